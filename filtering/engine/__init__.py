@@ -1,0 +1,1 @@
+"""The models: NumPy and SciPy in, arrays out, no Django."""

@@ -1,0 +1,148 @@
+"""What a model learns from: members' rating histories and films' features."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.integer]
+Mask = NDArray[np.bool_]
+
+UNKNOWN_TIME = 0
+ABSENT = -1
+
+
+class Index:
+    """Maps ids to matrix positions. `ids[position]` is the way back."""
+
+    def __init__(self, ids: ArrayLike) -> None:
+        """`ids` must be ascending and distinct."""
+        self.ids: NDArray[np.int64] = np.asarray(ids, dtype=np.int64)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def positions(self, ids: ArrayLike) -> NDArray[np.int64]:
+        """The position of each id, or ABSENT."""
+        wanted = np.asarray(ids, dtype=np.int64)
+        if not len(self.ids):
+            return np.full(wanted.shape, ABSENT, dtype=np.int64)
+        found = np.minimum(np.searchsorted(self.ids, wanted), len(self.ids) - 1)
+        return np.where(self.ids[found] == wanted, found, ABSENT)
+
+
+@dataclass(frozen=True)
+class Histories:
+    """The ratings of some members, laid out as a CSR matrix of members × films.
+
+    Each member's entries are in ascending film order, so the order in which ratings arrived
+    can't leak in. Only `times` orders them, and equal or unknown times carry no order.
+    """
+
+    indptr: Ints  # (members + 1,)
+    films: Ints  # (ratings,)
+    stars: Floats  # (ratings,), 0.5 to 5
+    times: Ints  # (ratings,), Unix seconds or UNKNOWN_TIME
+    n_films: int
+    # Each member's row in the training data, or ABSENT. Methods that compare members use it
+    # to keep a member from being their own neighbour.
+    rows: Ints
+    # members × features: the member–feature links that members have switched off.
+    muted: sparse.csr_array | None = None
+
+    @classmethod
+    def from_ratings(
+        cls,
+        members: ArrayLike,
+        films: ArrayLike,
+        stars: ArrayLike,
+        times: ArrayLike | None = None,
+        *,
+        shape: tuple[int, int],
+    ) -> Histories:
+        """Build from parallel arrays in any order, with one entry per member and film."""
+        member_of = np.asarray(members, dtype=np.int64)
+        film_of = np.asarray(films, dtype=np.int32)
+        time_of = np.full(len(film_of), UNKNOWN_TIME) if times is None else times
+        order = np.argsort(member_of * shape[1] + film_of, kind="stable")
+        return cls(
+            indptr=np.concatenate([[0], np.cumsum(np.bincount(member_of, minlength=shape[0]))]),
+            films=film_of[order],
+            stars=np.asarray(stars, dtype=np.float32)[order],
+            times=np.asarray(time_of, dtype=np.int64)[order],
+            n_films=shape[1],
+            rows=np.arange(shape[0]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.indptr) - 1
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How many films each member has rated."""
+        return np.diff(self.indptr)
+
+    @cached_property
+    def members(self) -> Ints:
+        """The member of each rating."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.counts)
+
+    def matrix(self, values: ArrayLike | None = None) -> sparse.csr_array:
+        """members × films, holding one value per rating: the stars by default.
+
+        It shares `films` with this object, so copy it before changing it in place.
+        """
+        data = self.stars if values is None else np.asarray(values, dtype=np.float32)
+        indptr = self.indptr.astype(np.int32, copy=False)
+        return sparse.csr_array((data, self.films, indptr), shape=(len(self), self.n_films))
+
+    def take(self, members: ArrayLike) -> Histories:
+        """Only these members, in this order."""
+        chosen = np.asarray(members, dtype=np.int64)
+        counts = self.counts[chosen]
+        indptr = np.concatenate([[0], np.cumsum(counts)])
+        entries = np.repeat(self.indptr[chosen] - indptr[:-1], counts) + np.arange(indptr[-1])
+        muted = None if self.muted is None else self.muted[chosen]
+        return replace(self._entries(entries, indptr), rows=self.rows[chosen], muted=muted)
+
+    def where(self, keep: Mask) -> Histories:
+        """The same members, with only the ratings that `keep` marks."""
+        return self._entries(keep, np.concatenate([[0], np.cumsum(keep)])[self.indptr])
+
+    def _entries(self, entries: Ints | Mask, indptr: Ints) -> Histories:
+        return replace(
+            self,
+            indptr=indptr,
+            films=self.films[entries],
+            stars=self.stars[entries],
+            times=self.times[entries],
+        )
+
+
+@dataclass(frozen=True)
+class Content:
+    """What the films are about."""
+
+    features: sparse.csr_array  # films × features, float32 ones
+    # Each feature's kind: genre, director, cast, keyword, decade, country, or word (of a plot).
+    kinds: NDArray[np.str_]
+    years: Ints  # (films,), 0 when unknown
+
+    @classmethod
+    def blank(cls, n_films: int) -> Content:
+        """Films about which nothing is known."""
+        features = sparse.csr_array((n_films, 0), dtype=np.float32)
+        return cls(features, np.array([], dtype=np.str_), np.zeros(n_films, dtype=np.int32))
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    """Every rater's history and the whole catalogue, unrated films included."""
+
+    histories: Histories
+    content: Content
