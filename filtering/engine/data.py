@@ -92,6 +92,18 @@ class Histories:
         """The member of each rating."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.counts)
 
+    @cached_property
+    def popularity(self) -> Ints:
+        """How many of these members have rated each film."""
+        return np.bincount(self.films, minlength=self.n_films)
+
+    def places(self, rng: np.random.Generator) -> Ints:
+        """Each rating's place in its member's history, from 0, with ties in time shuffled."""
+        order = np.lexsort((rng.random(len(self.films)), self.times, self.members))
+        places = np.empty(len(order), dtype=np.int64)
+        places[order] = np.arange(len(order)) - self.indptr[self.members]
+        return places
+
     def matrix(self, values: ArrayLike | None = None) -> sparse.csr_array:
         """members × films, holding one value per rating: the stars by default.
 

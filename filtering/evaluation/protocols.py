@@ -1,0 +1,77 @@
+"""Run one model on one split."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from filtering.engine.data import Ints
+from filtering.engine.model import Model
+from filtering.evaluation import metrics
+from filtering.evaluation.metrics import Estimate, Values
+from filtering.evaluation.splits import Split
+
+CUTOFFS = (10, 20, 50)
+
+
+@dataclass(frozen=True)
+class Result:
+    """Figures named like `ndcg@10`, `precision@20`, `coverage@10` and `rmse`."""
+
+    figures: dict[str, Estimate]
+    # The values behind each mean over members. Two models' results on one split list the
+    # same members in the same order, so they can be tested in pairs.
+    per_member: dict[str, Values]
+
+
+def run(kind: type[Model], split: Split, cutoffs: Sequence[int] = CUTOFFS) -> Result:
+    """Tune and fit on the split's training part, then judge lists and stars on the rest."""
+    return judge(kind.fit(split.train, kind.tune(split.train)), split, cutoffs)
+
+
+def judge(model: Model, split: Split, cutoffs: Sequence[int] = CUTOFFS) -> Result:
+    histories = split.train.histories.take(scored_members(split))
+    lists = judge_lists(model.top(histories, max(cutoffs), split.allowed).films, split, cutoffs)
+    return Result(lists.figures | judge_stars(model, split), lists.per_member)
+
+
+def scored_members(split: Split) -> Ints:
+    """The members with at least one held-out hit."""
+    held_out = split.held_out
+    return np.unique(held_out.members[held_out.stars >= metrics.HIT_STARS])
+
+
+def judge_lists(lists: Ints, split: Split, cutoffs: Sequence[int] = CUTOFFS) -> Result:
+    """`lists` has a row for each of `scored_members(split)`."""
+    held_out = split.held_out.take(scored_members(split))
+    liked = held_out.where(held_out.stars >= metrics.HIT_STARS)
+    all_found = metrics.hits(lists, liked)
+    per_member, figures = {}, {}
+    for k in cutoffs:
+        found, first = all_found[:, :k], lists[:, :k]
+        per_member |= {
+            f"ndcg@{k}": metrics.ndcg(found, liked.counts),
+            f"precision@{k}": metrics.precision(found),
+            f"recall@{k}": metrics.recall(found, liked.counts),
+            f"f@{k}": metrics.f_measure(found, liked.counts),
+            f"novelty@{k}": metrics.novelty(first, split.train.histories),
+            f"diversity@{k}": metrics.diversity(first, split.train.content.features),
+        }
+        # Coverage is a count over all the lists, not a mean of independent values.
+        share = metrics.coverage(first, liked.n_films)
+        figures[f"coverage@{k}"] = Estimate(share, share, share)
+    means = {name: metrics.estimate(values) for name, values in per_member.items()}
+    return Result(means | figures, per_member)
+
+
+def judge_stars(model: Model, split: Split) -> dict[str, Estimate]:
+    """`mae` and `rmse` over every held-out rating."""
+    held_out = split.held_out
+    predicted = model.predict(split.train.histories, held_out.members, held_out.films).stars
+    errors = predicted.astype(np.float64) - held_out.stars
+    return {
+        "mae": metrics.mae(errors, held_out.members),
+        "rmse": metrics.rmse(errors, held_out.members),
+    }
