@@ -13,6 +13,9 @@ DEFAULT_MODEL = "hybrid"
 MODELS = {
     "hybrid": "filtering.engine.hybrid:Hybrid",
     "graph": "filtering.engine.graph:Graph",
+    "graph-collaborative": "filtering.engine.graph:CollaborativeGraph",
+    "graph-content": "filtering.engine.graph:ContentGraph",
+    "graph-simple": "filtering.engine.graph:SimpleGraph",
     "popular": "filtering.engine.popular:Popular",
 }
 
