@@ -1,0 +1,1 @@
+"""A self-hosted site to browse, rate and discuss films."""

@@ -1,0 +1,1 @@
+"""Groups that choose a film together."""

@@ -1,0 +1,1 @@
+"""Comments on films, and their moderation."""

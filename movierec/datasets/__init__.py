@@ -1,0 +1,1 @@
+"""MovieLens releases and metadata files as catalogue and training data."""

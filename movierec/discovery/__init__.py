@@ -1,0 +1,1 @@
+"""Ways to find a film: the taste picker, shelves, collections and taste profiles."""

@@ -1,0 +1,1 @@
+"""Catalogue facts from Wikidata, and posters and plots from TMDB."""

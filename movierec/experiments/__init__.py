@@ -1,0 +1,1 @@
+"""Offline experiments and A/B tests between models."""

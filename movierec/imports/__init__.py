@@ -1,0 +1,1 @@
+"""A member's film history, in from other sites and out again."""

@@ -1,0 +1,1 @@
+"""Background jobs whose truth is a database row; the broker only wakes a worker."""

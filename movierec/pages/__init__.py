@@ -1,0 +1,1 @@
+"""The HTML views: thin, over the same services as the API."""

@@ -1,0 +1,1 @@
+"""A member's taste: ratings, viewings, marks and switched-off features."""

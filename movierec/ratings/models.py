@@ -1,0 +1,96 @@
+from datetime import UTC, datetime
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from movierec.movies.models import Feature, Movie
+
+
+class Rating(models.Model):
+    """One person's rating of one film. There can be tens of millions, so the row is lean.
+
+    The database doesn't check the foreign keys, which would be most of a bulk load's time.
+    Instead each writer locks the person's row and then the film's, as `services.rate` does.
+    """
+
+    pk = models.CompositePrimaryKey("user_id", "movie_id")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, "ratings", db_index=False, db_constraint=False
+    )
+    movie = models.ForeignKey(Movie, models.CASCADE, "ratings", db_constraint=False)
+    half_stars = models.PositiveSmallIntegerField()
+    time = models.BigIntegerField(default=0)  # Unix seconds; 0 when unknown
+    date_only = models.BooleanField(db_default=False)  # then `time` is midnight UTC of that day
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(half_stars__range=(1, 10)), name="half_a_star_to_five"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.stars:g} stars"
+
+    @property
+    def stars(self) -> float:
+        return self.half_stars / 2
+
+    @property
+    def rated_at(self) -> datetime | None:
+        return datetime.fromtimestamp(self.time, UTC) if self.time else None
+
+
+class Viewing(models.Model):
+    """A diary entry."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "viewings", db_index=False)
+    movie = models.ForeignKey(Movie, models.CASCADE, "viewings")
+    date = models.DateField()
+    rewatch = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["user", "movie", "date"], name="one_viewing_a_day")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.date)
+
+
+class MarkKind(models.TextChoices):
+    WATCHLIST = "watchlist", _("Watchlist")
+    SEEN = "seen", _("Seen")
+    HIDDEN = "hidden", _("Not interested")
+
+
+class Mark(models.Model):
+    """A film on one of a member's lists. The lists are independent, so undo is exact."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "marks", db_index=False)
+    movie = models.ForeignKey(Movie, models.CASCADE, "marks")
+    kind = models.CharField(max_length=9, choices=MarkKind)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["user", "kind", "movie"], name="one_mark_of_a_kind")
+        ]
+
+    def __str__(self) -> str:
+        return self.kind
+
+
+class MutedFeature(models.Model):
+    """A member–feature link that the member says is wrong."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "muted", db_index=False)
+    feature = models.ForeignKey(Feature, models.CASCADE, "+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "feature"], name="muted_once")]
+
+    def __str__(self) -> str:
+        return str(self.feature)

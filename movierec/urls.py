@@ -1,0 +1,9 @@
+from django.contrib import admin
+from django.urls import include, path
+
+urlpatterns = [
+    path("admin/", admin.site.urls),
+    path("api/v1/", include("movierec.api.urls")),
+    path("i18n/", include("django.conf.urls.i18n")),
+    path("", include("movierec.pages.urls")),
+]

@@ -1,0 +1,91 @@
+import pytest
+from django.db import connection
+from django.test import Client
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+from rest_framework.test import APIClient
+
+from movierec.celery import app
+from movierec.users.tokens import create_token
+from tests.factories import make_member
+
+QUEUES = ["training", "jobs", "lists"]
+
+hypothesis_settings.register_profile(
+    "quick",
+    derandomize=True,
+    max_examples=25,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+hypothesis_settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def own_store(settings, tmp_path):
+    store = {**settings.STORAGES["default"], "OPTIONS": {"location": tmp_path / "store"}}
+    settings.STORAGES = {**settings.STORAGES, "default": store}
+
+
+@pytest.fixture
+def alice(db):
+    return make_member("alice")
+
+
+@pytest.fixture
+def bob(db):
+    return make_member("bob")
+
+
+@pytest.fixture
+def admin(db):
+    return make_member("admin", is_staff=True, is_superuser=True)
+
+
+@pytest.fixture
+def pages_as(db):
+    """A client for the pages, signed in as the given member, or a visitor's for None."""
+
+    def signed_in(user):
+        client = Client()
+        if user:
+            client.force_login(user)
+        return client
+
+    return signed_in
+
+
+@pytest.fixture
+def api_as(db):
+    """A client for the API, with a token of the given member, or a visitor's for None."""
+
+    def with_token(user):
+        client = APIClient()
+        if user:
+            client.credentials(HTTP_AUTHORIZATION=f"Bearer {create_token(user=user)}")
+        return client
+
+    return with_token
+
+
+@pytest.fixture
+def work(db):
+    """Call it to do what a commit and the workers would: run queued tasks until none is left."""
+    app.loader.import_default_modules()
+    with app.connection() as broker:
+        queues = [broker.SimpleQueue(name, no_ack=True) for name in QUEUES]
+        for queue in queues:
+            queue.clear()
+
+        def next_message():
+            while connection.run_on_commit:
+                connection.run_on_commit.pop(0)[1]()
+            return next((queue.get_nowait() for queue in queues if queue.qsize()), None)
+
+        def run():
+            while message := next_message():
+                args, kwargs, _ = message.payload
+                app.tasks[message.headers["task"]].run(*args, **kwargs)
+
+        yield run
