@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from filtering.engine.model import Arrays, Model, Prediction, Reason, Tuning
 LOWEST, HIGHEST = 0.5, 5.0
 USUAL_STARS = 3.5  # stands in for the mean of a site with no ratings
 BIAS_DAMPING = 5.0
+TRUSTED_RATERS = 50.0  # a film with this many ratings has its predicted stars half believed
 TIE_BREAK = 1e-4
 MAX_REASONS = 5
 
@@ -74,6 +76,11 @@ class Method(Model):
         surplus = histories.stars - mean - self.arrays["film_bias"][histories.films]
         return mean + member_means(histories, surplus, BIAS_DAMPING)
 
+    def mean_stars(self, histories: Histories) -> Floats:
+        """Each member's mean rating, or the site's for a member with none."""
+        means = member_means(histories, histories.stars)
+        return np.where(histories.counts > 0, means, self.arrays["mean"][0])
+
     def prediction(self, stars: Floats, rated: Ints, raters: Ints) -> Prediction:
         """Stars with the biases' own error as their spread, wider where ratings are few."""
         doubt = 1 + 1 / (rated + BIAS_DAMPING) + 1 / (raters + BIAS_DAMPING)
@@ -88,6 +95,34 @@ class Method(Model):
         return int(self.arrays["width"][0])
 
 
+class StarMethod(Method):
+    """A method that predicts stars, and ranks by them.
+
+    Raw predictions put films with one glowing rating first, so a film's lead over the member's
+    average counts in step with how many people have rated it.
+    """
+
+    @abstractmethod
+    def stars(self, histories: Histories) -> Floats:
+        """members × films for one block, unclipped."""
+
+    def stars_at(self, histories: Histories, members: Ints, films: Ints) -> Floats:
+        return self.stars(histories)[members, films]
+
+    def affinity(self, histories: Histories) -> Floats:
+        return self.trusted_lead(self.stars(histories))
+
+    def trusted_lead(self, stars: Floats) -> Floats:
+        raters = self.arrays["raters"]
+        average = (stars * ratio(raters, raters.sum())).sum(axis=1, keepdims=True)
+        # Rounding keeps float noise from outweighing the tie-break where all stars are equal.
+        return np.round(stars - average, 5) * self.trust
+
+    @cached_property
+    def trust(self) -> Floats:
+        return ratio(self.arrays["raters"], self.arrays["raters"] + TRUSTED_RATERS)
+
+
 def widest(data: TrainingData) -> int:
     """The longest row that a method holds for one member."""
     return max(len(data.histories), *data.content.features.shape)
@@ -96,7 +131,7 @@ def widest(data: TrainingData) -> int:
 def summarise(data: TrainingData) -> Arrays:
     histories = data.histories
     films, stars, n_films = histories.films, histories.stars, histories.n_films
-    raters = np.bincount(films, minlength=n_films)
+    raters = histories.popularity
     mean = stars.mean(dtype=np.float64) if len(stars) else USUAL_STARS
     film_bias = ratio(np.bincount(films, stars - mean, n_films), raters + BIAS_DAMPING)
     errors = stars - mean - film_bias[films]

@@ -17,6 +17,14 @@ MODELS = {
     "graph-content": "filtering.engine.graph:ContentGraph",
     "graph-simple": "filtering.engine.graph:SimpleGraph",
     "popular": "filtering.engine.popular:Popular",
+    "user-knn": "filtering.engine.knn:UserKnn",
+    "user-knn-cosine": "filtering.engine.knn:CosineUserKnn",
+    "item-knn": "filtering.engine.knn:ItemKnn",
+    "item-knn-cosine": "filtering.engine.knn:CosineItemKnn",
+    "tfidf": "filtering.engine.tfidf:Tfidf",
+    "gentleboost": "filtering.engine.gentleboost:GentleBoost",
+    "mcboost": "filtering.engine.mcboost:McBoost",
+    "rbm-tfidf": "filtering.engine.fusion:RbmTfidf",
 }
 
 
