@@ -6,10 +6,12 @@ import environ
 from platformdirs import user_data_path
 
 from movierec.home import secret_key
+from movierec.settings import accounts
+from movierec.settings.accounts import *  # noqa: F403
 
 env = environ.Env()
 
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
@@ -48,6 +50,7 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    *accounts.ACCOUNTS_APPS,
 ]
 
 MIDDLEWARE = [
@@ -62,6 +65,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    *accounts.ACCOUNTS_MIDDLEWARE,
 ]
 
 ROOT_URLCONF = "movierec.urls"
@@ -120,11 +124,6 @@ STORAGES = {
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-
-# Accounts
-
-AUTH_USER_MODEL = "users.User"
-LOGIN_URL = "/accounts/login/"
 
 # Language
 
