@@ -1,14 +1,60 @@
 """The `movierec` command."""
 
+import gc
 import os
 import sys
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import BaseCommand, execute_from_command_line, get_commands
+from django.db import OperationalError
+
+from movierec.operations.schema import ensure_current
+
+# These need no tables, or manage the schema themselves.
+WITHOUT_SCHEMA = {
+    "check",
+    "compilemessages",
+    "dbshell",
+    "diffsettings",
+    "health",
+    "makemessages",
+    "makemigrations",
+    "migrate",
+    "showmigrations",
+    "spectacular",
+    "sqlmigrate",
+}
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "movierec.settings")
-    execute_from_command_line(["movierec", *sys.argv[1:]])
+    arguments = sys.argv[1:]
+    # The system checks import every page, which is slow. `movierec check` runs them.
+    BaseCommand.requires_system_checks = []
+    try:
+        _set_up()
+        if _needs_schema(arguments):
+            ensure_current()
+    except ImproperlyConfigured as error:
+        sys.exit(f"A setting is wrong: {error}")
+    except OperationalError as error:
+        sys.exit(f"The database can't be used: {str(error).strip()}")
+    execute_from_command_line(["movierec", *arguments])
+
+
+def _set_up() -> None:
+    # Imports make many objects and almost no garbage.
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.enable()
+
+
+def _needs_schema(arguments: list[str]) -> bool:
+    if not arguments or {"-h", "--help"} & set(arguments):
+        return False
+    return arguments[0] in get_commands().keys() - WITHOUT_SCHEMA
 
 
 if __name__ == "__main__":

@@ -3,8 +3,11 @@
 import os
 
 from celery import Celery
+from kombu.transport import TRANSPORT_ALIASES
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "movierec.settings")
+
+TRANSPORT_ALIASES["embedded"] = "movierec.jobs.embedded:Transport"
 
 app = Celery("movierec")
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -1,8 +1,12 @@
 """All settings, driven by the environment."""
 
+import sys
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
 from movierec.home import secret_key
@@ -20,7 +24,35 @@ HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 SECRET_KEY = env.str("MOVIEREC_SECRET_KEY", "") or secret_key(HOME)
 DEBUG = env.bool("MOVIEREC_DEBUG", False)
-ALLOWED_HOSTS = env.list("MOVIEREC_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+
+# The address
+
+SITE_URL = env.str("MOVIEREC_URL", "").rstrip("/")
+site = urlsplit(SITE_URL)
+if SITE_URL and (site.scheme not in ("http", "https") or not site.hostname or site.path):
+    raise ImproperlyConfigured("MOVIEREC_URL must look like https://films.example.org")
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS += [host.strip() for host in env.list("MOVIEREC_ALLOWED_HOSTS", default=[])]
+if site.hostname:
+    ALLOWED_HOSTS.append(f"[{site.hostname}]" if ":" in site.hostname else site.hostname)
+    CSRF_TRUSTED_ORIGINS = [SITE_URL.lower()]
+
+behind_tls = site.scheme == "https"
+if behind_tls:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains, and preloading, would bind the operator's other sites as well.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+# How many proxies add to X-Forwarded-For. With none, anyone could have written that header.
+PROXIES = ALLAUTH_TRUSTED_PROXY_COUNT = env.int("MOVIEREC_PROXIES", 1 if behind_tls else 0)
+
+WEB_WORKERS = env.int("MOVIEREC_WEB_WORKERS", 2)
+METRICS_TOKEN = env.str("MOVIEREC_METRICS_TOKEN", "")
+
+# The application
 
 INSTALLED_APPS = [
     "movierec.jobs",
@@ -38,7 +70,8 @@ INSTALLED_APPS = [
     "movierec.operations",
     "movierec.pages",
     "movierec.api",
-    "django.contrib.admin",
+    # urls.py finds the admin modules, so that commands don't pay for them.
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -54,6 +87,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "movierec.operations.middleware.FrontDoor",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -85,9 +119,15 @@ TEMPLATES = [
     }
 ]
 
-STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
-WHITENOISE_USE_FINDERS = True
+# The web server sets this for its workers: see movierec.operations.static.
+if static_version := env.str("MOVIEREC_STATIC_VERSION", ""):
+    STATIC_URL = f"/static/{static_version}/"
+    STATIC_ROOT = HOME / "static" / static_version
+    WHITENOISE_IMMUTABLE_FILE_TEST = "."
+else:
+    STATIC_URL = "/static/"
+    WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = True
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -112,18 +152,41 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA journal_size_limit=67108864",
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 
-STORAGES = {
-    # Trained models, under models/.
-    "default": {
-        "BACKEND": "django.core.files.storage.FileSystemStorage",
-        "OPTIONS": {"location": HOME / "store"},
-    },
-    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+# The model store: trained models, under models/.
+STORAGES: dict[str, dict[str, Any]] = {
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
 }
+store = env.str("MOVIEREC_STORE", "")
+if store.startswith("s3://"):
+    bucket, _, prefix = store.removeprefix("s3://").partition("/")
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {
+            "bucket_name": bucket,
+            "location": prefix.strip("/"),
+            "file_overwrite": False,  # as in a folder
+            "max_memory_size": 16 * 2**20,  # or a file being read is held whole in memory
+        },
+    }
+else:
+    STORAGES["default"] = {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": {"location": Path(store or HOME / "store").expanduser().resolve()},
+    }
+
+REDIS_URL = env.str("REDIS_URL", "")
+if REDIS_URL:
+    CACHES = {"default": {"BACKEND": "movierec.operations.caches.Redis", "LOCATION": REDIS_URL}}
+else:
+    CACHES = {
+        "default": {"BACKEND": "movierec.operations.caches.Folder", "LOCATION": str(HOME / "cache")}
+    }
 
 # Language
 
@@ -145,6 +208,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "movierec.api.paging.Paging",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "movierec.api.errors.handle",
+    "NUM_PROXIES": PROXIES,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS = {
@@ -164,15 +228,46 @@ MODELS_KEPT = env.int("MOVIEREC_MODELS_KEPT", 3)
 
 # Jobs. The queues are `training`, `lists` (short tasks) and `jobs` (long ones, such as imports).
 
-REDIS_URL = env.str("REDIS_URL", "")
 SWEEP_SECONDS = env.float("MOVIEREC_SWEEP_SECONDS", 15)
 JOB_SILENCE_SECONDS = env.float("MOVIEREC_JOB_SILENCE_SECONDS", 60)
 
-CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+CELERY_BROKER_URL = REDIS_URL or "embedded://"
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_DEFAULT_QUEUE = "lists"
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_BEAT_SCHEDULE = {
-    task: {"task": task, "schedule": SWEEP_SECONDS, "options": {"expires": SWEEP_SECONDS}}
-    for task in ["movierec.jobs.tasks.sweep", "filtering.tasks.sweep"]
+
+# Logs
+
+LOG_REQUESTS = env.bool("MOVIEREC_LOG_REQUESTS", False)
+log_format = env.str("MOVIEREC_LOG_FORMAT", "text" if sys.stderr.isatty() else "json").lower()
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "filters": {"secrets": {"()": "movierec.operations.logs.HideAddresses"}},
+    "formatters": {
+        "text": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+        "json": {
+            "()": "pythonjsonlogger.json.JsonFormatter",
+            "fmt": ["levelname", "name", "process", "message"],
+            "rename_fields": {"levelname": "level", "name": "logger", "exc_info": "traceback"},
+            "timestamp": "time",
+        },
+    },
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": "text" if log_format == "text" else "json",
+            "filters": ["secrets"],
+        }
+    },
+    # Libraries stay at WARNING: below it, some log whole addresses and credentials.
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "movierec": {"level": env.str("MOVIEREC_LOG_LEVEL", "INFO").upper()},
+        "filtering": {"level": env.str("MOVIEREC_LOG_LEVEL", "INFO").upper()},
+    },
 }

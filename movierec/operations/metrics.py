@@ -1,0 +1,84 @@
+"""Prometheus metrics: requests as counted by the web processes, the rest read when scraped."""
+
+import os
+from collections.abc import Iterator
+
+from django.conf import settings
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from prometheus_client import CollectorRegistry, Counter, Histogram, Metric, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
+from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
+
+from movierec.jobs.broker import queue_lengths
+from movierec.jobs.models import JobState
+from movierec.jobs.services import job_kinds
+from movierec.users.tokens import user_with_token
+
+RESPONSES = Counter("movierec_responses", "Responses sent.", ["route", "status"], registry=None)
+SECONDS = Histogram(
+    "movierec_request_seconds",
+    "Time to answer a request.",
+    ["route"],
+    buckets=[0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5],
+    registry=None,
+)
+
+
+def count_request(route: str, status: int, seconds: float) -> None:
+    RESPONSES.labels(route, status).inc()
+    SECONDS.labels(route).observe(seconds)
+
+
+@require_safe
+@never_cache
+def metrics(request: HttpRequest) -> HttpResponse:
+    if not _is_operator(request):
+        return HttpResponse(
+            "Only operators can read the metrics.\n",
+            content_type="text/plain",
+            status=403 if request.user.is_authenticated else 401,
+            headers={"WWW-Authenticate": "Bearer"},
+        )
+    registry = CollectorRegistry()
+    registry.register(Site())
+    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        MultiProcessCollector(registry)
+    else:
+        registry.register(RESPONSES)
+        registry.register(SECONDS)
+    return HttpResponse(generate_latest(registry), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+def _is_operator(request: HttpRequest) -> bool:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not token:
+        return request.user.is_staff
+    if constant_time_compare(token, settings.METRICS_TOKEN):
+        return True
+    user = user_with_token(token)
+    return bool(user and user.is_staff)
+
+
+class Site(Collector):
+    def collect(self) -> Iterator[Metric]:
+        lengths = queue_lengths()
+        yield GaugeMetricFamily("movierec_broker_up", "Whether the broker answers.", bool(lengths))
+        waiting = GaugeMetricFamily("movierec_queue_tasks", "Tasks waiting.", labels=["queue"])
+        for queue, length in (lengths or {}).items():
+            waiting.add_metric([queue], length)
+        yield waiting
+
+        jobs = GaugeMetricFamily("movierec_jobs", "Background jobs.", labels=["kind", "state"])
+        for kind in job_kinds():
+            counts = dict(
+                kind._default_manager.order_by().values_list("state").annotate(Count("pk"))
+            )
+            for state in JobState.values:
+                jobs.add_metric([kind._meta.label_lower, state], counts.get(state, 0))
+        yield jobs

@@ -1,0 +1,137 @@
+"""The web server."""
+
+import contextlib
+import errno
+import gc
+import http.client
+import multiprocessing
+import os
+import shutil
+import signal
+import socket
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+import psutil
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
+from django.urls import get_resolver
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from movierec.operations import static
+from movierec.operations.processes import compute_on_one_thread, exit_after
+
+# Python runs one at a time; the others wait for the database.
+THREADS = 3
+EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+class WebServer:
+    def __init__(self, host: str, port: int) -> None:
+        """Fails at once if the address can't be used."""
+        self.port = port
+        try:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            # Granian would share the port with another Granian, and say nothing.
+            with socket.create_server((host, port), family=family) as trial:
+                self.address, self.port = trial.getsockname()[:2]
+        except (OSError, OverflowError) as error:
+            if getattr(error, "errno", None) == errno.EADDRINUSE:
+                raise CommandError(
+                    f"Port {port} is in use. Stop what is using it, or choose another with --port."
+                ) from None
+            raise CommandError(f"Can't listen on {host}, port {port}: {error}") from None
+        self.host = host
+        self.local_address = EVERY_ADDRESS.get(self.address, self.address)
+
+    @property
+    def url(self) -> str:
+        return settings.SITE_URL or f"http://{_in_url(self.local_address)}:{self.port}"
+
+    def run(self, when_ready: Callable[[], None]) -> None:
+        """Serve until SIGINT or SIGTERM."""
+        connection.close()
+        self._brief_workers()
+        server = Granian(
+            "movierec.wsgi",
+            address=self.address,
+            port=self.port,
+            interface=Interfaces.WSGI,
+            websockets=False,
+            workers=settings.WEB_WORKERS,
+            blocking_threads=THREADS,
+            respawn_failed_workers=True,
+            respawn_interval=0,
+            workers_kill_timeout=3,
+            log_level=LogLevels.warning,
+            log_dictconfig={**settings.LOGGING, "loggers": dict(settings.LOGGING["loggers"])},
+        )
+        if hasattr(signal, "SIGHUP"):
+            # Granian would reload, and so outlive the terminal that it was started in.
+            usual = signal.getsignal(signal.SIGHUP)
+            server.on_startup(lambda: signal.signal(signal.SIGHUP, usual))
+        threading.Thread(target=self._await_health, args=[when_ready], daemon=True).start()
+        server.serve(target_loader=_load_site, wrap_loader=False)
+
+    def _brief_workers(self) -> None:
+        """They read their settings afresh, from the environment."""
+        hosts = [*settings.ALLOWED_HOSTS, _in_url(self.host), _in_url(self.address)]
+        if self.address not in EVERY_ADDRESS.values():
+            hosts += _names_of_this_machine()
+        os.environ["MOVIEREC_ALLOWED_HOSTS"] = ",".join(hosts)
+        if not settings.DEBUG:
+            os.environ["MOVIEREC_STATIC_VERSION"] = static.publish()
+        counts = settings.HOME / "metrics" / f"{socket.gethostname()}-{self.port}"
+        shutil.rmtree(counts, ignore_errors=True)
+        counts.mkdir(parents=True)
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(counts)
+
+    def _await_health(self, then: Callable[[], None]) -> None:
+        while not is_healthy(self.local_address, self.port):
+            time.sleep(0.1)
+        then()
+
+
+def is_healthy(address: str, port: int) -> bool:
+    with contextlib.closing(http.client.HTTPConnection(address, port, timeout=10)) as probe:
+        try:
+            probe.request("GET", "/healthz")
+            return probe.getresponse().status == 200
+        except (OSError, http.client.HTTPException):
+            return False
+
+
+def _load_site() -> Any:
+    """Runs in each web worker, before it takes requests."""
+    # Ctrl-C during the imports is for the parent to act on.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if parent := multiprocessing.parent_process():
+        exit_after(parent.join)
+    compute_on_one_thread()
+    gc.disable()
+    from movierec.wsgi import application
+
+    get_resolver().reverse_dict  # noqa: B018  # imports every view now, not for the first visitor
+    gc.freeze()
+    gc.enable()
+    return application
+
+
+def _names_of_this_machine() -> list[str]:
+    name = socket.gethostname().lower()
+    addresses = [
+        _in_url(address.address.partition("%")[0])
+        for interface in psutil.net_if_addrs().values()
+        for address in interface
+        if address.family in (socket.AF_INET, socket.AF_INET6)
+    ]
+    return [name, f"{name.partition('.')[0]}.local", *addresses]
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host

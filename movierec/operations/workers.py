@@ -1,0 +1,53 @@
+"""Celery's worker and its schedule, set up the same way for a laptop and for a cluster."""
+
+import os
+import warnings
+
+from celery import signals
+from celery.beat import Scheduler, Service
+from celery.exceptions import SecurityWarning
+from django.conf import settings
+
+from movierec.celery import app
+from movierec.operations.processes import compute_on_one_thread
+
+
+@signals.setup_logging.connect
+def keep_djangos_logging(**_: object) -> None:
+    """Celery replaces the logging settings unless this signal has a receiver."""
+
+
+def prepare() -> None:
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    # About running as root; its advice names an option that our commands don't have.
+    warnings.simplefilter("ignore", SecurityWarning)
+    app.loader.import_default_modules()
+
+
+def work(queues: list[str]) -> int:
+    """Run one task at a time, in this process: forking and BLAS threads don't mix."""
+    if queues == ["lists"]:
+        compute_on_one_thread()
+    worker = app.Worker(
+        queues=queues,
+        pool="solo",
+        concurrency=1,
+        quiet=True,
+        redirect_stdouts=False,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    )
+    worker.start()
+    return worker.exitcode or 0
+
+
+def keep_schedule() -> None:
+    """Send every app's `sweep` task, over and over. Each asks the database what is due."""
+    every = settings.SWEEP_SECONDS
+    app.conf.beat_schedule.update(
+        (name, {"task": name, "schedule": every, "options": {"expires": 4 * every}})
+        for name in app.tasks
+        if name.endswith(".tasks.sweep")
+    )
+    Service(app, scheduler_cls=Scheduler).start()
