@@ -6,15 +6,17 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from movierec.users.models import User
-from movierec.users.tokens import user_with_token
+from movierec.users.tokens import bearer_secret, token_holder
 
 
 class BearerAuthentication(TokenAuthentication):
     keyword = "Bearer"
 
-    def authenticate_credentials(self, key: str) -> tuple[User, None]:
-        if user := user_with_token(key):
+    def authenticate(self, request: Request) -> tuple[User, None] | None:
+        if user := token_holder(request._request):
             return user, None
+        if bearer_secret(request._request) is None:
+            return None
         raise AuthenticationFailed(_("This token is not valid."))
 
 

@@ -1,7 +1,83 @@
-"""Settings for accounts: sign-up, sign-in and e-mail."""
+"""Settings for accounts: sign-up, sign-in, e-mail and rate limits."""
 
-ACCOUNTS_APPS: list[str] = []
-ACCOUNTS_MIDDLEWARE: list[str] = []
+from django.core.exceptions import ImproperlyConfigured
+from environ import Env
+
+_env = Env()
+
+# The social account tables always exist, so that turning OIDC on or off changes no schema.
+ACCOUNTS_APPS = ["allauth", "allauth.account", "allauth.socialaccount"]
+ACCOUNTS_MIDDLEWARE = [
+    "allauth.account.middleware.AccountMiddleware",
+    "movierec.users.limits.WriteLimit",
+]
 
 AUTH_USER_MODEL = "users.User"
+AUTHENTICATION_BACKENDS = ["movierec.users.adapters.MemberBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{check}Validator"}
+    for check in ["UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword"]
+]
 LOGIN_URL = "/accounts/login/"
+LOGIN_REDIRECT_URL = "/"
+SESSION_COOKIE_AGE = 30 * 24 * 3600
+
+SIGNUP = _env.str("MOVIEREC_SIGNUP", "").strip().lower() or "open"
+if SIGNUP not in {"open", "invite", "closed"}:
+    raise ImproperlyConfigured(f"MOVIEREC_SIGNUP is {SIGNUP!r}: use open, invite or closed.")
+
+ACCOUNT_ADAPTER = "movierec.users.adapters.AccountAdapter"
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_SIGNUP_REDIRECT_URL = "picker"
+ACCOUNT_USERNAME_VALIDATORS = "movierec.users.models.USERNAME_VALIDATORS"
+
+# Rate limits
+
+WRITES_A_MINUTE = _env.int("MOVIEREC_WRITES_A_MINUTE", 1200)
+# X-Forwarded-For is believed only as far as the operator's own proxies wrote it.
+ALLAUTH_TRUSTED_PROXY_COUNT = _env.int(
+    "MOVIEREC_PROXIES", int(_env.str("MOVIEREC_URL", "").lower().startswith("https://"))
+)
+# A whole film society may sign up or in from one address on the same evening.
+ACCOUNT_RATE_LIMITS = {"signup": "30/m/ip,200/h/ip", "login": "60/m/ip"}
+
+# E-mail
+
+SENDS_EMAIL = bool(_env.str("MOVIEREC_EMAIL_URL", ""))
+globals().update(Env.email_url_config(_env.str("MOVIEREC_EMAIL_URL", "") or "dummymail://"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = _env.str("MOVIEREC_EMAIL_FROM", "") or "movierec@localhost"
+
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_VERIFICATION = "optional" if SENDS_EMAIL else "none"
+ACCOUNT_SIGNUP_FIELDS = ["username*", *["email"] * SENDS_EMAIL, "password1*", "password2*"]
+
+# OpenID Connect
+
+OIDC_URL = _env.str("MOVIEREC_OIDC_URL", "")
+OIDC_NAME = _env.str("MOVIEREC_OIDC_NAME", "") or "OpenID Connect"
+OIDC_ADMITS_ALL = _env.bool("MOVIEREC_OIDC_ADMITS_ALL", False)
+
+SOCIALACCOUNT_ADAPTER = "movierec.users.adapters.ProviderAdapter"
+# Usernames are public, so newcomers choose theirs instead of getting one made from their name.
+SOCIALACCOUNT_AUTO_SIGNUP = False
+if OIDC_URL:
+    # Only now, as the provider brings an HTTP client and cryptography into every start-up.
+    ACCOUNTS_APPS.append("allauth.socialaccount.providers.openid_connect")
+    SOCIALACCOUNT_PROVIDERS = {
+        "openid_connect": {
+            "OAUTH_PKCE_ENABLED": True,
+            "APPS": [
+                {
+                    "provider_id": "sso",
+                    "name": OIDC_NAME,
+                    "client_id": _env.str("MOVIEREC_OIDC_CLIENT_ID"),
+                    "secret": _env.str("MOVIEREC_OIDC_CLIENT_SECRET"),
+                    "settings": {"server_url": OIDC_URL},
+                }
+            ],
+        }
+    }

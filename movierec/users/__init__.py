@@ -1,1 +1,1 @@
-"""Accounts and API tokens."""
+"""Accounts, invitations, API tokens and rate limits."""

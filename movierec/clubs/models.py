@@ -1,0 +1,63 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from movierec.movies.models import Movie
+from movierec.users.models import SecretLink
+
+
+class Club(models.Model):
+    name = models.CharField(max_length=80)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("club", args=[self.pk])
+
+
+class Membership(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, "memberships", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "memberships")
+    is_host = models.BooleanField(default=False)  # invites, removes, renames and closes
+    present = models.BooleanField(default=True)  # here tonight
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["club", "user"], name="joined_once"),
+            models.UniqueConstraint(
+                fields=["club"], condition=models.Q(is_host=True), name="one_host_a_club"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.club}"
+
+
+class ClubInvitation(SecretLink):
+    """Lets any number of members join."""
+
+    club = models.ForeignKey(Club, models.CASCADE, "invitations")
+
+    def __str__(self) -> str:
+        return str(self.club)
+
+    def get_absolute_url(self) -> str:
+        return reverse("club_join", args=[self.key])
+
+
+class Candidate(models.Model):
+    """A film on a club's shortlist. Each member may vote for as many as they would watch."""
+
+    club = models.ForeignKey(Club, models.CASCADE, "shortlist", db_index=False)
+    movie = models.ForeignKey(Movie, models.CASCADE, "+")
+    voters = models.ManyToManyField(Membership, related_name="votes")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "movie"], name="shortlisted_once")]
+
+    def __str__(self) -> str:
+        return str(self.movie)

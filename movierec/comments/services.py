@@ -1,0 +1,111 @@
+"""Writing, reporting and moderating comments."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from movierec.comments.models import Comment, Reason, Report
+from movierec.movies.models import Movie
+from movierec.users.models import User
+
+LONGEST = 10_000
+
+
+@transaction.atomic
+def write_comment(
+    *, user: User, movie: Movie, text: str, spoiler: bool = False, parent: int | None = None
+) -> Comment:
+    """A reply to a reply joins the same thread."""
+    if parent is not None:
+        answered = movie.comments.filter(pk=parent, private=False).first()
+        thread = answered and _lock_thread(answered)
+        if not thread:
+            raise ValidationError({"parent": _("The comment you are replying to has gone.")})
+        parent = thread.pk
+    return Comment.objects.create(
+        user=user, movie=movie, parent_id=parent, text=_clean(text, LONGEST), spoiler=spoiler
+    )
+
+
+def edit_comment(
+    *, user: User, comment: Comment, text: str | None = None, spoiler: bool | None = None
+) -> None:
+    _require_author(user, comment)
+    changes: dict[str, Any] = {} if spoiler is None else {"spoiler": spoiler}
+    # An imported review may be longer than one typed here, and can still be corrected.
+    if text is not None and (text := _clean(text, max(LONGEST, len(comment.text)))) != comment.text:
+        changes |= {"text": text, "edited_at": timezone.now()}
+    user.comments.filter(pk=comment.pk).update(**changes)
+    vars(comment).update(changes)
+
+
+def publish_comment(*, user: User, comment: Comment) -> None:
+    _require_author(user, comment)
+    user.comments.filter(pk=comment.pk).update(private=False)
+    comment.private = False
+
+
+def publish_all(*, user: User) -> int:
+    return user.comments.filter(private=True).update(private=False)
+
+
+def delete_comment(*, user: User, comment: Comment) -> None:
+    if not user.is_staff or comment.private:
+        _require_author(user, comment)
+    erase(Comment.objects.filter(pk=comment.pk))
+
+
+@transaction.atomic
+def erase(comments: QuerySet[Comment]) -> None:
+    """Delete comments but not others' replies: a thread that has some keeps an empty head."""
+    threads = sorted({parent or pk for pk, parent in comments.values_list("pk", "parent")})
+    list(Comment.objects.filter(pk__in=threads).order_by("pk").select_for_update().only("pk"))
+    Report.objects.filter(comment__in=comments).delete()
+    comments.filter(parent__isnull=False).delete()
+    comments.update(user=None, text="", spoiler=False, edited_at=None)
+    Comment.objects.filter(pk__in=threads, user=None, replies=None).delete()
+
+
+def report_comment(*, user: User, comment: Comment, reason: Reason, note: str = "") -> None:
+    if comment.deleted or comment.user_id == user.pk:
+        raise ValidationError(_("You can only report what someone else has written."))
+    Report.objects.update_or_create(
+        comment=comment, user=user, defaults={"reason": reason, "note": note}
+    )
+
+
+@transaction.atomic
+def settle_reports(*, comment: Comment, verdict: str) -> None:
+    """An admin's verdict: `keep` the comment, `cover` it as a spoiler or `remove` it."""
+    comments = Comment.objects.filter(pk=comment.pk, private=False)
+    if verdict == "remove":
+        erase(comments)
+        return
+    if verdict == "cover":
+        comments.update(spoiler=True)
+    comment.reports.all().delete()
+
+
+def _lock_thread(comment: Comment) -> Comment | None:
+    """Keeps the head from being deleted, and a new reply with it."""
+    return Comment.objects.select_for_update().filter(pk=comment.parent_id or comment.pk).first()
+
+
+def _require_author(user: User, comment: Comment) -> None:
+    if comment.user_id != user.pk:
+        raise PermissionDenied
+
+
+def _clean(text: str, longest: int) -> str:
+    # Browsers count a line break as one character and send it as two.
+    text = text.replace("\r\n", "\n").strip()
+    if not text:
+        raise ValidationError({"text": _("Write something first.")})
+    if len(text) > longest:
+        message = _("A comment can have %(most)d characters; this one has %(length)d.")
+        raise ValidationError({"text": message % {"most": longest, "length": len(text)}})
+    return text

@@ -1,0 +1,68 @@
+"""Changes to an account, by its member or by an admin."""
+
+from allauth.account.adapter import get_adapter
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from movierec.users.models import User
+from movierec.users.queries import admins
+from movierec.users.signals import account_closing
+
+
+def change_preferences(
+    *, user: User, ratings_public: bool | None = None, language: str | None = None
+) -> None:
+    _update(user, ratings_public=ratings_public, language=language)
+
+
+@transaction.atomic
+def change_standing(
+    *, user: User, is_admin: bool | None = None, is_active: bool | None = None
+) -> None:
+    """Make or unmake an admin; suspend a member or let them back in."""
+    if is_admin is False or is_active is False:
+        _keep_an_admin(without=user)
+    _update(user, is_staff=is_admin, is_superuser=is_admin, is_active=is_active)
+
+
+def password_reset_path(*, user: User) -> str:
+    """A link that sets a new password. It dies when that is done, or when they next sign in."""
+    return reverse(
+        "account_reset_password_from_key",
+        args=[user_pk_to_url_str(user), default_token_generator.make_token(user)],
+    )
+
+
+def confirm_identity(*, request: HttpRequest, user: User, proof: str) -> None:
+    """Check the password, under the sign-in rate limit; or the username, if there is none."""
+    if not user.has_usable_password():
+        if proof != user.username:
+            raise ValidationError(_("That is not your username."))
+    elif get_adapter().authenticate(request, username=user.username, password=proof) != user:
+        raise ValidationError(_("That is not your password."))
+
+
+@transaction.atomic
+def delete_account(*, user: User) -> None:
+    _keep_an_admin(without=user)
+    if locked := User.objects.select_for_update().filter(pk=user.pk).first():
+        account_closing.send(User, user=locked)
+        locked.delete()
+
+
+def _keep_an_admin(*, without: User) -> None:
+    # Locking them all stops the last two from leaving at the same moment.
+    ids = admins().order_by("pk").select_for_update(no_key=True).values_list("pk", flat=True)
+    if list(ids) == [without.pk]:
+        raise ValidationError(_("The site needs an admin. Make someone else an admin first."))
+
+
+def _update(user: User, **values: object) -> None:
+    given = {name: value for name, value in values.items() if value is not None}
+    User.objects.filter(pk=user.pk).update(**given)
+    vars(user).update(given)
