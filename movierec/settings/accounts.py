@@ -35,10 +35,6 @@ ACCOUNT_USERNAME_VALIDATORS = "movierec.users.models.USERNAME_VALIDATORS"
 # Rate limits
 
 WRITES_A_MINUTE = _env.int("MOVIEREC_WRITES_A_MINUTE", 1200)
-# X-Forwarded-For is believed only as far as the operator's own proxies wrote it.
-ALLAUTH_TRUSTED_PROXY_COUNT = _env.int(
-    "MOVIEREC_PROXIES", int(_env.str("MOVIEREC_URL", "").lower().startswith("https://"))
-)
 # A whole film society may sign up or in from one address on the same evening.
 ACCOUNT_RATE_LIMITS = {"signup": "30/m/ip,200/h/ip", "login": "60/m/ip"}
 

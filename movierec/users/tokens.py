@@ -28,6 +28,10 @@ def revoke_token(*, token: Token) -> None:
     token.delete()
 
 
+def user_with_token(secret: str) -> User | None:
+    return members().filter(tokens__digest=_digest(secret), is_active=True).first()
+
+
 def bearer_secret(request: HttpRequest) -> str | None:
     scheme, _space, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
     return secret.strip() if scheme.lower() == "bearer" else None
@@ -37,8 +41,7 @@ def token_holder(request: HttpRequest) -> User | None:
     """The member whose token came with the request, looked up once however many ask."""
     known = vars(request)
     if "_token_holder" not in known and (secret := bearer_secret(request)):
-        holders = members().filter(tokens__digest=_digest(secret), is_active=True)
-        known["_token_holder"] = next(iter(holders), None)
+        known["_token_holder"] = user_with_token(secret)
     return known.get("_token_holder")
 
 
