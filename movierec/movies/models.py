@@ -1,12 +1,42 @@
 from __future__ import annotations
 
+from datetime import timedelta
+from typing import Any
+
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+
+from movierec.movies.facts import LONGEST_NAME, LONGEST_TITLE
+from movierec.movies.genres import GENRES
+from movierec.movies.indexing import LONGEST_WORD
+from movierec.movies.titles import LONGEST_KEY
+
+POSTER_HOST = "https://image.tmdb.org"
+ARTWORK_LIFE = timedelta(days=180)  # TMDB's terms allow a cache of six months
+
+
+class KeyField(models.CharField):  # type: ignore[type-arg]
+    """Text that sorts by code point on every database, so that a prefix is a range of an index."""
+
+    def db_parameters(self, connection: Any) -> Any:
+        collation = "C" if connection.vendor == "postgresql" else None
+        return {**super().db_parameters(connection), "collation": collation}
+
+
+def year_or(unknown: int) -> models.Func:
+    # Spelled out, since SQLite doesn't match an index on an expression that has a parameter.
+    template = f"COALESCE(%(expressions)s, {unknown})"
+    return models.Func("year", template=template, output_field=models.IntegerField())
+
+
+def genre_label(name: str) -> str:
+    return gettext(name) if name in GENRES else name
 
 
 class FeatureKind(models.TextChoices):
@@ -19,15 +49,32 @@ class FeatureKind(models.TextChoices):
     WORD = "word", _("Plot word")  # for the model only, never shown
 
 
+PEOPLE = [FeatureKind.DIRECTOR, FeatureKind.CAST]
+
+
 class Feature(models.Model):
     kind = models.CharField(max_length=10, choices=FeatureKind)
-    name = models.CharField(max_length=200)
+    name = models.CharField(max_length=LONGEST_NAME)
+    film_count = models.PositiveIntegerField(default=0, editable=False)  # listed; 0 for a word
+    search_text = models.TextField(blank=True, editable=False)  # for people only
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "name"], name="one_feature_a_name")]
+        indexes = [
+            models.Index(fields=["-film_count", "id"], name="features_by_films"),
+            models.Index(fields=["kind", "-film_count", "id"], name="a_kind_by_films"),
+        ]
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("feature", args=[self.pk])
+
+    @property
+    def label(self) -> str:
+        """Its name in the reader's language."""
+        return genre_label(self.name) if self.kind == FeatureKind.GENRE else self.name
 
 
 class MovieQuerySet(models.QuerySet["Movie"]):
@@ -45,7 +92,7 @@ class MovieQuerySet(models.QuerySet["Movie"]):
 
 
 class Movie(models.Model):
-    title = models.CharField(max_length=300)
+    title = models.CharField(max_length=LONGEST_TITLE)
     year = models.PositiveSmallIntegerField(null=True, blank=True)
     runtime = models.PositiveSmallIntegerField(null=True, blank=True, help_text=_("In minutes"))
     plot = models.TextField(blank=True)
@@ -54,6 +101,13 @@ class Movie(models.Model):
     features = models.ManyToManyField(Feature, through="MovieFeature", related_name="movies")
     # The names of its genre features again, so that a grid of films takes one query.
     genres = models.JSONField(default=list, editable=False)
+    sort_key = KeyField(max_length=LONGEST_KEY, blank=True, editable=False)
+    search_text = models.TextField(blank=True, editable=False)
+
+    # From TMDB, for display only: its terms forbid feeding them to a model.
+    tmdb_poster = models.CharField(max_length=100, blank=True, editable=False)
+    tmdb_plot = models.TextField(blank=True, editable=False)
+    tmdb_fetched_at = models.DateTimeField(null=True, editable=False)
 
     # A film that came with a member's import shows only to those who brought it, and stays out
     # of the model, until it is confirmed.
@@ -74,11 +128,57 @@ class Movie(models.Model):
 
     objects = MovieQuerySet.as_manager()
 
+    class Meta:
+        verbose_name = _("film")
+        verbose_name_plural = _("films")
+        indexes = [
+            models.Index(fields=["-rating_count", "id"], name="movies_by_ratings"),
+            models.Index(fields=["-esteem", "id"], name="movies_by_esteem"),
+            models.Index(fields=["sort_key", "id"], name="movies_by_title"),
+            models.Index(year_or(0).desc(), "id", name="movies_newest_first"),
+            models.Index(year_or(9999).asc(), "id", name="movies_oldest_first"),
+            models.Index(fields=["id"], condition=models.Q(listed=False), name="unlisted_movies"),
+        ]
+
     def __str__(self) -> str:
         return f"{self.title} ({self.year})" if self.year else self.title
 
     def get_absolute_url(self) -> str:
         return reverse("movie", args=[self.pk])
+
+    @property
+    def genre_labels(self) -> list[str]:
+        return [genre_label(name) for name in self.genres]
+
+    @property
+    def poster_url(self) -> str:
+        """TMDB's poster, or "". Whoever shows it credits TMDB."""
+        fresh = self.tmdb_poster and self._artwork_is_fresh()
+        return f"{POSTER_HOST}/t/p/w500{self.tmdb_poster}" if fresh else ""
+
+    @property
+    def borrowed_plot(self) -> str:
+        """TMDB's plot, or "". Whoever shows it credits TMDB."""
+        return self.tmdb_plot if self._artwork_is_fresh() else ""
+
+    def _artwork_is_fresh(self) -> bool:
+        fetched_at = self.tmdb_fetched_at
+        return fetched_at is not None and timezone.now() - fetched_at < ARTWORK_LIFE
+
+
+class Title(models.Model):
+    """Each name that a film goes by, its main one included."""
+
+    movie = models.ForeignKey(Movie, models.CASCADE, "titles")
+    text = models.CharField(max_length=LONGEST_TITLE)
+    key = KeyField(max_length=LONGEST_KEY)  # see `titles.title_key`
+    main = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["key", "movie"], name="titles_by_key")]
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class MovieFeature(models.Model):
@@ -93,3 +193,25 @@ class MovieFeature(models.Model):
 
     def __str__(self) -> str:
         return f"{self.movie_id}: {self.feature_id}"
+
+
+class MovieWord(models.Model):
+    """A word of one of a film's titles, for search."""
+
+    pk = models.CompositePrimaryKey("word", "movie_id")
+    word = KeyField(max_length=LONGEST_WORD)
+    movie = models.ForeignKey(Movie, models.CASCADE, "+", db_constraint=False)
+
+    def __str__(self) -> str:
+        return self.word
+
+
+class PersonWord(models.Model):
+    """A word of a director's or an actor's name, for search."""
+
+    pk = models.CompositePrimaryKey("word", "feature_id")
+    word = KeyField(max_length=LONGEST_WORD)
+    feature = models.ForeignKey(Feature, models.CASCADE, "+", db_constraint=False)
+
+    def __str__(self) -> str:
+        return self.word

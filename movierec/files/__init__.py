@@ -1,0 +1,1 @@
+"""Text tables and zip archives as people really save them. Knows no Django."""

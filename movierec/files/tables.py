@@ -1,0 +1,154 @@
+"""Rows of a text table, whatever its separator and whatever stands above its header."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import IO
+
+from movierec.files.errors import BadValue, FileError, gettext_noop
+from movierec.files.text import not_text, open_text, parse_number, tidy
+
+SEPARATORS = ",;\t|"
+HEADER_WITHIN = 30  # lines
+LONGEST_LINE = 2**20
+BLANKS = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
+
+
+def column_name(text: str) -> str:
+    """`movieId`, `Movie ID ` and `movie_id` are all `movieid`."""
+    return re.sub(r"[\W_]+", "", tidy(text).casefold())
+
+
+@dataclass(slots=True)
+class Row:
+    """Its readers take one or more names for a column, and use the first that holds something."""
+
+    line: int
+    cells: list[str]
+    columns: dict[str, int]
+    width: int
+
+    def text(self, *names: str) -> str:
+        for name in names:
+            at = self.columns.get(name)
+            if at is not None and at < len(self.cells) and (value := tidy(self.cells[at])):
+                return value
+        return ""
+
+    def number(self, *names: str) -> float | None:
+        """None for an empty cell. Raises BadValue for one that holds something else."""
+        text = self.text(*names)
+        if text.casefold() in BLANKS:
+            return None
+        if (value := parse_number(text)) is None:
+            raise BadValue(gettext_noop("“%(value)s” is not a number."), value=text[:40])
+        return value
+
+    def integer(self, *names: str) -> int | None:
+        value = self.number(*names)
+        if value is not None and not value.is_integer():
+            raise BadValue(gettext_noop("“%(value)s” is not a whole number."), value=f"{value:g}")
+        return None if value is None else int(value)
+
+    def check_width(self) -> None:
+        """Refuse a row whose cells have slipped, as after a separator that wasn't quoted."""
+        if any(cell.strip() for cell in self.cells[self.width :]):
+            raise BadValue(gettext_noop("The row has more cells than there are columns."))
+
+
+@dataclass
+class Table:
+    """Iterate over it once for its rows. Empty ones are left out."""
+
+    name: str
+    text: IO[str]
+    header: Sequence[str]  # as `column_name` gives them
+    separator: str
+    quoted: bool = True
+    lines_read: int = 0
+    most_rows: int | None = None
+
+    def __iter__(self) -> Iterator[Row]:
+        rows = self.rows_in(_lines(self.text, self.name), self.lines_read + 1)
+        for count, row in enumerate(rows, 1):
+            if self.most_rows and count > self.most_rows:
+                message = gettext_noop("%(file)s has more than %(rows)s rows.")
+                raise FileError(message, file=self.name, rows=f"{self.most_rows:,}")
+            yield row
+
+    def blocks(self, size: int) -> Iterator[tuple[int, str]]:
+        """The unread text in whole lines, about `size` characters at a time, each block with
+        the number of its first line. For tables of numbers, whose cells hold no line ends."""
+        lines = _lines(self.text, self.name)
+        first = self.lines_read + 1
+        try:
+            while block := self.text.read(size) + next(lines, ""):
+                yield first, block
+                first += block.count("\n")
+        except UnicodeError:
+            raise not_text(self.name) from None
+
+    def rows_in(self, lines: Iterable[str], first: int) -> Iterator[Row]:
+        columns = {name: at for at, name in reversed(list(enumerate(self.header)))}
+        for line, cells in self._split(lines, first):
+            if "".join(cells).strip():
+                yield Row(line, cells, columns, len(self.header))
+
+    def _split(self, lines: Iterable[str], first: int) -> Iterator[tuple[int, list[str]]]:
+        if not self.quoted:
+            for line, text in enumerate(lines, first):
+                yield line, text.rstrip("\n").split(self.separator)
+            return
+        ended = False
+
+        def watched() -> Iterator[str]:
+            nonlocal ended
+            yield from lines
+            ended = True
+
+        reader = csv.reader(watched(), delimiter=self.separator, skipinitialspace=True)
+        line = first
+        try:
+            for cells in reader:
+                if ended:  # Only a cell that is still open makes the reader look past the end.
+                    raise csv.Error
+                yield line, cells
+                line = first + reader.line_num
+        except csv.Error:
+            message = gettext_noop("%(file)s, line %(line)s: a quotation mark is never closed.")
+            raise FileError(message, file=self.name, line=line) from None
+
+
+def find_table(
+    stream: IO[bytes],
+    name: str,
+    is_header: Callable[[list[str]], object],
+    most_rows: int | None = None,
+) -> Table | None:
+    """The table under the first line whose column names `is_header` accepts, if there is one."""
+    text = open_text(stream, name)
+    for number, line in zip(range(1, HEADER_WITHIN + 1), _lines(text, name), strict=False):
+        for separator in sorted(SEPARATORS, key=line.count, reverse=True):
+            cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
+            header = [column_name(cell) for cell in cells]
+            if is_header(header):
+                return Table(name, text, header, separator, lines_read=number, most_rows=most_rows)
+    return None
+
+
+def bare_table(stream: IO[bytes], name: str, header: Sequence[str], separator: str) -> Table:
+    """A table of a fixed layout, with no header and no quoting."""
+    return Table(name, open_text(stream, name), header, separator, quoted=False)
+
+
+def _lines(text: IO[str], name: str) -> Iterator[str]:
+    try:
+        for line in iter(partial(text.readline, LONGEST_LINE), ""):
+            if len(line) == LONGEST_LINE:
+                message = gettext_noop("%(file)s has a line of over a million characters.")
+                raise FileError(message, file=name)
+            yield line
+    except UnicodeError:
+        raise not_text(name) from None

@@ -1,0 +1,146 @@
+"""Reading the catalogue."""
+
+import time
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property, lru_cache
+
+from django.db.models import Exists, F, Max, OuterRef, QuerySet, Subquery
+from django.utils.translation import gettext_lazy as _
+
+from movierec.movies.facts import STATED_KINDS, Facts
+from movierec.movies.genres import genre_name
+from movierec.movies.models import (
+    Feature,
+    FeatureKind,
+    Movie,
+    MovieFeature,
+    MovieQuerySet,
+    Title,
+    year_or,
+)
+
+# Each has an index in Movie.Meta.
+ORDERS = {
+    "popular": ["-rating_count", "id"],
+    "best": ["-esteem", "id"],
+    "newest": [year_or(0).desc(), "id"],
+    "oldest": [year_or(9999).asc(), "id"],
+    "title": ["sort_key", "id"],
+    "added": ["-id"],
+}
+SORTS = {
+    "popular": _("Most rated"),
+    "best": _("Best rated"),
+    "newest": _("Newest"),
+    "oldest": _("Oldest"),
+    "title": _("Title"),
+    "added": _("Recently added"),
+}
+# Up to this many films are quicker fetched and sorted than met while walking a sorted index.
+FEW = 400
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Films that have all of these genres, are of these years, and have this feature."""
+
+    genres: tuple[str, ...] = ()
+    year_from: int | None = None
+    year_to: int | None = None
+    feature_id: int | None = None
+
+    def narrow(self, movies: MovieQuerySet, *, walking: bool = True) -> MovieQuerySet:
+        """With `walking`, in terms that leave the database no index but that of the order."""
+        genres = Feature.objects.filter(kind=FeatureKind.GENRE).values("pk")
+        features: list[Subquery | int] = [
+            Subquery(genres.filter(name=genre_name(name))) for name in self.genres
+        ]
+        for feature in features + ([self.feature_id] if self.feature_id else []):
+            links = MovieFeature.objects.filter(feature=feature)
+            if walking:
+                movies = movies.filter(Exists(links.filter(movie=OuterRef("pk"))))
+            else:
+                movies = movies.filter(pk__in=links.values("movie"))
+        if self.year_from is not None or self.year_to is not None:
+            years = (max(self.year_from or 1, 1), 9999 if self.year_to is None else self.year_to)
+            movies = movies.alias(dated=F("year") + 0 if walking else year_or(0))
+            movies = movies.filter(dated__range=years)
+        return movies
+
+
+@dataclass
+class Catalogue:
+    """A selection of the listed films in order, for a paginator: it can be counted and sliced."""
+
+    selection: Selection
+    sort: str = "popular"
+
+    @cached_property
+    def size(self) -> int:
+        changed = Movie.objects.aggregate(latest=Max("changed_at"))["latest"]
+        return _count(self.selection, changed, int(time.monotonic() / 60))
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, part: slice) -> list[Movie]:
+        movies = self.selection.narrow(Movie.objects.listed(), walking=self.size > FEW)
+        return list(movies.order_by(*ORDERS[self.sort])[part])
+
+
+@lru_cache(maxsize=512)
+def _count(selection: Selection, changed: datetime | None, minute: int) -> int:
+    """Counting takes longer than the rest of a page, so a count lasts until a film changes. A
+    deleted film leaves no date behind, hence the minute."""
+    return selection.narrow(Movie.objects.listed(), walking=False).count()
+
+
+def films_with(feature: Feature, sort: str = "popular") -> Catalogue:
+    return Catalogue(Selection(feature_id=feature.pk), sort)
+
+
+def shown_features() -> QuerySet[Feature]:
+    """The features that anyone may see: those of listed films, less plot words."""
+    return Feature.objects.filter(film_count__gt=0).exclude(kind=FeatureKind.WORD)
+
+
+def genres() -> list[Feature]:
+    found = Feature.objects.filter(kind=FeatureKind.GENRE).order_by("name")
+    return [genre for genre in found if genre.film_count]
+
+
+def features_of(movie: Movie) -> dict[str, list[Feature]]:
+    """The film's features by kind, in billing order, less plot words."""
+    links = MovieFeature.objects.filter(movie=movie).exclude(feature__kind=FeatureKind.WORD)
+    found: dict[str, list[Feature]] = {}
+    for link in links.select_related("feature").order_by("position"):
+        found.setdefault(link.feature.kind, []).append(link.feature)
+    return found
+
+
+def other_titles(movie: Movie) -> list[str]:
+    return list(movie.titles.filter(main=False).order_by("pk").values_list("text", flat=True))
+
+
+def facts_of(movie_ids: Collection[int], *, lock: bool = False) -> dict[int, Facts]:
+    movies = Movie.objects.filter(pk__in=movie_ids).order_by("pk")
+    if lock:
+        movies = movies.select_for_update(no_key=True)
+    rows = movies.values("id", "title", "year", "runtime", "plot", "imdb_id", "tmdb_id")
+    found = {row.pop("id"): Facts(**row) for row in map(dict, rows)}
+    titles: dict[int, tuple[str, ...]] = defaultdict(tuple)
+    others = Title.objects.filter(movie_id__in=movie_ids, main=False).order_by("pk")
+    for pk, text in others.values_list("movie_id", "text"):
+        titles[pk] += (text,)
+    features: dict[int, dict[str, tuple[str, ...]]] = defaultdict(dict)
+    links = MovieFeature.objects.filter(movie_id__in=movie_ids).order_by("position")
+    for pk, kind, name in links.values_list("movie_id", "feature__kind", "feature__name"):
+        if kind in STATED_KINDS:
+            features[pk][kind] = (*features[pk].get(kind, ()), name)
+    return {
+        pk: replace(facts, other_titles=titles[pk], features=features[pk])
+        for pk, facts in found.items()
+    }
