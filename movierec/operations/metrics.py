@@ -18,7 +18,7 @@ from prometheus_client.registry import Collector
 from movierec.jobs.broker import queue_lengths
 from movierec.jobs.models import JobState
 from movierec.jobs.services import job_kinds
-from movierec.users.tokens import user_with_token
+from movierec.users.tokens import bearer_secret, token_holder
 
 RESPONSES = Counter("movierec_responses", "Responses sent.", ["route", "status"], registry=None)
 SECONDS = Histogram(
@@ -56,12 +56,10 @@ def metrics(request: HttpRequest) -> HttpResponse:
 
 
 def _is_operator(request: HttpRequest) -> bool:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() != "bearer" or not token:
-        return request.user.is_staff
-    if constant_time_compare(token, settings.METRICS_TOKEN):
+    secret = bearer_secret(request)
+    if secret and constant_time_compare(secret, settings.METRICS_TOKEN):
         return True
-    user = user_with_token(token)
+    user = token_holder(request) if secret else request.user
     return bool(user and user.is_staff)
 
 

@@ -5,15 +5,13 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import environ
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
 from movierec.home import secret_key
 from movierec.settings import accounts
 from movierec.settings.accounts import *  # noqa: F403
-
-env = environ.Env()
+from movierec.settings.environment import env
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
@@ -132,7 +130,7 @@ else:
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
-        "img-src": ["'self'", "data:"],
+        "img-src": ["'self'", "data:", "https://image.tmdb.org"],
         "base-uri": ["'none'"],
         "object-src": ["'none'"],
         "frame-ancestors": ["'none'"],
@@ -141,7 +139,9 @@ CONTENT_SECURITY_POLICY = {
 
 # Storage
 
-if env.str("DATABASE_URL", ""):
+if database_url := env.str("DATABASE_URL", ""):
+    if not database_url.startswith(("postgres", "sqlite")):
+        raise ImproperlyConfigured("DATABASE_URL must look like postgresql://user@host/database")
     DATABASES = {"default": env.db("DATABASE_URL")}
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "db.sqlite3"}}
@@ -182,6 +182,8 @@ else:
 
 REDIS_URL = env.str("REDIS_URL", "")
 if REDIS_URL:
+    if not REDIS_URL.startswith(("redis://", "rediss://")):
+        raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0")
     CACHES = {"default": {"BACKEND": "movierec.operations.caches.Redis", "LOCATION": REDIS_URL}}
 else:
     CACHES = {

@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from movierec.operations.web import WebServer
+from movierec.users.invitations import first_admin_path
 
 
 class Command(BaseCommand):
@@ -22,4 +23,6 @@ class Command(BaseCommand):
 
     def run(self, server: WebServer) -> None:
         welcome = f"movierec is ready at {server.url}/"
+        if path := first_admin_path():
+            welcome += f"\nThis link works once, and creates the admin: {server.url}{path}"
         server.run(when_ready=lambda: print(welcome, flush=True))

@@ -1,0 +1,94 @@
+"""Reading and refilling every table in bulk, the same way on SQLite and PostgreSQL."""
+
+import base64
+import contextlib
+import json
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from django.apps import apps
+from django.core.management.color import no_style
+from django.db import connection, models, transaction
+
+BATCH = 2000
+
+# JSON and both databases hold these as they are.
+PLAIN = (models.IntegerField, models.FloatField, models.BooleanField, models.CharField)
+
+
+def all_models() -> dict[str, type[models.Model]]:
+    return {
+        model._meta.label_lower: model
+        for model in apps.get_models(include_auto_created=True)
+        if model._meta.managed and not model._meta.proxy
+    }
+
+
+def field_names(model: type[models.Model]) -> list[str]:
+    return [field.attname for field in model._meta.local_concrete_fields if not field.generated]
+
+
+@contextlib.contextmanager
+def snapshot() -> Iterator[None]:
+    """Reads inside see the database as it was at the first of them, and block no writer."""
+    connection.ensure_connection()
+    with contextlib.closing(connection):
+        if connection.vendor == "sqlite":
+            # Our transactions begin by taking the write lock. This lasts until the close.
+            connection.transaction_mode = "DEFERRED"  # type: ignore[attr-defined]
+        with transaction.atomic(), connection.cursor() as cursor:
+            if connection.vendor == "postgresql":
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+
+
+def read(model: type[models.Model]) -> Iterator[list[Any]]:
+    rows = model._base_manager.order_by().values_list(*field_names(model)).iterator(BATCH)
+    while batch := list(islice(rows, BATCH)):
+        yield batch
+
+
+def as_json(rows: list[Any]) -> str:
+    """In the forms that each field's `to_python` reads back."""
+
+    def as_text(value: object) -> str:
+        binary = isinstance(value, bytes | memoryview)
+        return base64.b64encode(value).decode() if binary else str(value)  # type: ignore[arg-type]
+
+    return json.dumps(rows, default=as_text, separators=(",", ":"))
+
+
+@contextlib.contextmanager
+def refilling() -> Iterator[None]:
+    """Empty every table, for `write` to fill in any order. Use it inside a transaction."""
+    everything = list(all_models().values())
+    names = [model._meta.db_table for model in everything]
+    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), names))
+    yield
+    connection.check_constraints()
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), everything):
+            cursor.execute(statement)
+        if connection.vendor == "postgresql":
+            cursor.execute("ANALYZE")
+
+
+def write(model: type[models.Model], names: list[str], rows: list[list[Any]]) -> None:
+    """Insert rows from JSON as they are. The ORM would stamp `auto_now` fields, and is slower."""
+    fields: list[Any] = [model._meta.get_field(name) for name in names]
+    for column, field in enumerate(fields):
+        if not isinstance(field.target_field if field.is_relation else field, PLAIN):
+            for row in rows:
+                row[column] = field.get_db_prep_save(field.to_python(row[column]), connection)
+
+    quote = connection.ops.quote_name
+    columns = ", ".join(quote(field.column) for field in fields)
+    insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES "
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            from psycopg2.extras import execute_values
+
+            execute_values(cursor, insert + "%s", rows, page_size=len(rows))
+        else:
+            cursor.executemany(insert + f"({', '.join(['%s'] * len(fields))})", rows)
