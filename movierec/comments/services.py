@@ -13,6 +13,7 @@ from movierec.movies.models import Movie
 from movierec.users.models import User
 
 LONGEST = 10_000
+VERDICTS = ["keep", "cover", "remove"]
 
 
 @transaction.atomic

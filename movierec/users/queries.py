@@ -7,6 +7,8 @@ from django.db.models.functions import Upper
 from movierec.users.models import User
 
 MOST_FOUND = 200
+# For URL patterns. PostgreSQL refuses to look for text that holds a NUL.
+USERNAME = r"(?P<username>[^/\x00]+)"
 
 
 def members() -> QuerySet[User]:

@@ -3,6 +3,7 @@
 from allauth.account.adapter import get_adapter
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
+from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest
@@ -36,6 +37,11 @@ def password_reset_path(*, user: User) -> str:
         "account_reset_password_from_key",
         args=[user_pk_to_url_str(user), default_token_generator.make_token(user)],
     )
+
+
+def change_password(*, user: User, password: str) -> None:
+    validate_password(password, user)
+    get_adapter().set_password(user, password)
 
 
 def confirm_identity(*, request: HttpRequest, user: User, proof: str) -> None:

@@ -1,0 +1,59 @@
+"""Reading comments."""
+
+from collections.abc import Sequence
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Count, Min, Prefetch, Q, QuerySet
+
+from movierec.comments.models import Comment, Report
+from movierec.movies.models import Movie
+from movierec.users.models import User
+
+Reader = User | AnonymousUser
+NEWEST_FIRST = ("-created_at", "-pk")
+SHOWN = ("movie", "parent", "text", "spoiler", "private", "created_at", "edited_at")
+
+
+def readable(user: Reader) -> QuerySet[Comment]:
+    """Comments that aren't someone else's private review. The caller checks the film."""
+    allowed = Q(private=False) | Q(user_id=user.pk) if user.pk else Q(private=False)
+    comments = Comment.objects.filter(allowed).select_related("user")
+    return comments.only(*SHOWN, "user__username", "user__ratings_public", "user__is_active")
+
+
+def visible_to(user: Reader) -> QuerySet[Comment]:
+    films = Movie.objects.visible_to(user)
+    return readable(user).filter(Q(movie__listed=True) | Q(movie__in=films.filter(listed=False)))
+
+
+def comments_on(movie: Movie, user: Reader) -> QuerySet[Comment]:
+    return readable(user).filter(movie=movie).order_by(*NEWEST_FIRST)
+
+
+def threads_on(movie: Movie, user: Reader) -> QuerySet[Comment]:
+    return comments_on(movie, user).filter(parent=None)
+
+
+def replies_to(comment: Comment, user: Reader) -> QuerySet[Comment]:
+    return readable(user).filter(parent=comment).order_by("pk")
+
+
+def reply_counts(threads: Sequence[Comment]) -> dict[int, int]:
+    replies = Comment.objects.filter(parent__in=[thread.pk for thread in threads])
+    return dict(replies.values_list("parent").annotate(Count("pk")))
+
+
+def written_by(user: User) -> QuerySet[Comment]:
+    return user.comments.select_related("movie").order_by(*NEWEST_FIRST)
+
+
+def reported() -> QuerySet[Comment]:
+    """The moderation queue, longest waiting first."""
+    reports = Report.objects.select_related("user").order_by("pk")
+    return (
+        Comment.objects.filter(reports__isnull=False)
+        .alias(first_report=Min("reports__pk"))
+        .select_related("user", "movie")
+        .prefetch_related(Prefetch("reports", reports))
+        .order_by("first_report")
+    )
