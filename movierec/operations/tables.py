@@ -11,6 +11,8 @@ from django.apps import apps
 from django.core.management.color import no_style
 from django.db import connection, models, transaction
 
+from movierec.movies import bulk
+
 BATCH = 2000
 
 # JSON and both databases hold these as they are.
@@ -80,15 +82,14 @@ def write(model: type[models.Model], names: list[str], rows: list[list[Any]]) ->
     for column, field in enumerate(fields):
         if not isinstance(field.target_field if field.is_relation else field, PLAIN):
             for row in rows:
-                row[column] = field.get_db_prep_save(field.to_python(row[column]), connection)
+                if row[column] is not None:
+                    row[column] = _for_insert(field, field.to_python(row[column]))
+    bulk.insert(model, [field.column for field in fields], rows)
 
-    quote = connection.ops.quote_name
-    columns = ", ".join(quote(field.column) for field in fields)
-    insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES "
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            from psycopg2.extras import execute_values
 
-            execute_values(cursor, insert + "%s", rows, page_size=len(rows))
-        else:
-            cursor.executemany(insert + f"({', '.join(['%s'] * len(fields))})", rows)
+def _for_insert(field: Any, value: Any) -> Any:
+    if isinstance(field, models.JSONField):
+        return json.dumps(value)
+    if isinstance(field, models.BinaryField):
+        return f"\\x{value.hex()}" if connection.vendor == "postgresql" else value
+    return field.get_db_prep_save(value, connection)
