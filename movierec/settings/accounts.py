@@ -1,9 +1,8 @@
 """Settings for accounts: sign-up, sign-in, e-mail and rate limits."""
 
 from django.core.exceptions import ImproperlyConfigured
-from environ import Env
 
-_env = Env()
+from movierec.settings.environment import env
 
 # The social account tables always exist, so that turning OIDC on or off changes no schema.
 ACCOUNTS_APPS = ["allauth", "allauth.account", "allauth.socialaccount"]
@@ -22,7 +21,7 @@ LOGIN_URL = "/accounts/login/"
 LOGIN_REDIRECT_URL = "/"
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 
-SIGNUP = _env.str("MOVIEREC_SIGNUP", "").strip().lower() or "open"
+SIGNUP = env.str("MOVIEREC_SIGNUP", "open").lower()
 if SIGNUP not in {"open", "invite", "closed"}:
     raise ImproperlyConfigured(f"MOVIEREC_SIGNUP is {SIGNUP!r}: use open, invite or closed.")
 
@@ -34,16 +33,16 @@ ACCOUNT_USERNAME_VALIDATORS = "movierec.users.models.USERNAME_VALIDATORS"
 
 # Rate limits
 
-WRITES_A_MINUTE = _env.int("MOVIEREC_WRITES_A_MINUTE", 1200)
+WRITES_A_MINUTE = env.int("MOVIEREC_WRITES_A_MINUTE", 1200)
 # A whole film society may sign up or in from one address on the same evening.
 ACCOUNT_RATE_LIMITS = {"signup": "30/m/ip,200/h/ip", "login": "60/m/ip"}
 
 # E-mail
 
-SENDS_EMAIL = bool(_env.str("MOVIEREC_EMAIL_URL", ""))
-globals().update(Env.email_url_config(_env.str("MOVIEREC_EMAIL_URL", "") or "dummymail://"))
+SENDS_EMAIL = bool(env.str("MOVIEREC_EMAIL_URL", ""))
+globals().update(env.email_url_config(env.str("MOVIEREC_EMAIL_URL", "dummymail://")))
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = _env.str("MOVIEREC_EMAIL_FROM", "") or "movierec@localhost"
+DEFAULT_FROM_EMAIL = env.str("MOVIEREC_EMAIL_FROM", "movierec@localhost")
 
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
@@ -53,9 +52,9 @@ ACCOUNT_SIGNUP_FIELDS = ["username*", *["email"] * SENDS_EMAIL, "password1*", "p
 
 # OpenID Connect
 
-OIDC_URL = _env.str("MOVIEREC_OIDC_URL", "")
-OIDC_NAME = _env.str("MOVIEREC_OIDC_NAME", "") or "OpenID Connect"
-OIDC_ADMITS_ALL = _env.bool("MOVIEREC_OIDC_ADMITS_ALL", False)
+OIDC_URL = env.str("MOVIEREC_OIDC_URL", "")
+OIDC_NAME = env.str("MOVIEREC_OIDC_NAME", "OpenID Connect")
+OIDC_ADMITS_ALL = env.bool("MOVIEREC_OIDC_ADMITS_ALL", False)
 
 SOCIALACCOUNT_ADAPTER = "movierec.users.adapters.ProviderAdapter"
 # Usernames are public, so newcomers choose theirs instead of getting one made from their name.
@@ -70,8 +69,8 @@ if OIDC_URL:
                 {
                     "provider_id": "sso",
                     "name": OIDC_NAME,
-                    "client_id": _env.str("MOVIEREC_OIDC_CLIENT_ID"),
-                    "secret": _env.str("MOVIEREC_OIDC_CLIENT_SECRET"),
+                    "client_id": env.str("MOVIEREC_OIDC_CLIENT_ID"),
+                    "secret": env.str("MOVIEREC_OIDC_CLIENT_SECRET"),
                     "settings": {"server_url": OIDC_URL},
                 }
             ],

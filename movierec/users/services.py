@@ -23,12 +23,12 @@ def change_preferences(
 
 @transaction.atomic
 def change_standing(
-    *, user: User, is_admin: bool | None = None, is_active: bool | None = None
+    *, user: User, is_staff: bool | None = None, is_active: bool | None = None
 ) -> None:
     """Make or unmake an admin; suspend a member or let them back in."""
-    if is_admin is False or is_active is False:
+    if is_staff is False or is_active is False:
         _keep_an_admin(without=user)
-    _update(user, is_staff=is_admin, is_superuser=is_admin, is_active=is_active)
+    _update(user, is_staff=is_staff, is_superuser=is_staff, is_active=is_active)
 
 
 def password_reset_path(*, user: User) -> str:
