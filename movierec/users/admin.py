@@ -19,7 +19,7 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 admin.site.unregister(Group)
 
 
-class NewestThousand(Paginator[User]):
+class NewestThousand(Paginator):
     """Counting every member would be most of the page's time. Search finds the others."""
 
     @cached_property
@@ -28,13 +28,11 @@ class NewestThousand(Paginator[User]):
 
 
 @admin.register(User)
-class MemberAdmin(UserAdmin):  # type: ignore[type-arg]
+class MemberAdmin(UserAdmin):
     """Promoting, suspending and deleting are on the members page, which knows their rules."""
 
-    fieldsets = [
-        (None, {"fields": ["username", "password", "is_staff", "is_active", "last_login"]})
-    ]
     readonly_fields = ["is_staff", "is_active", "last_login"]
+    fieldsets = [(None, {"fields": ["username", "password", *readonly_fields]})]
     list_display = ["username", "email", "is_staff", "is_active", "date_joined"]
     list_filter = []
     list_per_page = 50
