@@ -39,6 +39,10 @@ class Entry:
     source_id: int | None  # Without one, `facts.imdb_id` says which film is meant.
     facts: Facts
 
+    @property
+    def film(self) -> str:
+        return f"tt{self.facts.imdb_id:07}" if self.source_id is None else str(self.source_id)
+
 
 def read_metadata(path: Path, problems: Problems) -> list[Entry]:
     with path.open("rb") as stream:

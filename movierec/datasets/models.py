@@ -3,7 +3,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from movierec.jobs.models import Job
+from movierec.jobs.models import UNFINISHED, Job
 from movierec.movies.models import Movie
 
 SAMPLE = "sample"
@@ -71,6 +71,18 @@ class DatasetJob(Job):
 
     action = models.CharField(max_length=6, choices=Action)
     name = models.CharField(max_length=LONGEST_NAME)
+    keep_films = models.BooleanField(default=False)
+    # The same in each row, for the constraint to hold on to.
+    lane = models.PositiveSmallIntegerField(default=0, editable=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["lane"],
+                condition=models.Q(state__in=UNFINISHED),
+                name="one_dataset_job_at_a_time",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.action} {self.name}"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import IO
+from typing import IO, TextIO
 
 from movierec.files.errors import BadValue, FileError, gettext_noop
 from movierec.files.text import not_text, open_text, parse_number, tidy
@@ -63,7 +63,7 @@ class Table:
     """Iterate over it once for its rows. Empty ones are left out."""
 
     name: str
-    text: IO[str]
+    text: TextIO
     header: Sequence[str]  # as `column_name` gives them
     separator: str
     quoted: bool = True
@@ -143,7 +143,7 @@ def bare_table(stream: IO[bytes], name: str, header: Sequence[str], separator: s
     return Table(name, open_text(stream, name), header, separator, quoted=False)
 
 
-def _lines(text: IO[str], name: str) -> Iterator[str]:
+def _lines(text: TextIO, name: str) -> Iterator[str]:
     try:
         for line in iter(partial(text.readline, LONGEST_LINE), ""):
             if len(line) == LONGEST_LINE:

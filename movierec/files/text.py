@@ -3,7 +3,7 @@
 import io
 import re
 import unicodedata
-from typing import IO
+from typing import IO, TextIO
 
 from movierec.files.errors import FileError, gettext_noop
 
@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:([,.])\d{3}(?:\1\d{3})+|( )\d{3}(?: \d{3})*)")
 
 
-def open_text(stream: IO[bytes], name: str) -> IO[str]:
+def open_text(stream: IO[bytes], name: str) -> TextIO:
     """A seekable binary stream as text, with every kind of line end read as a newline."""
     from charset_normalizer import from_bytes
 

@@ -169,6 +169,8 @@ class Movie(models.Model):
 class Title(models.Model):
     """Each name that a film goes by, its main one included."""
 
+    describes_film = True
+
     movie = models.ForeignKey(Movie, models.CASCADE, "titles")
     text = models.CharField(max_length=LONGEST_TITLE)
     key = KeyField(max_length=LONGEST_KEY)  # see `titles.title_key`
@@ -182,6 +184,8 @@ class Title(models.Model):
 
 
 class MovieFeature(models.Model):
+    describes_film = True
+
     movie = models.ForeignKey(Movie, models.CASCADE, db_index=False)
     feature = models.ForeignKey(Feature, models.CASCADE)
     position = models.PositiveSmallIntegerField(default=0)  # billing order within its kind
@@ -197,6 +201,8 @@ class MovieFeature(models.Model):
 
 class MovieWord(models.Model):
     """A word of one of a film's titles, for search."""
+
+    describes_film = True
 
     pk = models.CompositePrimaryKey("word", "movie_id")
     word = KeyField(max_length=LONGEST_WORD)

@@ -6,8 +6,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, lru_cache
+from typing import Any
 
-from django.db.models import Exists, F, Max, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, ForeignKey, ManyToOneRel, Max, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext_lazy as _
 
 from movierec.movies.facts import STATED_KINDS, Facts
@@ -144,3 +145,16 @@ def facts_of(movie_ids: Collection[int], *, lock: bool = False) -> dict[int, Fac
         pk: replace(facts, other_titles=titles[pk], features=features[pk])
         for pk, facts in found.items()
     }
+
+
+def references() -> list["ForeignKey[Any, Any]"]:
+    """Each key by which people's or data sets' rows point to a film, in whatever app.
+
+    A model that only describes a film, and is no loss without it, sets `describes_film`.
+    """
+    return [
+        relation.field
+        for relation in Movie._meta.get_fields(include_hidden=True)
+        if isinstance(relation, ManyToOneRel)
+        and not getattr(relation.related_model, "describes_film", False)
+    ]

@@ -69,6 +69,12 @@ def edit_movie(*, movie: Movie, facts: Facts) -> Movie:
     return Movie.objects.get(pk=movie.pk)
 
 
+def confirm_movies(*, facts: Mapping[int, Facts]) -> None:
+    """List films that members brought, with a trusted source's facts in place of theirs."""
+    _revise(facts, lambda old, new: Facts(old.title, old.year).corrected_by(new))
+    set_listed(movie_ids=facts.keys(), listed=True)
+
+
 def set_listed(*, movie_ids: Collection[int], listed: bool) -> None:
     for batch in bulk.batches(sorted(movie_ids)):
         with bulk.turn():

@@ -41,9 +41,11 @@ class Migration(migrations.Migration):
                 ('heartbeat_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('action', models.CharField(choices=[('load', 'Load'), ('remove', 'Remove')], max_length=6)),
                 ('name', models.CharField(max_length=60)),
+                ('keep_films', models.BooleanField(default=False)),
+                ('lane', models.PositiveSmallIntegerField(default=0, editable=False)),
             ],
             options={
-                'abstract': False,
+                'constraints': [models.UniqueConstraint(condition=models.Q(('state__in', ['queued', 'running'])), fields=('lane',), name='one_dataset_job_at_a_time')],
             },
         ),
         migrations.CreateModel(

@@ -1,0 +1,157 @@
+"""Writing a data set's ratings as fast as the database takes them."""
+
+import io
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from django.db import IntegrityError, connection, transaction
+from numpy.typing import NDArray
+
+from movierec.datasets.rating_files import Ratings
+from movierec.datasets.spool import Spool
+from movierec.movies import bulk
+from movierec.ratings.models import Rating
+
+TABLE = Rating._meta.db_table
+COLUMNS = "user_id, movie_id, half_stars, time"
+# Of two ratings of a film the newer stands, or else the higher, whichever of them came first.
+ON_CLASH = f"""
+    ON CONFLICT (user_id, movie_id) DO UPDATE
+    SET half_stars = excluded.half_stars, time = excluded.time, date_only = false
+    WHERE (excluded.time, excluded.half_stars) > ({TABLE}.time, {TABLE}.half_stars)
+"""
+ROWS_A_STATEMENT = 200
+
+# PostgreSQL's binary COPY format: a count of fields, then the size and the value of each.
+COPY_ROW = np.dtype(">i2, >i4,>i4, >i4,>i4, >i4,>i2, >i4,>i8")
+COPY_START, COPY_END = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
+
+# A row a rating, and a column for each of COLUMNS.
+Rows = NDArray[np.int64]
+
+
+@dataclass
+class Loaded:
+    written: int = 0
+    # Those whose ratings may have changed.
+    users: set[int] = field(default_factory=set)
+    movies: set[int] = field(default_factory=set)
+    # What was added to each film's histogram. None once a row has met an earlier rating.
+    histograms: dict[int, list[int]] | None = None
+
+
+def load_ratings(
+    spool: Spool,
+    users: Mapping[int, int],
+    movies: Mapping[int, int],
+    done: Callable[[float], None],
+    *,
+    all_new: bool,
+) -> Loaded:
+    """`users` and `movies` give our id for each of the data set's. `all_new` says that no clash
+    is expected, which lets the rows go straight in."""
+    to_user, to_movie = _translator(users), _translator(movies)
+    movie_ids = np.unique(list(movies.values()))
+    counts = np.zeros(len(movie_ids) * 10, np.int64)
+    loaded, seen = Loaded(), 0
+    for block in spool:
+        done(seen / spool.size)
+        seen += len(block)
+        rows = _latest(to_user(block["rater"]), to_movie(block["film"]), block)
+        with bulk.turn():
+            all_new = all_new and _add(rows)
+            written = len(rows) if all_new else _upsert(rows)
+        if written:
+            loaded.written += written
+            loaded.users.update(np.unique(rows[:, 0]).tolist())
+            cells = movie_ids.searchsorted(rows[:, 1]) * 10 + rows[:, 2] - 1
+            counts += np.bincount(cells, minlength=len(counts))
+    histograms = counts.reshape(-1, 10)
+    rated = histograms.any(axis=1)
+    loaded.movies = set(movie_ids[rated].tolist())
+    if all_new:
+        loaded.histograms = dict(
+            zip(movie_ids[rated].tolist(), histograms[rated].tolist(), strict=True)
+        )
+    return loaded
+
+
+def _translator(ids: Mapping[int, int]) -> Callable[[NDArray[np.int64]], NDArray[np.int64]]:
+    """Gives 0 for an id whose film or account has just been deleted."""
+    theirs, ours = np.array([*sorted(ids.items()), (2**62, 0)], np.int64).T.copy()
+
+    def translate(values: NDArray[np.int64]) -> NDArray[np.int64]:
+        at = theirs.searchsorted(values)
+        return np.where(theirs[at] == values, ours[at], 0)
+
+    return translate
+
+
+def _latest(users: NDArray[np.int64], movies: NDArray[np.int64], block: Ratings) -> Rows:
+    """The rows in the order of the table's key, with the one that stands of each repeated pair."""
+    rows = np.column_stack([users, movies, block["half_stars"], block["time"]])
+    rows = rows[(users > 0) & (movies > 0)]
+    keys = rows[:, 0] << 32 | rows[:, 1]
+    if (np.diff(keys) > 0).all():
+        return rows
+    order = np.lexsort((rows[:, 3] << 4 | rows[:, 2], keys))
+    return rows[order[np.append(np.diff(keys[order]) > 0, True)]]
+
+
+def _add(rows: Rows) -> bool:
+    """Insert the rows, unless one of them clashes."""
+    try:
+        with transaction.atomic(), connection.wrap_database_errors:
+            if connection.vendor == "postgresql":
+                _copy(rows, TABLE)
+            else:
+                _insert(rows, "")
+    except IntegrityError:
+        return False
+    return True
+
+
+def _upsert(rows: Rows) -> int:
+    with connection.wrap_database_errors:
+        if connection.vendor != "postgresql":
+            return _insert(rows, ON_CLASH)
+        with connection.cursor() as cursor:
+            cursor.execute(f"CREATE TEMP TABLE arriving AS SELECT {COLUMNS} FROM {TABLE} LIMIT 0")
+            _copy(rows, "arriving")
+            # A clash would lock, and so rewrite, each row that is there already.
+            cursor.execute(
+                f"INSERT INTO {TABLE} ({COLUMNS}) SELECT * FROM arriving WHERE NOT EXISTS ("
+                f" SELECT FROM {TABLE} AS old WHERE old.user_id BETWEEN %s AND %s"
+                " AND (old.user_id, old.movie_id) = (arriving.user_id, arriving.movie_id)"
+                " AND (old.time, old.half_stars) >= (arriving.time, arriving.half_stars)"
+                f") {ON_CLASH}",
+                [int(rows[:, 0].min(initial=2**31 - 1)), int(rows[:, 0].max(initial=0))],
+            )
+            written: int = cursor.rowcount
+            cursor.execute("DROP TABLE arriving")
+            return written
+
+
+def _copy(rows: Rows, table: str) -> None:
+    packed = np.empty(len(rows), COPY_ROW)
+    packed["f0"] = 4
+    for column, size in enumerate([4, 4, 2, 8]):
+        packed[f"f{2 * column + 1}"], packed[f"f{2 * column + 2}"] = size, rows[:, column]
+    data = io.BytesIO(COPY_START + packed.tobytes() + COPY_END)
+    with connection.cursor() as cursor:
+        cursor.copy_expert(f"COPY {table} ({COLUMNS}) FROM STDIN (FORMAT binary)", data, 2**18)
+
+
+def _insert(rows: Rows, ending: str) -> int:
+    """SQLite spends less on a statement of many rows than on as many statements of one."""
+    database = connection.connection
+    database.execute("PRAGMA cache_size = -65536")
+    whole = len(rows) - len(rows) % ROWS_A_STATEMENT
+    written = 0
+    for part, size in [(rows[:whole], ROWS_A_STATEMENT), (rows[whole:], 1)]:
+        values = ", ".join(["(?, ?, ?, ?)"] * size)
+        # FAIL, unlike ABORT, needs no journal of its own for each statement.
+        sql = f"INSERT OR FAIL INTO {TABLE} ({COLUMNS}) VALUES {values} {ending}"
+        written += database.executemany(sql, part.reshape(-1, 4 * size).tolist()).rowcount
+    return written

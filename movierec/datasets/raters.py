@@ -1,0 +1,74 @@
+"""The accounts behind a data set's ratings."""
+
+import re
+from collections.abc import Sequence
+
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.db.models.functions import Upper
+
+from movierec.datasets.models import Dataset, DatasetRater
+from movierec.movies import bulk
+from movierec.users.models import User
+
+NO_PASSWORD = f"{UNUSABLE_PASSWORD_PREFIX}imported"
+
+
+def user_ids(dataset: Dataset) -> dict[int, int]:
+    """Our id for each of the data set's rater ids."""
+    return dict(dataset.raters.values_list("source_id", "user_id"))
+
+
+def place_raters(dataset: Dataset, source_ids: Sequence[int], *, as_members: bool) -> int:
+    """Give each rater an account. Returns how many accounts are new."""
+    placed = user_ids(dataset)
+    count = 0
+    for batch in bulk.batches([each for each in source_ids if each not in placed], 10_000):
+        with bulk.turn():
+            if as_members:
+                names, users = _member_names(dataset, batch)
+            else:
+                # Nobody can sign up with a colon in their name.
+                names, users = {each: f"{dataset.pk}:{each}" for each in batch}, {}
+            rows = [(name, NO_PASSWORD, as_members) for name in names.values()]
+            ids = bulk.insert_numbered(User, ["username", "password", "is_member"], rows)
+            users.update(zip(names, ids, strict=True))
+            links = [(dataset.pk, *pair) for pair in users.items()]
+            bulk.insert(DatasetRater, ["dataset_id", "source_id", "user_id"], links)
+        count += len(ids)
+    if as_members:
+        _make_members(dataset)
+    return count
+
+
+def _make_members(dataset: Dataset) -> None:
+    raters = dataset.raters.filter(user__is_member=False).values_list("source_id", "user_id")
+    for batch in bulk.batches(list(raters)):
+        with bulk.turn():
+            names, _ = _member_names(dataset, [each for each, _ in batch], take_over=False)
+            bulk.update(User, ["username", "is_member"], [(names[s], True, pk) for s, pk in batch])
+
+
+def _member_names(
+    dataset: Dataset, source_ids: Sequence[int], *, take_over: bool = True
+) -> tuple[dict[int, str], dict[int, int]]:
+    """A free username such as ml-1m-42 for each rater, except those whose account is still there
+    from before the data set was removed: for them, its id."""
+    prefix = re.sub(r"[^A-Za-z0-9.]+", "-", dataset.name).strip("-.")[:20] or "rater"
+    names = {each: f"{prefix}-{each}" for each in source_ids}
+    users = {}
+    doubtful = {name.upper(): each for each, name in names.items()}
+    while doubtful:
+        holders = User.objects.annotate(upper=Upper("username")).filter(upper__in=doubtful)
+        clashes = {}
+        for name, pk, password, link in holders.values_list(
+            "upper", "pk", "password", "dataset_id"
+        ):
+            each = doubtful[name]
+            if take_over and password == NO_PASSWORD and link is None:
+                users[each] = pk
+                del names[each]
+            else:
+                names[each] += "_"
+                clashes[names[each].upper()] = each
+        doubtful = clashes
+    return names, users
