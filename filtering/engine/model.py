@@ -95,6 +95,10 @@ class Model(ABC):
         """For one member and each of `films`, what raised its score most, largest first."""
         return [[] for _ in films]
 
+    def similar(self, film: int, n: int) -> Ints:
+        """Up to n other films, most like this one first. Empty if the method has no such notion."""
+        return np.array([], dtype=np.int64)
+
     def judge_new(self, history: Histories, content: Content) -> tuple[Floats, Prediction] | None:
         """One member's scores and stars for films added since training, from features alone.
 

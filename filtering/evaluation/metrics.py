@@ -72,14 +72,9 @@ def f_measure(found: Mask, wanted: Ints) -> Values:
     return 2 * found.sum(axis=1) / (found.shape[1] + wanted)
 
 
-def mae(errors: Values, members: Ints) -> Estimate:
-    """The mean absolute error over ratings; `members` says whose each error is."""
-    return _mean_over_ratings(np.abs(errors), members)
-
-
-def rmse(errors: Values, members: Ints) -> Estimate:
-    squared = _mean_over_ratings(np.square(errors), members)
-    return Estimate(*np.sqrt(np.maximum(squared, 0)).tolist())
+def rmse(squared: Values, counts: Values) -> Estimate:
+    """From each member's total squared error and number of ratings."""
+    return Estimate(*np.sqrt(np.maximum(ratio_estimate(squared, counts), 0)).tolist())
 
 
 def coverage(lists: Ints, n_films: int) -> float:
@@ -107,9 +102,3 @@ def diversity(lists: Ints, features: sparse.csr_array) -> Values:
     cosines = (listed @ unit).power(2).sum(axis=1) - listed @ (sizes > 0)
     lengths = listed.sum(axis=1)
     return 1 - cosines / np.maximum(lengths * (lengths - 1), 1)
-
-
-def _mean_over_ratings(values: Values, members: Ints) -> Estimate:
-    # One member's errors are alike, so the interval is taken over members.
-    _, member_of, counts = np.unique(members, return_inverse=True, return_counts=True)
-    return ratio_estimate(np.bincount(member_of, values).astype(float), counts.astype(float))

@@ -1,71 +1,75 @@
-"""A MovieLens folder as training data, without a database."""
+"""A MovieLens release as training data, just as the site would hold it, without a database."""
 
 from __future__ import annotations
 
-import csv
-import re
-from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
 from filtering.engine.data import Content, Histories, Index, TrainingData
+from movierec.datasets.metadata_files import read_metadata
+from movierec.datasets.movielens import open_release, read_films
+from movierec.datasets.rating_files import RATING, Ratings, read_ratings
+from movierec.datasets.rows import Problems
+from movierec.movies.facts import Facts
 
-Features = set[tuple[str, str]]
 
+def load(
+    path: Path, metadata: Path | None = None, problems: Problems | None = None
+) -> TrainingData:
+    """Read a folder or zip, and a CSV of directors, cast and plots.
 
-def load(folder: Path, metadata: Path | None = None) -> TrainingData:
-    """Read ML-100K, ML-1M or a CSV release, and a CSV of directors, cast and plots."""
-    if (folder / "u.data").exists():
-        ratings = np.loadtxt(folder / "u.data")
-        rows = [line.split("|") for line in _lines(folder / "u.item")]
-        films = [(r[0], r[1], [str(i) for i, on in enumerate(r[5:]) if on == "1"]) for r in rows]
-    else:
-        if (folder / "ratings.dat").exists():
-            ratings = np.loadtxt([x.replace("::", " ") for x in _lines(folder / "ratings.dat")])
-            rows = [line.split("::") for line in _lines(folder / "movies.dat")]
-        else:
-            ratings = np.loadtxt(folder / "ratings.csv", delimiter=",", skiprows=1)
-            with (folder / "movies.csv").open(encoding="utf-8") as file:
-                rows = list(csv.reader(file))[1:]
-        films = [(r[0], r[1], r[2].split("|")) for r in rows]
-    films.sort(key=lambda film: int(film[0]))
-    index = Index([int(film[0]) for film in films])
-    years = [int(m[1]) if (m := re.search(r"\((\d{4})\)\s*$", f[1])) else 0 for f in films]
-    features: list[Features] = [{("genre", genre) for genre in film[2]} for film in films]
-    for found, year in zip(features, years, strict=True):
-        if year:
-            found.add(("decade", str(year // 10)))
+    Bad rows are skipped, and noted in `problems`. Raises FileError for a file that is unusable.
+    """
+    problems = Problems() if problems is None else problems
+    with open_release(path) as release:
+        films = read_films(release, problems)
+        with release.table("ratings") as table:
+            ratings = np.concatenate([np.empty(0, RATING), *read_ratings(table, films, problems)])
+            if not len(ratings):
+                raise problems.nothing_in(table.name, "ratings")
     if metadata:
-        with metadata.open(encoding="utf-8") as file:
-            for row in csv.DictReader(file):
-                found = features[int(index.positions(int(row["movieId"])))]
-                found |= {("director", name) for name in row["directors"].split("|") if name}
-                found |= {("cast", name) for name in row["cast"].split("|") if name}
-                found |= {("word", word) for word in re.findall(r"\w{3,}", row["plot"].lower())}
-    raters, members = np.unique(ratings[:, 0], return_inverse=True)
-    histories = Histories.from_ratings(
-        members,
-        index.positions(ratings[:, 1]),
-        ratings[:, 2],
-        ratings[:, 3],
-        shape=(len(raters), len(index)),
-    )
-    return TrainingData(histories, _content(features, years))
+        by_imdb = {facts.imdb_id: film for film, facts in films.items()}
+        for entry in read_metadata(metadata, problems):
+            film = by_imdb.get(entry.facts.imdb_id) if entry.source_id is None else entry.source_id
+            if film in films:
+                films[film] = films[film].corrected_by(entry.facts)
+    content = content_of([facts.cleaned() for facts in films.values()])
+    return TrainingData(_histories(ratings, Index(list(films))), content)
 
 
-def _lines(path: Path) -> list[str]:
-    return path.read_text(encoding="latin-1").strip().split("\n")
-
-
-def _content(features: list[Features], years: list[int]) -> Content:
-    names = sorted(Counter(name for found in features for name in found))
+def content_of(films: Collection[Facts]) -> Content:
+    described = [sorted(feature[:2] for feature in facts.all_features()) for facts in films]
+    names = sorted({name for features in described for name in features})
     column = {name: position for position, name in enumerate(names)}
-    columns = [column[name] for found in features for name in sorted(found)]
-    indptr = np.cumsum([0, *map(len, features)])
-    matrix = sparse.csr_array(
-        (np.ones(len(columns), dtype=np.float32), columns, indptr),
-        shape=(len(features), len(names)),
+    columns = np.array([column[name] for features in described for name in features], np.int32)
+    indptr = np.cumsum([0, *map(len, described)], dtype=np.int32)
+    return Content(
+        sparse.csr_array(
+            (np.ones(len(columns), np.float32), columns, indptr), shape=(len(films), len(names))
+        ),
+        np.array([kind for kind, _ in names], dtype=np.str_),
+        np.array([facts.year or 0 for facts in films], dtype=np.int32),
     )
-    return Content(matrix, np.array([kind for kind, _ in names]), np.array(years, dtype=np.int32))
+
+
+def _histories(ratings: Ratings, films: Index) -> Histories:
+    raters = Index(np.unique(ratings["rater"]))
+    histories = Histories.from_ratings(
+        raters.positions(ratings["rater"]),
+        films.positions(ratings["film"]),
+        ratings["half_stars"] / np.float32(2),
+        ratings["time"],
+        shape=(len(raters), len(films)),
+    )
+    repeated = (np.diff(histories.films) == 0) & (np.diff(histories.members) == 0)
+    if not repeated.any():
+        return histories
+    # Of two ratings of one film the later stands, then the higher, whatever the rows' order.
+    pair = np.cumsum(np.append(True, ~repeated))
+    order = np.lexsort((histories.stars, histories.times, pair))
+    keep = np.zeros(len(order), dtype=bool)
+    keep[order[np.append(~repeated, True)]] = True
+    return histories.where(keep)

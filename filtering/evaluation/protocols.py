@@ -34,7 +34,8 @@ def run(kind: type[Model], split: Split, cutoffs: Sequence[int] = CUTOFFS) -> Re
 def judge(model: Model, split: Split, cutoffs: Sequence[int] = CUTOFFS) -> Result:
     histories = split.train.histories.take(scored_members(split))
     lists = judge_lists(model.top(histories, max(cutoffs), split.allowed).films, split, cutoffs)
-    return Result(lists.figures | judge_stars(model, split), lists.per_member)
+    stars = judge_stars(model, split)
+    return Result(lists.figures | stars.figures, lists.per_member | stars.per_member)
 
 
 def scored_members(split: Split) -> Ints:
@@ -66,12 +67,22 @@ def judge_lists(lists: Ints, split: Split, cutoffs: Sequence[int] = CUTOFFS) -> 
     return Result(means | figures, per_member)
 
 
-def judge_stars(model: Model, split: Split) -> dict[str, Estimate]:
-    """`mae` and `rmse` over every held-out rating."""
+def judge_stars(model: Model, split: Split) -> Result:
+    """`mae` and `rmse` over every held-out rating.
+
+    Their `per_member` values are each member's total absolute and total squared error.
+    """
     held_out = split.held_out
     predicted = model.predict(split.train.histories, held_out.members, held_out.films).stars
     errors = predicted.astype(np.float64) - held_out.stars
-    return {
-        "mae": metrics.mae(errors, held_out.members),
-        "rmse": metrics.rmse(errors, held_out.members),
+    rated = np.flatnonzero(held_out.counts)
+    absolute, squared = (
+        np.bincount(held_out.members, values)[rated].astype(np.float64)
+        for values in (np.abs(errors), np.square(errors))
+    )
+    counts = held_out.counts[rated].astype(np.float64)
+    figures = {
+        "mae": metrics.ratio_estimate(absolute, counts),
+        "rmse": metrics.rmse(squared, counts),
     }
+    return Result(figures, {"mae": absolute, "rmse": squared})
