@@ -1,15 +1,16 @@
 import pytest
+from django.core.cache import cache
 from django.db import connection
 from django.test import Client
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
+from filtering.training import train_now
 from movierec.celery import app
+from movierec.jobs.broker import QUEUES
 from movierec.users.tokens import create_token
-from tests.factories import make_member
-
-QUEUES = ["training", "jobs", "lists"]
+from tests.factories import make_member, make_site
 
 hypothesis_settings.register_profile(
     "quick",
@@ -26,6 +27,22 @@ hypothesis_settings.load_profile("quick")
 def own_store(settings, tmp_path):
     store = {**settings.STORAGES["default"], "OPTIONS": {"location": tmp_path / "store"}}
     settings.STORAGES = {**settings.STORAGES, "default": store}
+
+
+@pytest.fixture(autouse=True)
+def empty_cache():
+    cache.clear()
+
+
+@pytest.fixture
+def site(db):
+    return make_site()
+
+
+@pytest.fixture
+def trained_site(site):
+    train_now(may_tune=False)
+    return site
 
 
 @pytest.fixture

@@ -3,7 +3,9 @@
 import random
 from types import SimpleNamespace
 
-from movierec.movies.models import Feature, Movie, MovieFeature
+from movierec.movies.facts import Facts
+from movierec.movies.models import Movie
+from movierec.movies.services import add_movie
 from movierec.ratings.models import Rating
 from movierec.ratings.tallies import recount
 from movierec.users.models import User
@@ -16,11 +18,17 @@ def make_member(username, **fields):
 
 
 def make_movie(title="Alien", year=1979, *, genres=(), directors=(), cast=(), **fields):
-    movie = Movie.objects.create(title=title, year=year, genres=list(genres), **fields)
-    for kind, names in [("genre", genres), ("director", directors), ("cast", cast)]:
-        for position, name in enumerate(names):
-            feature, _ = Feature.objects.get_or_create(kind=kind, name=name)
-            MovieFeature.objects.create(movie=movie, feature=feature, position=position)
+    known = ["other_titles", "runtime", "plot", "imdb_id", "tmdb_id"]
+    facts = Facts(
+        title,
+        year,
+        features={"genre": genres, "director": directors, "cast": cast},
+        **{name: fields.pop(name) for name in known if name in fields},
+    )
+    movie = add_movie(facts=facts, listed=fields.pop("listed", True))
+    if fields:
+        Movie.objects.filter(pk=movie.pk).update(**fields)
+        movie.refresh_from_db()
     return movie
 
 

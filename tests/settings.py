@@ -18,6 +18,7 @@ if not os.environ["DATABASE_URL"]:
     DATABASES["default"]["TEST"] = {"NAME": HOME / "test.sqlite3"}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # The `work` fixture runs what is sent here. Tests marked `processes` use the real brokers.
 CELERY_BROKER_URL = "memory://"

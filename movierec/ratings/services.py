@@ -38,7 +38,7 @@ def rate(*, user: User, movie: Movie, stars: float) -> Rating:
     with changing_taste(user):
         old = _lock_rating(user, movie)
         rating.save(force_insert=old is None)
-        tallies.shift(movie_id=movie.pk, old=old, new=rating.half_stars)
+        tallies.shift({movie.pk: (old, rating.half_stars)})
     return rating
 
 
@@ -46,7 +46,15 @@ def clear_rating(*, user: User, movie: Movie) -> None:
     with changing_taste(user):
         if old := _lock_rating(user, movie):
             Rating.objects.filter(user=user, movie=movie).delete()
-            tallies.shift(movie_id=movie.pk, old=old, new=None)
+            tallies.shift({movie.pk: (old, None)})
+
+
+def forget_ratings(*, user: User) -> None:
+    """Remove all of a member's ratings, inside a transaction that holds their lock."""
+    ratings = dict(user.ratings.values_list("movie_id", "half_stars"))
+    tallies.lock_movies(list(ratings))
+    user.ratings.all().delete()
+    tallies.shift({movie_id: (old, None) for movie_id, old in ratings.items()})
 
 
 def set_mark(*, user: User, movie: Movie, kind: MarkKind, on: bool) -> None:

@@ -1,10 +1,12 @@
 """Each film's rating count, mean and histogram, kept on its row so that pages never count."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Mapping, Sequence
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Count
 
+from movierec.movies import bulk
 from movierec.movies.models import Movie
 from movierec.ratings.models import Rating
 
@@ -16,18 +18,19 @@ BATCH = 500
 FIELDS = ["rating_count", "rating_mean", "histogram", "esteem"]
 
 
-def shift(*, movie_id: int, old: int | None, new: int | None) -> None:
-    """Move one rating, already written, from `old` to `new` half stars. Needs the film's lock."""
-    movie = Movie.objects.only(*FIELDS).get(pk=movie_id)
-    if not movie.histogram:
-        recount([movie_id])
-        return
-    counts = list(movie.histogram)
-    if old:
-        counts[old - 1] -= 1
-    if new:
-        counts[new - 1] += 1
-    store({movie_id: counts})
+def shift(changes: Mapping[int, tuple[int | None, int | None]]) -> None:
+    """Move one rating of each film, already written, from old to new half stars.
+
+    None stands for no rating. The caller holds the films' locks.
+    """
+    histograms = dict(Movie.objects.filter(pk__in=changes).values_list("pk", "histogram"))
+    shown = {movie_id: counts for movie_id, counts in histograms.items() if counts}
+    for movie_id, counts in shown.items():
+        for half_stars, step in zip(changes[movie_id], (-1, 1), strict=True):
+            if half_stars:
+                counts[half_stars - 1] += step
+    store(shown)
+    recount(histograms.keys() - shown.keys())
 
 
 def recount(movie_ids: Iterable[int]) -> None:
@@ -53,7 +56,6 @@ def lock_movies(movie_ids: Sequence[int]) -> list[int]:
 
 def store(histograms: dict[int, list[int]]) -> None:
     """Write the tallies that follow from each film's whole histogram."""
-    field = Movie._meta.get_field("histogram")
     rows = []
     for movie_id, counts in histograms.items():
         total = sum(counts)
@@ -61,9 +63,5 @@ def store(histograms: dict[int, list[int]]) -> None:
         shown = total >= FEWEST_SHOWN
         mean = stars / total if shown else None
         esteem = (stars + PRIOR_STARS * PRIOR_RATINGS) / (total + PRIOR_RATINGS) if shown else 0
-        histogram = field.get_db_prep_save(counts if shown else [], connection)
-        rows.append((total, mean, histogram, esteem, movie_id))
-    # bulk_update builds a CASE per field and row, which takes seconds for a data set's films.
-    assignments = ", ".join(f"{name} = %s" for name in FIELDS)
-    with connection.cursor() as cursor:
-        cursor.executemany(f"UPDATE {Movie._meta.db_table} SET {assignments} WHERE id = %s", rows)
+        rows.append((total, mean, json.dumps(counts if shown else []), esteem, movie_id))
+    bulk.update(Movie, FIELDS, rows)

@@ -1,0 +1,90 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from filtering.engine.registry import DEFAULT_MODEL
+from movierec.jobs.models import UNFINISHED, Job
+
+
+class Trigger(models.TextChoices):
+    SCHEDULE = "schedule", _("Schedule")
+    ADMIN = "admin", _("Admin")
+    COMMAND = "command", _("Command")
+
+
+class Role(models.TextChoices):
+    LIVE = "live", _("Live")
+    CHALLENGER = "challenger", _("Challenger")  # serves half the members during an A/B test
+
+
+class TrainingRun(Job):
+    task = "filtering.tasks.train"
+    queue = "training"
+
+    model_name = models.CharField(max_length=40, default=DEFAULT_MODEL)
+    trigger = models.CharField(max_length=8, choices=Trigger)
+    goes_live = models.BooleanField(default=True)
+    may_tune = models.BooleanField(default=True)
+
+    # What it learned from: a `census.Census`, and when that was taken.
+    census = models.JSONField(default=dict)
+    data_at = models.DateTimeField(null=True)
+    # The settings that it used, and the census of the data that they were chosen on.
+    tuning = models.JSONField(null=True)
+    tuned_on = models.JSONField(null=True)
+    seconds = models.JSONField(default=list)  # [stage, seconds] pairs
+
+    # On ratings held out of a second fit. `ndcg_by_rater` allows a paired comparison.
+    ndcg = models.FloatField(null=True)
+    coverage = models.FloatField(null=True)
+    ndcg_by_rater = models.JSONField(null=True)
+    held_back = models.BooleanField(default=False)
+
+    # Names its file in the model store. `manifest` describes that file, until it is pruned.
+    key = models.UUIDField(default=uuid.uuid4)
+    manifest = models.JSONField(null=True)
+    damaged = models.BooleanField(default=False)
+    role = models.CharField(max_length=10, choices=Role, null=True, unique=True)  # noqa: DJ001
+
+    # The same in every row, so that the constraint below admits one unfinished run.
+    slot = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["slot"], condition=models.Q(state__in=UNFINISHED), name="one_run_at_a_time"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"#{self.pk} {self.model_name}"
+
+    @property
+    def usable(self) -> bool:
+        return self.manifest is not None and not self.damaged
+
+    @property
+    def stage_seconds(self) -> dict[str, float]:
+        return dict(self.seconds)
+
+    @property
+    def total_seconds(self) -> float:
+        return sum(self.stage_seconds.values())
+
+
+class StoredList(models.Model):
+    """A member's best films. It is stale when their taste or the model has moved on."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="stored_list"
+    )
+    run_id = models.PositiveIntegerField()
+    taste_version = models.PositiveIntegerField()
+    films = models.BinaryField()  # film ids, best first, as little-endian int32
+    # Predicted stars and reasons by film id, worked out when a film is first shown.
+    details = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return f"List of member {self.user_id}"

@@ -1,0 +1,94 @@
+"""Trained models in the model store: one file of raw arrays, described by a manifest.
+
+The manifest is JSON: the format, the file's size and CRC-32, and each array's dtype, shape,
+memory order and offset. Nothing is pickled, and every process maps the same file.
+"""
+
+import shutil
+import tempfile
+import zlib
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage, default_storage
+
+from filtering.engine.model import Arrays
+
+FORMAT = 1
+FOLDER = "models"
+ALIGNMENT = 64
+
+Manifest = dict[str, Any]
+
+
+class ModelDamaged(Exception):
+    """The file is missing, or is not what was written."""
+
+
+def save(key: UUID, arrays: Arrays) -> Manifest:
+    name = f"{FOLDER}/{key}"
+    layout, crc = {}, 0
+    with tempfile.TemporaryFile(dir=settings.HOME) as draft:
+        for label, array in arrays.items():
+            order = "F" if np.isfortran(array) else "C"
+            layout[label] = [array.dtype.str, array.shape, order, draft.tell()]
+            data = np.ravel(array, order).view(np.uint8).data  # type: ignore[call-overload]
+            for part in (data, bytes(ALIGNMENT - len(data) % ALIGNMENT)):
+                draft.write(part)
+                crc = zlib.crc32(part, crc)
+        size = draft.tell()
+        draft.seek(0)
+        default_storage.delete(name)  # left by an attempt that was cut short
+        default_storage.save(name, File(draft))
+    return {"format": FORMAT, "size": size, "crc": crc, "arrays": layout}
+
+
+def local_path(key: UUID) -> Path:
+    """Where the file is on this machine. A remote store's file is fetched once."""
+    name = f"{FOLDER}/{key}"
+    if isinstance(default_storage, FileSystemStorage):
+        return Path(default_storage.path(name))
+    copy = settings.HOME / "fetched" / str(key)
+    if not copy.exists():
+        copy.parent.mkdir(exist_ok=True)
+        older = sorted(copy.parent.iterdir(), key=lambda path: path.stat().st_mtime)
+        for path in older[: -settings.MODELS_KEPT]:
+            path.unlink(missing_ok=True)
+        with tempfile.TemporaryDirectory(dir=settings.HOME) as folder:
+            draft = Path(folder) / copy.name
+            with default_storage.open(name) as source, draft.open("wb") as target:
+                shutil.copyfileobj(source, target)
+            draft.replace(copy)
+    return copy
+
+
+def load(key: UUID, manifest: Manifest) -> Arrays:
+    """The arrays, as read-only memory maps."""
+    try:
+        path = local_path(key)
+        intact = manifest["format"] == FORMAT and path.stat().st_size == manifest["size"]
+    except FileNotFoundError:
+        intact = False
+    if not intact or zlib.crc32(data := np.memmap(path, mode="r")) != manifest["crc"]:
+        raise ModelDamaged(f"Model file {key} is missing or damaged")
+    return {
+        label: np.ndarray(shape, dtype, data, offset, order=order)
+        for label, (dtype, shape, order, offset) in manifest["arrays"].items()
+    }
+
+
+def stored_names() -> list[str]:
+    try:
+        return default_storage.listdir(FOLDER)[1]
+    except FileNotFoundError:
+        return []
+
+
+def delete(names: Collection[str]) -> None:
+    for name in names:
+        default_storage.delete(f"{FOLDER}/{name}")

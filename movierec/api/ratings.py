@@ -1,0 +1,132 @@
+"""A member's own ratings, diary and marks."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import serializers, status
+from rest_framework.generics import ListAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from movierec.api.authentication import member
+from movierec.api.serializers import MovieSerializer, validated
+from movierec.movies.models import Movie
+from movierec.ratings import queries, services
+from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
+
+
+class StarsField(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        if isinstance(data, bool):  # float(True) would be one star
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class RatingSerializer(serializers.Serializer[Rating]):
+    movie = MovieSerializer(read_only=True)
+    rating = StarsField(source="stars", min_value=0.5, max_value=5, help_text="In half stars.")
+    rated_at = serializers.DateTimeField(read_only=True, allow_null=True)
+    date_only = serializers.BooleanField(read_only=True)
+
+
+class RatingOrderSerializer(serializers.Serializer[Any]):
+    sort = serializers.ChoiceField(list(queries.RATING_ORDERS), default="recent")
+
+
+class ViewingSerializer(serializers.Serializer[Viewing]):
+    movie = MovieSerializer()
+    date = serializers.DateField()
+    rewatch = serializers.BooleanField()
+
+
+class MarkSerializer(serializers.Serializer[Mark]):
+    movie = MovieSerializer()
+    created_at = serializers.DateTimeField()
+
+
+def visible_movie(request: Request, pk: int) -> Movie:
+    return get_object_or_404(Movie.objects.visible_to(request.user), pk=pk)
+
+
+class RatingView(APIView):
+    serializer_class = RatingSerializer
+
+    def get(self, request: Request, pk: int) -> Response:
+        """Your rating of this film."""
+        ratings = queries.ratings_of(member(request))
+        if rating := ratings.filter(movie=visible_movie(request, pk)).first():
+            return Response(RatingSerializer(rating).data)
+        raise Http404
+
+    def put(self, request: Request, pk: int) -> Response:
+        """Rate this film, or change your rating."""
+        movie = visible_movie(request, pk)
+        stars = validated(RatingSerializer, request.data)["stars"]
+        rating = services.rate(user=member(request), movie=movie, stars=stars)
+        return Response(RatingSerializer(rating).data)
+
+    def delete(self, request: Request, pk: int) -> Response:
+        """Clear your rating."""
+        services.clear_rating(user=member(request), movie=visible_movie(request, pk))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+@extend_schema_view(get=extend_schema(parameters=[RatingOrderSerializer]))
+class RatingsView(ListAPIView[Rating]):
+    """Your ratings."""
+
+    serializer_class = RatingSerializer
+
+    def get_queryset(self) -> QuerySet[Rating]:
+        order = validated(RatingOrderSerializer, self.request.query_params)["sort"]
+        return queries.ratings_of(member(self.request), order)
+
+
+class DiaryView(ListAPIView[Viewing]):
+    """When you watched what, latest first."""
+
+    serializer_class = ViewingSerializer
+
+    def get_queryset(self) -> QuerySet[Viewing]:
+        return queries.diary_of(member(self.request))
+
+
+@extend_schema(request=None, responses={204: None})
+class MarkView(APIView):
+    def put(self, request: Request, pk: int, kind: MarkKind) -> Response:
+        """Put this film on the list."""
+        return self.set(request, pk, kind, on=True)
+
+    def delete(self, request: Request, pk: int, kind: MarkKind) -> Response:
+        """Take this film off the list."""
+        return self.set(request, pk, kind, on=False)
+
+    def set(self, request: Request, pk: int, kind: MarkKind, *, on: bool) -> Response:
+        services.set_mark(user=member(request), movie=visible_movie(request, pk), kind=kind, on=on)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class MarksView(ListAPIView[Mark]):
+    """The films on this list of yours, latest first."""
+
+    serializer_class = MarkSerializer
+
+    def get_queryset(self) -> QuerySet[Mark]:
+        return queries.marks_of(member(self.request), self.kwargs["kind"])
+
+
+urlpatterns = [
+    path("movies/<int:pk>/rating/", RatingView.as_view(), name="rating"),
+    path("ratings/", RatingsView.as_view(), name="ratings"),
+    path("diary/", DiaryView.as_view(), name="diary"),
+    *(path(f"{k}/", MarksView.as_view(), {"kind": k}, name=k.value) for k in MarkKind),
+    *(
+        path(f"movies/<int:pk>/{k}/", MarkView.as_view(), {"kind": k}, name=f"mark_{k}")
+        for k in MarkKind
+    ),
+]

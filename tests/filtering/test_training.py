@@ -1,0 +1,196 @@
+import random
+from datetime import timedelta
+
+import pytest
+from django.core.exceptions import ValidationError
+from django.db.models import F
+
+from filtering import lists, runs, store, tasks
+from filtering.live import live_model
+from filtering.models import StoredList, TrainingRun, Trigger
+from filtering.recommendations import recommend
+from filtering.schedule import training_due
+from filtering.serving import serving
+from filtering.training import train_now
+from movierec.jobs import services as jobs
+from movierec.ratings.models import Rating
+from movierec.ratings.services import rate
+from movierec.ratings.tallies import recount
+from movierec.users.models import User
+from tests.factories import make_member, make_movie, make_site
+
+
+def an_hour_passes():
+    TrainingRun.objects.update(finished_at=F("finished_at") - timedelta(minutes=61))
+
+
+def stored_lists():
+    return {row.user_id: lists.film_ids(row.films) for row in StoredList.objects.all()}
+
+
+def test_only_members_get_a_list(site, alice):
+    rate(user=alice, movie=site.horror[0], stars=5)
+    run = train_now(may_tune=False)
+    assert (run.state, run.role) == ("done", "live")
+    assert stored_lists().keys() == {alice.pk}
+
+
+def test_workers_store_the_same_lists_as_the_command(site, work, monkeypatch):
+    monkeypatch.setattr(lists, "CHUNK", 7)
+    User.objects.update(is_member=True)
+    train_now()
+    by_command = stored_lists()
+    run = runs.request_training(trigger=Trigger.ADMIN)
+    work()
+    assert set(StoredList.objects.values_list("run_id", flat=True)) == {run.pk}
+    assert stored_lists() == by_command
+    assert len(by_command) == len(site.raters)
+
+
+def test_asking_twice_gives_one_run_and_delivering_twice_trains_once(site, work):
+    first = runs.request_training(trigger=Trigger.ADMIN)
+    assert runs.request_training(trigger=Trigger.ADMIN) == first
+    jobs.start(first)
+    work()
+    assert list(TrainingRun.objects.values_list("state", "attempts")) == [("done", 1)]
+
+
+def test_the_command_replaces_a_run_that_no_worker_will_finish(site):
+    waiting = runs.request_training(trigger=Trigger.ADMIN)
+    assert train_now(may_tune=False).role == "live"
+    waiting.refresh_from_db()
+    assert waiting.state == "cancelled"
+
+
+def test_tuning_runs_at_first_and_when_the_data_has_changed_much(site):
+    def tuned():
+        return "Tuning" in dict(train_now().seconds)
+
+    assert [tuned(), tuned()] == [True, False]
+    for n in range(20):
+        make_movie(f"Extra {n}")
+    assert tuned()
+
+
+def test_the_schedule_trains_only_when_data_has_changed(site, alice, work):
+    tasks.sweep()
+    work()
+    assert runs.live_run().trigger == "schedule"
+    an_hour_passes()
+    assert not training_due()
+    rate(user=alice, movie=site.horror[0], stars=5)
+    assert training_due()
+    tasks.sweep()
+    work()
+    rate(user=alice, movie=site.horror[0], stars=1)
+    assert not training_due()
+    an_hour_passes()
+    assert training_due()
+
+
+def test_an_empty_site_is_not_trained_and_an_untuned_model_is_followed_up(db):
+    assert not training_due()
+    make_site()
+    train_now(may_tune=False)
+    assert training_due()
+
+
+def test_the_sweep_measures_a_commands_run_and_remakes_lists_whose_message_was_lost(site, work):
+    train_now()
+    User.objects.update(is_member=True)
+    tasks.sweep()
+    work()
+    assert not lists.stale_members(serving()).exists()
+    assert runs.live_run().ndcg > 0.5
+    assert 0 < runs.live_run().coverage <= 1
+
+
+def test_a_clearly_worse_model_is_held_back_only_on_the_schedule(db, work):
+    site = make_site(films_a_genre=30)
+    good = runs.request_training(trigger=Trigger.ADMIN)
+    work()
+    draw = random.Random(1)
+    Rating.objects.all().delete()
+    Rating.objects.bulk_create(
+        Rating(user=rater, movie=film, half_stars=10)
+        for rater in site.raters
+        for film in draw.sample(site.films, 26)
+    )
+    recount(film.pk for film in site.films)
+
+    worse = runs.request_training(trigger=Trigger.SCHEDULE)
+    work()
+    worse.refresh_from_db()
+    assert (worse.state, worse.held_back, runs.live_run()) == ("done", True, good)
+    an_hour_passes()
+    assert not training_due()
+
+    insisted = runs.request_training(trigger=Trigger.ADMIN)
+    work()
+    assert runs.live_run() == insisted
+
+
+def test_rolling_back_and_pruning(site, alice, settings):
+    settings.MODELS_KEPT = 2
+    rate(user=alice, movie=site.horror[0], stars=5)
+    first, second, third = (train_now(model_name=name) for name in ["graph", "graph", "popular"])
+    assert set(store.stored_names()) == {str(second.key), str(third.key)}
+    with pytest.raises(ValidationError, match="no longer kept"):
+        runs.make_live(first)
+    assert runs.live_run() == third
+    runs.make_live(second)
+    assert recommend(alice).items[0].movie in site.horror
+    assert StoredList.objects.get().run_id == second.pk
+
+
+def test_a_deleted_member_leaves_the_next_model(site, alice):
+    rate(user=alice, movie=site.horror[0], stars=5)
+    train_now(may_tune=False)
+    alice_id = alice.pk
+    assert alice_id in live_model().raters.ids
+    alice.delete()
+    train_now(may_tune=False)
+    assert alice_id not in live_model().raters.ids
+
+
+@pytest.mark.parametrize("damage", ["flip", "truncate", "delete"])
+def test_a_damaged_model_keeps_the_last_list_and_is_replaced(site, alice, work, damage):
+    rate(user=alice, movie=site.horror[0], stars=5)
+    run = train_now()
+    first, *rest = (item.movie for item in recommend(alice, limit=100).items)
+    path = store.local_path(run.key)
+    data = path.read_bytes()
+    path.unlink()
+    if damage != "delete":
+        path.write_bytes(data[:100] if damage == "truncate" else bytes([data[0] ^ 1]) + data[1:])
+
+    rate(user=alice, movie=first, stars=5)
+    assert [item.movie for item in recommend(alice, limit=100).items] == rest
+    tasks.sweep()
+    work()
+    assert live_model().run_id > run.pk
+
+
+def test_a_store_that_cannot_be_written_leaves_the_live_model(site, monkeypatch):
+    good = train_now(may_tune=False)
+
+    def full(*args):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("django.core.files.storage.FileSystemStorage._save", full)
+    failed = train_now(may_tune=False)
+    assert (failed.state, runs.live_run()) == ("failed", good)
+    assert "No space left" in failed.error
+
+
+def test_a_challenger_serves_a_stable_half(site):
+    live, other = train_now(model_name="graph"), train_now(model_name="popular")
+    runs.make_live(live)
+    runs.start_challenge(other)
+    members = [make_member(f"member{n}") for n in range(40)]
+    lists.refresh_lists(first=members[0].pk, last=members[-1].pk)
+    served = dict(StoredList.objects.values_list("user_id", "run_id"))
+    assert served == {member.pk: serving().run_for(member.pk).id for member in members}
+    assert set(served.values()) == {live.pk, other.pk}
+    runs.make_live(other)
+    assert serving().challenger is None
