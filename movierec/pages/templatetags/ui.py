@@ -1,0 +1,61 @@
+"""The design system's template tags, other than those for films."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from django.core.paginator import Page
+from django.forms import BaseForm, BoundField
+from django.template import Context, Library
+from django.utils.safestring import SafeString
+
+from movierec.jobs.models import Job
+from movierec.pages import toasts
+from movierec.pages.templatetags import ui_posters
+
+register = Library()
+register.filter("undo", toasts.undo_of)
+
+
+@register.inclusion_tag("ui/field.html")
+def field(bound: BoundField) -> dict[str, Any]:
+    return {"field": bound}
+
+
+@register.inclusion_tag("ui/fields.html")
+def fields(form: BaseForm) -> dict[str, Any]:
+    return {"form": form}
+
+
+@register.inclusion_tag("ui/pagination.html", takes_context=True)
+def pagination(context: Context, page: Page[Any], parameter: str = "page") -> dict[str, Any]:
+    request = context["request"]
+
+    def url(number: int) -> str:
+        query = request.GET.copy()
+        query[parameter] = number
+        return f"?{query.urlencode()}"
+
+    return {
+        "number": page.number,
+        "pages": page.paginator.num_pages,
+        "previous": page.has_previous() and url(page.number - 1),
+        "next": page.has_next() and url(page.number + 1),
+    }
+
+
+@register.inclusion_tag("ui/empty.html")
+def empty(
+    title: str, text: str = "", href: str = "", action: str = "", icon: str = "film"
+) -> dict[str, str]:
+    return {"title": title, "text": text, "href": href, "action": action, "icon": icon}
+
+
+@register.inclusion_tag("ui/job.html")
+def job_progress(job: Job) -> dict[str, Job]:
+    return {"job": job}
+
+
+@register.simple_tag
+def avatar(name: str, size: str = "") -> str:
+    return SafeString(ui_posters.avatar(name, size))

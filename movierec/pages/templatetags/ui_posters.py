@@ -1,0 +1,64 @@
+"""A poster for every film, and an avatar for every name. static/css/posters.css draws them."""
+
+import zlib
+from functools import lru_cache
+from html import escape
+from random import Random
+
+from movierec.movies.models import Movie
+
+HUES = 20
+LAYOUTS = 4
+
+# The palettes, motifs and letterings that suit a genre. The first genre here that a film has wins.
+MOODS = {
+    "Horror": ([0, 1, 2, 4, 14], [1, 5, 11, 12, 15, 17], [1, 2, 3]),
+    "Western": ([12, 15, 18, 9], [0, 2, 8, 14], [1, 3]),
+    "Animation": ([8, 9, 10, 11, 13, 19, 6], [3, 8, 9, 13, 16, 17], [0, 3]),
+    "Sci-Fi": ([5, 6, 7, 8, 2, 3], [0, 1, 4, 7, 11, 14, 17], [1, 2]),
+    "Film-Noir": ([0, 3, 4, 17], [4, 5, 6, 10, 12], [1, 2]),
+    "War": ([16, 18, 1, 17, 15], [0, 2, 4, 8, 15], [1, 2]),
+    "Musical": ([6, 9, 10, 14, 19, 8], [1, 4, 8, 12, 16], [0, 3]),
+    "Fantasy": ([6, 7, 16, 19, 5, 14], [2, 5, 13, 16, 17], [0, 2, 3]),
+    "Crime": ([0, 1, 3, 4, 18, 9, 5], [1, 4, 6, 10, 12, 14], [0, 1, 2]),
+    "Romance": ([10, 14, 19, 13, 11, 12], [0, 3, 10, 13, 16, 17], [0, 2, 3]),
+    "Comedy": ([9, 10, 11, 12, 13, 8, 19], [3, 8, 9, 10, 12, 13, 16], [0, 1, 3]),
+    "Thriller": ([0, 1, 2, 3, 4, 5, 7, 17], [1, 4, 6, 11, 12, 14, 15], [1, 2]),
+    "Action": ([1, 5, 8, 12, 15, 3, 7], [2, 4, 8, 10, 14, 15], [1, 3]),
+    "Adventure": ([7, 12, 13, 15, 16, 8], [0, 2, 8, 13, 14], [0, 1, 3]),
+}
+ANY_MOOD = ([4, 7, 11, 13, 14, 15, 16, 17, 18, 5], [0, 2, 3, 5, 6, 9, 10, 12, 13, 16], [0, 2, 3])
+
+# For each size of lettering, the longest word and the longest title that fit.
+SIZES = [(7, 14), (9, 24), (11, 38), (14, 60)]
+
+
+def poster(movie: Movie) -> str:
+    """Decoration: whoever shows a poster gives the title as text too."""
+    drawn = _drawn(movie.title, movie.year, tuple(movie.genres))
+    if url := getattr(movie, "poster_url", ""):
+        # Laid over the drawing, which still shows if the picture doesn't load.
+        return f'{drawn}<img src="{escape(url)}" alt="" loading="lazy"></span>'
+    return f"{drawn}</span>"
+
+
+def avatar(name: str, size: str = "") -> str:
+    hue = zlib.crc32(name.encode()) % HUES
+    initial = escape(name[:1].upper())
+    return f'<span class="avatar hue-{hue} {size}" aria-hidden="true">{initial}</span>'
+
+
+@lru_cache(maxsize=8192)
+def _drawn(title: str, year: int | None, genres: tuple[str, ...]) -> str:
+    hues, motifs, letterings = next((MOODS[g] for g in MOODS if g in genres), ANY_MOOD)
+    draw = Random(zlib.crc32(f"{title} {year}".encode()))
+    longest = max(map(len, title.replace("-", "- ").split()), default=0)
+    size = sum(longest > word or len(title) > whole for word, whole in SIZES)
+    classes = (
+        f"hue-{draw.choice(hues)} motif-{draw.choice(motifs)} type-{draw.choice(letterings)}"
+        f" layout-{draw.randrange(LAYOUTS)} size-{size}{draw.choice(['', ' flip'])}"
+    )
+    return (
+        f'<span class="poster {classes}" aria-hidden="true"><i></i>'
+        f"<span><b>{escape(title)}</b><small>{year or ''}</small></span>"
+    )

@@ -1,0 +1,106 @@
+// The stars and marks of a film, and lists that follow a member's taste.
+
+import { on } from "./events.js";
+
+const KEYBOARD_PAUSE_MS = 600;
+
+// Arrow keys pass through stars on the way to the one that is meant, so they wait for a pause.
+let pending;
+
+function savePending() {
+  const form = pending?.form;
+  forgetPending();
+  form?.requestSubmit();
+}
+
+function forgetPending() {
+  clearTimeout(pending?.timer);
+  pending = undefined;
+}
+
+on("change", ".rater", (form, { target }) => {
+  forgetPending();
+  if (!target.matches(":focus-visible")) form.requestSubmit();
+  // Saving closes the sheet, so there it waits for Enter.
+  else if (form.closest("dialog")) pending = { form };
+  else pending = { form, timer: setTimeout(savePending, KEYBOARD_PAUSE_MS) };
+});
+
+on("keydown", ".rater-stars", (stars, event) => {
+  const form = stars.closest("form");
+  if (event.key === "Enter") {
+    event.preventDefault();
+    savePending();
+    refreshWhenDone(form);
+  } else if (["Delete", "Backspace"].includes(event.key) && form.querySelector(":checked")) {
+    forgetPending();
+    form.requestSubmit(form.querySelector(".rater-clear"));
+  }
+});
+
+on("focusout", ".rater-stars", (stars, { relatedTarget }) => {
+  if (stars.contains(relatedTarget)) return;
+  savePending();
+  refreshWhenDone(stars.closest("form"));
+});
+
+on("htmx:afterRequest", ".rater", (form, { detail }) => {
+  if (!detail.successful || detail.xhr.status === 422) form.reset();
+});
+
+// The server says where a film now stands, and each of its controls on the page follows.
+document.addEventListener("stance", ({ detail }) => {
+  const { film, stars, shown, marks } = detail;
+  for (const holder of document.querySelectorAll(`[data-film="${film}"]`)) {
+    holder.classList.toggle("hidden-film", marks.includes("hidden"));
+    for (const button of holder.querySelectorAll("[data-mark]")) {
+      const pressed = marks.includes(button.dataset.mark);
+      button.setAttribute("aria-pressed", pressed);
+      button.value = pressed ? 0 : 1;
+    }
+    for (const figure of holder.querySelectorAll("[data-stars]")) {
+      figure.textContent = shown;
+      figure.parentElement.hidden = !stars;
+    }
+    for (const form of holder.querySelectorAll(".rater")) showStars(form, stars);
+  }
+  stale = true;
+  if (!document.querySelector("[data-live] .rater-stars :focus-visible")) refreshLists();
+});
+
+function showStars(form, stars) {
+  const radios = [...form.elements.rating];
+  const choosing = pending?.form === form && form.querySelector(":checked");
+  for (const radio of radios) radio.checked = radio.defaultChecked = Number(radio.value) === stars;
+  if (choosing) choosing.checked = true;
+  else if (!stars && document.activeElement.matches(".rater-clear")) radios[0].focus();
+}
+
+// A list would take a film from under someone still choosing its stars by keyboard, so it waits.
+let stale = false;
+
+function refreshWhenDone(form) {
+  if (form.matches(".htmx-request")) {
+    form.addEventListener("htmx:afterRequest", refreshLists, { once: true });
+  } else refreshLists();
+}
+
+function refreshLists() {
+  if (stale) htmx.trigger(document.body, "taste-changed");
+  stale = false;
+}
+
+// When a list is replaced, the keyboard carries on from the same place in the new one.
+let place;
+
+on("htmx:beforeSwap", "[data-live]", (list) => {
+  const films = [...list.querySelectorAll("li[data-film]")];
+  place = films.findIndex((film) => film.contains(document.activeElement));
+});
+
+on("htmx:afterSwap", "[data-live]", (list) => {
+  if (place < 0) return;
+  const films = list.querySelectorAll("li[data-film]");
+  const film = films[Math.min(place, films.length - 1)];
+  film?.querySelector("a:not([tabindex])").focus({ preventScroll: true });
+});
