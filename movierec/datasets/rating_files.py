@@ -79,9 +79,7 @@ def _row_by_row(
             raise BadValue("Film %(id)s is not in the file of films.", id=film)
         ratings.append((rater, film, int(stars * 2), _seconds(row)))
 
-    # A stray quotation mark would swallow the lines after it. This way it spoils only its own.
-    lines = [line.replace('"', "”") if line.count('"') % 2 else line for line in text.split("\n")]
-    read_rows(table, take, problems, table.rows_in(lines, first_line))
+    read_rows(table, take, problems, table.rows_in(io.StringIO(text), first_line))
     return np.array(ratings, RATING)
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +14,7 @@ from movierec.files.text import not_text, open_text, parse_number, tidy
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 30  # lines
 LONGEST_LINE = 2**20
+MOST_BROKEN_ROWS = 100
 BLANKS = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
 
 
@@ -29,6 +31,7 @@ class Row:
     cells: list[str]
     columns: dict[str, int]
     width: int
+    broken: bool
 
     def text(self, *names: str) -> str:
         for name in names:
@@ -54,6 +57,8 @@ class Row:
 
     def check_width(self) -> None:
         """Refuse a row whose cells have slipped, as after a separator that wasn't quoted."""
+        if self.broken:
+            raise BadValue(gettext_noop("A quotation mark is never closed."))
         if any(cell.strip() for cell in self.cells[self.width :]):
             raise BadValue(gettext_noop("The row has more cells than there are columns."))
 
@@ -92,33 +97,46 @@ class Table:
 
     def rows_in(self, lines: Iterable[str], first: int) -> Iterator[Row]:
         columns = {name: at for at, name in reversed(list(enumerate(self.header)))}
-        for line, cells in self._split(lines, first):
+        for line, cells, broken in self._split(iter(lines), first):
             if "".join(cells).strip():
-                yield Row(line, cells, columns, len(self.header))
+                yield Row(line, cells, columns, len(self.header), broken)
 
-    def _split(self, lines: Iterable[str], first: int) -> Iterator[tuple[int, list[str]]]:
-        if not self.quoted:
-            for line, text in enumerate(lines, first):
-                yield line, text.rstrip("\n").split(self.separator)
-            return
-        ended = False
+    def _split(self, lines: Iterator[str], line: int) -> Iterator[tuple[int, list[str], bool]]:
+        """Each row's line number and cells, and whether it leaves a quotation mark open."""
+        again: deque[str] = deque()  # lines that an open quotation mark had swallowed
+        broken_rows = 0
+        while (text := again.popleft() if again else next(lines, None)) is not None:
+            taken = [text]
+            cells, broken = text.rstrip("\n").split(self.separator), False
+            if self.quoted and '"' in text:
+                try:
+                    cells = self._quoted_row(taken, again, lines)
+                except csv.Error:
+                    again.extendleft(reversed(taken[1:]))
+                    taken, broken = [text], True
+                    broken_rows += 1
+            if broken_rows > MOST_BROKEN_ROWS:
+                message = gettext_noop("%(file)s, line %(line)s: a quotation mark is never closed.")
+                raise FileError(message, file=self.name, line=line)
+            yield line, cells, broken
+            line += len(taken)
 
-        def watched() -> Iterator[str]:
-            nonlocal ended
-            yield from lines
-            ended = True
+    def _quoted_row(self, taken: list[str], again: deque[str], lines: Iterator[str]) -> list[str]:
+        """The row that starts with the line in `taken`, to which its further lines are added."""
 
-        reader = csv.reader(watched(), delimiter=self.separator, skipinitialspace=True)
-        line = first
-        try:
-            for cells in reader:
-                if ended:  # Only a cell that is still open makes the reader look past the end.
-                    raise csv.Error
-                yield line, cells
-                line = first + reader.line_num
-        except csv.Error:
-            message = gettext_noop("%(file)s, line %(line)s: a quotation mark is never closed.")
-            raise FileError(message, file=self.name, line=line) from None
+        def feed() -> Iterator[str]:
+            yield taken[0]
+            while (text := again.popleft() if again else next(lines, None)) is not None:
+                taken.append(text)
+                yield text
+            raise csv.Error
+
+        read = partial(csv.reader, delimiter=self.separator, skipinitialspace=True)
+        cells = next(read(feed()))
+        if len(taken) > 1:
+            # A cell of several lines has to end cleanly, or it ran into another row's quotes.
+            next(read(["".join(taken).rstrip()], strict=True))
+        return cells
 
 
 def find_table(

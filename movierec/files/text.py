@@ -7,11 +7,12 @@ from typing import IO, TextIO
 
 from movierec.files.errors import FileError, gettext_noop
 
+# In order of trust: almost any bytes pass for cp1252, and few but UTF-8 pass for UTF-8.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # Finding the encoding takes the whole file in memory, so a larger one has to be UTF-8.
 LARGEST_SNIFFED = 32 * 2**20
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff]")
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:([,.])\d{3}(?:\1\d{3})+|( )\d{3}(?: \d{3})*)")
 
@@ -24,10 +25,10 @@ def open_text(stream: IO[bytes], name: str) -> TextIO:
     stream.seek(0)
     encoding = "utf_8"
     if len(start) <= LARGEST_SNIFFED:
-        match = from_bytes(start, cp_isolation=ENCODINGS, threshold=10).best()
-        if match is None:
+        matches = from_bytes(start, cp_isolation=ENCODINGS, threshold=10)
+        if not matches:
             raise not_text(name)
-        encoding = match.encoding
+        encoding = min((match.encoding for match in matches), key=ENCODINGS.index)
     return io.TextIOWrapper(stream, "utf-8-sig" if encoding == "utf_8" else encoding)
 
 

@@ -2,13 +2,23 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
-from django.db.models import Exists, F, ForeignKey, ManyToOneRel, Max, OuterRef, QuerySet, Subquery
+from django.db.models import (
+    Exists,
+    F,
+    ForeignKey,
+    ManyToOneRel,
+    Max,
+    Model,
+    OuterRef,
+    QuerySet,
+    Subquery,
+)
 from django.utils.translation import gettext_lazy as _
 
 from movierec.movies.facts import STATED_KINDS, Facts
@@ -22,6 +32,9 @@ from movierec.movies.models import (
     Title,
     year_or,
 )
+from movierec.movies.titles import title_key
+
+K = TypeVar("K")
 
 # Each has an index in Movie.Meta.
 ORDERS = {
@@ -147,14 +160,37 @@ def facts_of(movie_ids: Collection[int], *, lock: bool = False) -> dict[int, Fac
     }
 
 
-def references() -> list["ForeignKey[Any, Any]"]:
+def lookalikes(films: Mapping[K, Facts]) -> dict[K, list[Movie]]:
+    """The catalogue's films, listed or not, that each of these may be, the likeliest first: those
+    with its IMDb id, and those with no other that share a title and are within a year."""
+    keys = {
+        each: {title_key(title) for title in [facts.title, *facts.other_titles]}
+        for each, facts in films.items()
+    }
+    titles = Title.objects.filter(key__in=set().union(*keys.values())).select_related("movie")
+    named = [(title.key, title.movie) for title in titles]
+    imdb_ids = {facts.imdb_id for facts in films.values() if facts.imdb_id}
+    same_id = list(Movie.objects.filter(imdb_id__in=imdb_ids).order_by("pk"))
+    found = {}
+    for each, facts in films.items():
+        gaps = {
+            movie: abs(movie.year - facts.year) if movie.year and facts.year else 0.5
+            for key, movie in named
+            if key in keys[each] and not (movie.imdb_id and facts.imdb_id)
+        }
+        near = sorted((m for m in gaps if gaps[m] <= 1), key=lambda m: (gaps[m], m.pk))
+        found[each] = [movie for movie in same_id if movie.imdb_id == facts.imdb_id] + near
+    return found
+
+
+def references(model: type[Model] = Movie) -> list["ForeignKey[Any, Any]"]:
     """Each key by which people's or data sets' rows point to a film, in whatever app.
 
     A model that only describes a film, and is no loss without it, sets `describes_film`.
     """
     return [
         relation.field
-        for relation in Movie._meta.get_fields(include_hidden=True)
+        for relation in model._meta.get_fields(include_hidden=True)
         if isinstance(relation, ManyToOneRel)
         and not getattr(relation.related_model, "describes_film", False)
     ]

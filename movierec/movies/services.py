@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import connection
-from django.db.models import Count, OuterRef, Subquery
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -66,6 +66,8 @@ def correct_movies(*, facts: Mapping[int, Facts]) -> int:
 def edit_movie(*, movie: Movie, facts: Facts) -> Movie:
     """Make these the film's facts, dropping any others."""
     _revise({movie.pk: facts}, lambda old, new: new)
+    if (movie.imdb_id, movie.tmdb_id) != (facts.imdb_id, facts.tmdb_id):
+        drop_artwork(movies=Movie.objects.filter(pk=movie.pk))
     return Movie.objects.get(pk=movie.pk)
 
 
@@ -73,6 +75,10 @@ def confirm_movies(*, facts: Mapping[int, Facts]) -> None:
     """List films that members brought, with a trusted source's facts in place of theirs."""
     _revise(facts, lambda old, new: Facts(old.title, old.year).corrected_by(new))
     set_listed(movie_ids=facts.keys(), listed=True)
+
+
+def drop_artwork(*, movies: QuerySet[Movie]) -> None:
+    movies.update(tmdb_poster="", tmdb_plot="", tmdb_fetched_at=None)
 
 
 def set_listed(*, movie_ids: Collection[int], listed: bool) -> None:

@@ -1,0 +1,1 @@
+"""Admins' care of the catalogue: confirming, correcting and merging films."""

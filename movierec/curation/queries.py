@@ -1,0 +1,19 @@
+"""What awaits an admin's eye."""
+
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+
+from movierec.movies.facts import Facts
+from movierec.movies.models import Movie
+from movierec.movies.queries import lookalikes
+
+
+def unlisted_movies() -> QuerySet[Movie]:
+    return Movie.objects.filter(listed=False).order_by("pk")
+
+
+def possible_duplicates(movies: Sequence[Movie]) -> dict[int, list[Movie]]:
+    """For each film, the others that may be the same one."""
+    found = lookalikes({m.pk: Facts(m.title, m.year, imdb_id=m.imdb_id) for m in movies})
+    return {pk: [other for other in others if other.pk != pk] for pk, others in found.items()}

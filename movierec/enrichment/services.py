@@ -1,0 +1,148 @@
+"""Turning enrichment on and off, and asking for it. None of this waits for an outside service."""
+
+import re
+from datetime import timedelta
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.validators import EmailValidator, URLValidator
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from movierec.enrichment import placing, queries
+from movierec.enrichment.models import EnrichmentJob, Service
+from movierec.files.text import tidy
+from movierec.jobs import services as jobs
+from movierec.jobs.models import UNFINISHED, JobState
+from movierec.movies.models import ARTWORK_LIFE, Movie
+from movierec.movies.services import drop_artwork
+
+FIRST_YEAR = 1890
+RETRY_AFTER = timedelta(hours=1)
+JOBS_KEPT = 50
+
+Kind = EnrichmentJob.Kind
+# What each service does by itself while it is on, and the films that await it.
+ROUTINES = {
+    Service.Name.WIKIDATA.value: (Kind.FACTS, queries.awaiting_facts),
+    Service.Name.TMDB.value: (Kind.ARTWORK, queries.awaiting_artwork),
+}
+
+
+@transaction.atomic
+def turn_on(*, name: str, credential: str = "") -> Service:
+    """Without a credential it keeps the one that it has."""
+    service = Service.named(name)
+    service.credential = credential.strip() or service.credential
+    (_check_token if name == Service.Name.TMDB else _check_contact)(service.credential)
+    service.on = True
+    service.save()
+    kind, awaiting = ROUTINES[name]
+    if awaiting().exists():
+        _start(EnrichmentJob(kind=kind))
+    return service
+
+
+@transaction.atomic
+def turn_off(*, name: str) -> Service:
+    """Wikidata's facts stay. TMDB's posters and plots go, and so does the token."""
+    service = Service.named(name)
+    service.on = False
+    if name == Service.Name.TMDB:
+        service.credential = ""
+        drop_artwork(movies=Movie.objects.filter(tmdb_fetched_at__isnull=False))
+    service.save()
+    for job in EnrichmentJob.objects.filter(state__in=UNFINISHED):
+        if job.service_name == name:
+            jobs.cancel(job)
+    return service
+
+
+def request_job(
+    *, kind: str, query: str = "", year_from: int | None = None, year_to: int | None = None
+) -> EnrichmentJob:
+    job = EnrichmentJob(kind=kind)
+    service = Service.named(job.service_name)
+    if not service.on:
+        raise ValidationError(_("Turn %(service)s on first.") % {"service": service})
+    if kind == Kind.RELEASES:
+        this_year = timezone.localdate().year
+        job.year_from, job.year_to = year_from or 0, year_to or this_year
+        if not FIRST_YEAR <= job.year_from <= job.year_to <= this_year:
+            message = _("Give a first and a last year, from %(first)s to %(last)s.")
+            raise ValidationError(message % {"first": FIRST_YEAR, "last": this_year})
+    elif kind == Kind.SEARCH:
+        job.query = tidy(query)
+        if not job.query:
+            raise ValidationError({"query": _("Give a title or an IMDb id to search for.")})
+        for earlier in EnrichmentJob.objects.filter(kind=kind, state__in=UNFINISHED):
+            jobs.cancel(earlier)
+    if not _start(job):
+        raise ValidationError(_("That is under way already."))
+    return job
+
+
+def add_hit(*, job: EnrichmentJob, item: str) -> Movie:
+    """Add a film that a search found, unless we have it."""
+    for hit in queries.hits(job):
+        if hit.item == item:
+            return hit.movie or Movie.objects.get(pk=placing.add_missing({item: hit.facts})[item])
+    raise ValidationError({"item": _("This search didn't find that film.")})
+
+
+def keep_up() -> None:
+    """Go on with what an outage stopped, see to new films, and forget what is too old."""
+    services = list(Service.objects.filter(on=True))
+    if not services:
+        return
+    now = timezone.now()
+    drop_artwork(movies=Movie.objects.filter(tmdb_fetched_at__lt=now - ARTWORK_LIFE))
+    for service in services:
+        if service.resting_until > now:
+            continue
+        kind, awaiting = ROUTINES[service.name]
+        last = queries.enrichment_jobs().filter(kind=kind).first()
+        if (not last or last.state == JobState.DONE or _rested(last)) and awaiting().exists():
+            _start(EnrichmentJob(kind=kind))
+        if service.name == Service.Name.WIKIDATA:
+            last = queries.enrichment_jobs().filter(kind=Kind.RELEASES).first()
+            if last and last.state == JobState.FAILED and _rested(last):
+                _start(_sequel(last))
+    old = queries.enrichment_jobs().exclude(state__in=UNFINISHED)[JOBS_KEPT:]
+    EnrichmentJob.objects.filter(pk__in=list(old.values_list("pk", flat=True))).delete()
+
+
+def _rested(job: EnrichmentJob) -> bool:
+    return job.finished_at is not None and job.finished_at < timezone.now() - RETRY_AFTER
+
+
+def _sequel(job: EnrichmentJob) -> EnrichmentJob:
+    kept = ["kind", "year_from", "year_to", "next_year", "waiting", "looked_at", "found"]
+    fields: dict[str, Any] = {name: getattr(job, name) for name in kept}
+    return EnrichmentJob(**fields)
+
+
+def _start(job: EnrichmentJob) -> bool:
+    try:
+        with transaction.atomic():
+            job.save()
+    except IntegrityError:
+        return False
+    jobs.start(job)
+    return True
+
+
+def _check_contact(contact: str) -> None:
+    try:
+        (URLValidator(["http", "https"]) if "://" in contact else EmailValidator())(contact)
+    except ValidationError:
+        message = _("Wikidata asks for an e-mail or web address at which it can reach you.")
+        raise ValidationError({"credential": message}) from None
+
+
+def _check_token(token: str) -> None:
+    # The short "API key" would have to travel in addresses, which end up in logs.
+    if not re.fullmatch(r"[\w-]+\.[\w-]+\.[\w-]+", token, re.ASCII):
+        message = _("Paste TMDB's long “API Read Access Token”, not the short API key.")
+        raise ValidationError({"credential": message})

@@ -1,0 +1,16 @@
+from movierec.celery import app
+from movierec.enrichment.models import EnrichmentJob
+from movierec.enrichment.services import keep_up
+from movierec.jobs.services import perform
+
+
+@app.task
+def run(job_id: int) -> None:
+    from movierec.enrichment import work
+
+    perform(EnrichmentJob, job_id, work.run)
+
+
+@app.task
+def sweep() -> None:
+    keep_up()

@@ -1,0 +1,41 @@
+"""Posters and plots from TMDB. Its terms forbid machine learning, so they never become features."""
+
+import re
+from typing import Any, NamedTuple
+
+from movierec.enrichment.client import Client
+from movierec.files.text import tidy
+from movierec.movies.facts import LONGEST_PLOT
+from movierec.movies.models import Movie
+
+ADDRESS = "https://api.themoviedb.org/3"
+INTERVAL = 0.05  # seconds between requests: half the pace that TMDB allows
+
+
+class Artwork(NamedTuple):
+    poster: str = ""
+    plot: str = ""
+
+
+def headers(token: str) -> dict[str, str]:
+    return {"Authorization": f"Bearer {token}", "Accept": "application/json"}
+
+
+def artwork(client: Client, movie: Movie) -> Artwork:
+    """The IMDb id comes first, since MovieLens's TMDB ids are sometimes stale or repeated."""
+    if movie.imdb_id:
+        url, params = f"{ADDRESS}/find/tt{movie.imdb_id:07}", {"external_source": "imdb_id"}
+        return client.ask("GET", url, _first_found, params=params) or Artwork()
+    return client.ask("GET", f"{ADDRESS}/movie/{movie.tmdb_id}", _artwork) or Artwork()
+
+
+def _first_found(reply: Any) -> Artwork:
+    return next(map(_artwork, reply["movie_results"]), Artwork())
+
+
+def _artwork(film: Any) -> Artwork:
+    poster = film.get("poster_path") or ""
+    return Artwork(
+        poster if re.fullmatch(r"/[\w-]{1,80}\.\w{3,4}", poster, re.ASCII) else "",
+        tidy((film.get("overview") or "")[:LONGEST_PLOT]),
+    )
