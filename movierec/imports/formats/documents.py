@@ -1,0 +1,63 @@
+"""JSON, within limits, and values out of it whatever their type turns out to be."""
+
+import io
+import json
+import re
+from typing import Any
+
+from django.utils.translation import gettext_noop
+
+from movierec.files.errors import FileError
+from movierec.files.text import open_text, tidy
+from movierec.imports.formats import limits
+
+# Everything up to and including the next bracket that is not in a string.
+NEXT_BRACKET = re.compile(r'(?:[^\[\]{}"]++|"(?:[^"\\]++|\\.)*+"?)*+([\[\]{}])?', re.DOTALL)
+START = re.compile(rb'(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*(?:\[[\s\0]*[\[\]{]|\{[\s\0]*["}])')
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def is_json(content: bytes) -> bool:
+    return bool(START.match(content))
+
+
+def load(content: bytes, name: str) -> Any:
+    text = open_text(io.BytesIO(content), name).read()
+    depth = containers = 0
+    for match in NEXT_BRACKET.finditer(text):
+        opens = match[1] in ("[", "{")
+        depth += 1 if opens else -1
+        containers += opens
+        if containers > limits.MOST_JSON_CONTAINERS:
+            raise limits.too_many_rows()
+        if depth > limits.DEEPEST_JSON:
+            message = gettext_noop("%(file)s is nested more than %(depth)s levels deep.")
+            raise limits.PastLimit(message, file=name, depth=limits.DEEPEST_JSON)
+        if depth <= 0:
+            break
+    try:
+        # Numbers stay text, as in a table, so that one of 5,000 digits spoils only its own row.
+        return json.loads(text, strict=False, parse_int=str, parse_float=str, parse_constant=str)
+    except json.JSONDecodeError as error:
+        message = gettext_noop("%(file)s is not valid JSON at line %(line)s. Export it again.")
+        raise FileError(message, file=name, line=error.lineno) from None
+
+
+def at(value: Any, *path: str) -> Any:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def verbatim_at(value: Any, *path: str) -> str:
+    found = at(value, *path)
+    return UNSTORABLE.sub("", found) if isinstance(found, str) else ""
+
+
+def text_at(value: Any, *path: str) -> str:
+    return tidy(verbatim_at(value, *path))
+
+
+def list_at(value: Any, key: str) -> list[Any]:
+    found = at(value, key)
+    return found if isinstance(found, list) else []

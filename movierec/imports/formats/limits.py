@@ -1,0 +1,27 @@
+"""How much one import may hold. The keenest viewers log about 20,000 films, in 5 MB."""
+
+from django.utils.translation import gettext_noop
+
+from movierec.files.errors import FileError
+
+MB = 2**20
+LARGEST_FILE = 20 * MB  # an upload, and any one file in a zip
+LARGEST_UNPACKED = 100 * MB
+MOST_ROWS = 100_000
+DEEPEST_JSON = 20
+MOST_JSON_CONTAINERS = 6 * MOST_ROWS
+
+
+class PastLimit(FileError):
+    """Refuses the whole upload, where other faults cost only one file of a zip."""
+
+
+def check_size(name: str, size: int) -> None:
+    if size > LARGEST_FILE:
+        message = gettext_noop("%(file)s is larger than %(size)s MB.")
+        raise PastLimit(message, file=name, size=LARGEST_FILE // MB)
+
+
+def too_many_rows() -> PastLimit:
+    message = gettext_noop("An import can have %(rows)s rows. Split this one into smaller files.")
+    return PastLimit(message, rows=f"{MOST_ROWS:,}")

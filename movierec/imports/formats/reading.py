@@ -1,0 +1,111 @@
+"""From an upload to entries. The content decides the format."""
+
+import io
+from collections import Counter
+from pathlib import PurePosixPath
+
+from django.utils.translation import gettext_noop
+
+from movierec.files import archives
+from movierec.files.errors import FileError
+from movierec.imports.formats import documents, limits
+from movierec.imports.formats.archive import is_archive, read_archive
+from movierec.imports.formats.entries import Answers, Asked, Question, Reading, Unrecognised
+from movierec.imports.formats.sheets import read_sheet
+from movierec.imports.formats.trakt import read_trakt
+from movierec.imports.formats.values import read_title
+
+TEXT_SUFFIXES = {".csv", ".tsv", ".txt", ".json", ""}
+# Letterboxd's files in these folders look just like those of the history itself.
+DISCARDED = {"deleted", "orphaned"}
+OTHER_LISTS = {"likes", "lists"}
+ARCHIVE = "movierec.json"
+WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml", "Index/Document.iwa"}
+OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+
+
+def read_upload(content: bytes, name: str, answers: Answers) -> Reading:
+    """Raises FileError for a file that can't be used, and Question for one that is in doubt."""
+    try:
+        if archives.is_zip(io.BytesIO(content)):
+            reading = _read_zip(content, name, answers)
+        else:
+            reading = _read_file(content, name, answers, limits.MOST_ROWS)
+    except Unrecognised:
+        message = gettext_noop(
+            "%(file)s is not an export that we know. A sheet of your own needs a row of column"
+            " names, such as Title, Year and Rating."
+        )
+        raise FileError(message, file=name) from None
+    if not reading.entries and not reading.muted:
+        raise FileError(gettext_noop("%(file)s has no films in it."), file=name)
+    return reading
+
+
+def _read_file(content: bytes, name: str, answers: Answers, most_rows: int) -> Reading:
+    if content.startswith(OLD_WORKBOOK):
+        raise _workbook(name)
+    if not documents.is_json(content):
+        return read_sheet(content, name, answers, most_rows)
+    document = documents.load(content, name)
+    own = is_archive(document)
+    if len(documents.list_at(document, "films") if own else document) > most_rows:
+        raise limits.too_many_rows()
+    return read_archive(document, name) if own else read_trakt(document, name, answers)
+
+
+def _read_zip(content: bytes, name: str, answers: Answers) -> Reading:
+    readings: list[Reading] = []
+    unused: list[str] = []
+    troubles: list[Exception] = []
+    rows_left = limits.MOST_ROWS
+    with archives.open_zip(io.BytesIO(content), name, limits.LARGEST_UNPACKED) as files:
+        if any(str(file.path) in WORKBOOK_PARTS for file in files):
+            raise _workbook(name)
+        # Our archive's CSV files repeat a part of its JSON.
+        files = [file for file in files if file.path.name == ARCHIVE] or files
+        for file in sorted(files, key=lambda file: file.path):
+            path = read_title(str(file.path))[-200:]
+            if not _is_history(file.path):
+                unused.append(path)
+                continue
+            limits.check_size(path, file.size)
+            with file.open() as stream:
+                inner = stream.read(file.size)
+            try:
+                readings.append(_read_file(inner, path, answers, rows_left))
+            except (Unrecognised, FileError, Question) as trouble:
+                if _stops_the_rest(trouble):
+                    raise
+                unused.append(path)
+                troubles.append(trouble.with_traceback(None))
+            else:
+                rows_left -= len(readings[-1].entries)
+    if not readings:
+        raise next((t for t in troubles if not isinstance(t, Unrecognised)), Unrecognised())
+    return Reading(
+        Counter(reading.source for reading in readings).most_common(1)[0][0],
+        [entry for reading in readings for entry in reading.entries],
+        next((reading.scale for reading in readings if reading.scale), None),
+        [feature for reading in readings for feature in reading.muted],
+        unused,
+    )
+
+
+def _is_history(path: PurePosixPath) -> bool:
+    folders, suffix = [part.lower() for part in path.parent.parts], path.suffix.lower()
+    if suffix == ".csv" and OTHER_LISTS.intersection(folders[-1:]):
+        return False
+    return suffix in TEXT_SUFFIXES and not DISCARDED.intersection(folders)
+
+
+def _stops_the_rest(trouble: Exception) -> bool:
+    """Beside the history, a zip holds custom lists and much else that we have no use for."""
+    if isinstance(trouble, Question):
+        return trouble.asked != Asked.MEANING
+    return isinstance(trouble, limits.PastLimit)
+
+
+def _workbook(name: str) -> FileError:
+    message = gettext_noop("%(file)s is a workbook. Save it as CSV, and upload that.")
+    return FileError(message, file=name)

@@ -1,0 +1,72 @@
+"""Ratings as people write them, and the scale that a column of them is on."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from statistics import median_high
+from typing import NamedTuple
+
+SCALES = [5, 10, 20, 100]
+# With this many whole ratings and none above 5, the scale is not 10.
+CONVINCING = 20
+
+NUMBER = r"\d{1,9}(?:[.,]\d+)?(?:e[+-]?\d\d?)?"
+WRITTEN = re.compile(
+    rf"(?P<value>{NUMBER})\s*(?:(?:/|out of|of)\s*(?P<scale>{NUMBER}))?\s*(?P<unit>%|stars?|★)?"
+)
+DRAWN = re.compile(r"(?P<whole>[★⭐*]*)(?P<half>\s*1⁄2)?(?P<empty>☆*)")
+NAMED_SCALE = re.compile(r"(100|20|10|5)(?:stars?|points?)?$")
+
+
+class Written(NamedTuple):
+    value: float
+    scale: float | None  # where the cell itself says, as in 8/10
+
+    def half_stars(self, column_scale: int) -> int | None:
+        """The nearest half star, or None for a value that is not on the scale."""
+        scale = self.scale or column_scale
+        # Out of 100, zero is a verdict. On the short scales sites use it for "not rated".
+        if self.value > scale or (self.value == 0 and scale < 100):
+            return None
+        return max(1, int(10 * self.value / scale + 0.5))
+
+
+def read_rating(text: str) -> Written | None:
+    """4.5, 4,5, 9/10, 90% or ★★★★½."""
+    text = text.replace("½", " ½").replace("\N{VARIATION SELECTOR-16}", "")
+    text = unicodedata.normalize("NFKC", text).strip().lower()
+    if text and (drawn := DRAWN.fullmatch(text)):
+        places = len(drawn["whole"]) + len(drawn["empty"])
+        stars = len(drawn["whole"]) + 0.5 * bool(drawn["half"])
+        return Written(stars, max(5, places) if drawn["empty"] or stars <= 5 else 10)
+    if not (match := WRITTEN.fullmatch(re.sub(r"(?<=\d) +1⁄2", ".5", text))):
+        return None
+    value, scale = (float((match[name] or "0").replace(",", ".")) for name in ["value", "scale"])
+    return Written(value, 100 if match["unit"] == "%" else scale or None)
+
+
+def scale_in_heading(column: str) -> int | None:
+    """The 10 of "Rating10", "Score (1-10)" or "Rating /10", as `column_name` gives them."""
+    match = NAMED_SCALE.search(column)
+    return int(match[1]) if match else None
+
+
+def evident_scale(ratings: Iterable[Written]) -> int | None:
+    """The scale that the values leave no doubt about. One slip of the finger never decides it."""
+    values = [r.value for r in ratings if not r.scale and 0 < r.value <= 100]
+    if not values:
+        return 100
+
+    def many(low: int, high: int) -> bool:
+        return sum(low < value <= high for value in values) >= max(2, len(values) / 4)
+
+    middle = median_high(values)
+    if middle > 20:
+        return 100
+    if middle > 10 or many(10, 100):
+        return None
+    if middle > 5 or many(5, 10):
+        return 10
+    if any(5 < value <= 10 for value in values):
+        return None
+    return 5 if len(values) >= CONVINCING or any(value % 1 for value in values) else None

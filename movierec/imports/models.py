@@ -1,0 +1,128 @@
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from movierec.imports.formats.entries import CHOICES, Asked, Facts, Note, Review, Source
+from movierec.jobs.models import Job, JobState
+from movierec.movies.models import Movie
+from movierec.ratings.bulk import Score
+
+
+class Status(models.TextChoices):
+    """A job's states, and those that only an import has."""
+
+    QUEUED = "queued", _("Waiting")
+    RUNNING = "running", _("Importing")
+    ASKING = "asking", _("Needs an answer")
+    DONE = "done", _("Done")
+    FAILED = "failed", _("Failed")
+    CANCELLED = "cancelled", _("Cancelled")
+    UNDOING = "undoing", _("Undoing")
+    UNDONE = "undone", _("Undone")
+
+
+class Import(Job):
+    """One uploaded file. The job runs again after a question is answered, and to undo it."""
+
+    task = "movierec.imports.tasks.run_import"
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "imports")
+    name = models.CharField(max_length=200)
+    language = models.CharField(max_length=10)  # for the messages that a worker writes
+    answers = models.JSONField(default=dict)
+    asked = models.CharField(max_length=10, choices=Asked, blank=True)
+    doubt = models.TextField(blank=True)
+    undo = models.BooleanField(default=False)
+
+    source = models.CharField(max_length=10, choices=Source, blank=True)
+    scale = models.PositiveSmallIntegerField(null=True)
+    totals = models.JSONField(default=dict)  # how many ratings, viewings, … the file holds
+    unused = models.JSONField(default=list)  # names of what else it holds
+    muted = models.JSONField(default=list)  # ids of the `MutedFeature` rows that it made
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("import", args=[self.pk])
+
+    @property
+    def status(self) -> Status:
+        if self.undo and self.state != JobState.FAILED:
+            return Status.UNDOING if self.unfinished else Status.UNDONE
+        if self.asked and self.state == JobState.DONE:
+            return Status.ASKING
+        return Status(self.state)
+
+    @property
+    def choices(self) -> list[tuple[Any, Any]]:
+        return list(CHOICES[Asked(self.asked)]) if self.asked else []
+
+
+class Upload(models.Model):
+    """The file itself, until it has been read. Workers share no folder with the web server."""
+
+    job = models.OneToOneField(Import, models.CASCADE, primary_key=True)
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return str(self.job_id)
+
+
+class Outcome(models.TextChoices):
+    AMBIGUOUS = "ambiguous", _("To settle")
+    MATCHED = "matched", _("Matched")
+    ADDED = "added", _("Added")
+    SKIPPED = "skipped", _("Skipped")
+
+
+class ImportRow(models.Model):
+    """One film of an import, or one unusable line: what the file said and what came of it."""
+
+    job = models.ForeignKey(Import, models.CASCADE, "rows", db_index=False)
+    file = models.CharField(max_length=200)
+    line = models.PositiveIntegerField()
+    key = models.TextField()  # `Entry.key`
+    title = models.CharField(max_length=300, blank=True)
+    year = models.PositiveSmallIntegerField(null=True)
+    imdb_id = models.PositiveIntegerField(null=True)
+    tmdb_id = models.PositiveIntegerField(null=True)
+    said = models.JSONField(default=dict)  # `Facts`
+
+    outcome = models.CharField(max_length=9, choices=Outcome)
+    note = models.CharField(max_length=12, choices=Note, blank=True)
+    detail = models.CharField(max_length=100, blank=True)
+    movie = models.ForeignKey(Movie, models.SET_NULL, "+", null=True)
+    candidates = models.JSONField(default=list)  # ids of the films that an ambiguous row may be
+    # Matched by something less than an id or the very title and year, so worth a look.
+    loose = models.BooleanField(default=False)
+    # What it wrote, for taking back: see `ledger`.
+    changes = models.JSONField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["job", "outcome", "-loose", "id"], name="import_report")]
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.year})" if self.year else self.title
+
+    @property
+    def facts(self) -> Facts:
+        score = self.said.get("score")
+        return Facts(
+            Score(*score) if score else None,
+            self.said.get("viewings", {}),
+            self.said.get("marks", {}),
+            [Review(*review) for review in self.said.get("reviews", [])],
+        )
+
+    @facts.setter
+    def facts(self, facts: Facts) -> None:
+        self.said = {name: value for name in Facts.__slots__ if (value := getattr(facts, name))}
+
+    @property
+    def stars(self) -> float | None:
+        score = self.facts.score
+        return score.half_stars / 2 if score else None

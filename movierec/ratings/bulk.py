@@ -1,0 +1,56 @@
+"""Many of one member's ratings at once, in a fixed number of queries."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from movierec.movies.models import Movie
+from movierec.ratings import tallies
+from movierec.ratings.models import Rating
+from movierec.users.models import User
+
+HOUR = 3600
+# A date comes without its time zone. Somewhere on Earth it begins 14 hours before its UTC
+# midnight, and somewhere it ends 36 hours after.
+DAY_BEGINS = -14 * HOUR
+DAY_ENDS = 36 * HOUR
+
+
+class Score(NamedTuple):
+    """What a `Rating` says, apart from whose it is and of which film."""
+
+    half_stars: int
+    time: int = 0
+    date_only: bool = False
+
+    def is_newer_than(self, other: "Score") -> bool:
+        """True only where that is certain. A rating of unknown time counts as the oldest."""
+        if not self.time or not other.time or self.date_only == other.date_only:
+            return self.time > other.time
+        if self.date_only:
+            return self.time + DAY_BEGINS > other.time
+        return self.time >= other.time + DAY_ENDS
+
+
+def scores_of(user: User, movie_ids: Collection[int]) -> dict[int, Score]:
+    ratings = user.ratings.filter(movie_id__in=movie_ids)
+    return {pk: Score(*rest) for pk, *rest in ratings.values_list("movie_id", *Score._fields)}
+
+
+def write_scores(*, user: User, scores: Mapping[int, Score | None]) -> None:
+    """Set ratings by film id, or clear them for None. Needs `changing_taste` and the films' locks."""
+    old = scores_of(user, scores)
+    user.ratings.filter(movie_id__in=old).delete()
+    Rating.objects.bulk_create(
+        Rating(user_id=user.pk, movie_id=pk, **score._asdict())
+        for pk, score in scores.items()
+        if score
+    )
+    # A film with a histogram may have 100,000 ratings: shift it rather than count them again.
+    stored = Movie.objects.filter(pk__in=scores).values_list("pk", "histogram")
+    histograms = {pk: counts for pk, counts in stored if counts}
+    for pk, counts in histograms.items():
+        for score, step in [(old.get(pk), -1), (scores[pk], 1)]:
+            if score:
+                counts[score.half_stars - 1] += step
+    tallies.store(histograms)
+    tallies.recount(scores.keys() - histograms.keys())
