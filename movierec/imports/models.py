@@ -1,12 +1,15 @@
+import json
 from typing import Any
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from movierec.imports.formats.entries import CHOICES, Asked, Facts, Note, Review, Source
+from movierec.imports.formats.entries import CHOICES, Asked, Said, Note, Review, Source
 from movierec.jobs.models import Job, JobState
+from movierec.movies.facts import Facts
 from movierec.movies.models import Movie
 from movierec.ratings.bulk import Score
 
@@ -79,6 +82,29 @@ class Outcome(models.TextChoices):
     SKIPPED = "skipped", _("Skipped")
 
 
+class SaidField(models.Field):
+    """Kept as JSON text."""
+
+    def get_internal_type(self) -> str:
+        return "TextField"
+
+    def from_db_value(self, value: str, *args: object) -> Said:
+        return self.to_python(value)
+
+    def to_python(self, value: Said | str) -> Said:
+        if isinstance(value, Said):
+            return value
+        score, viewings, marks, reviews = json.loads(value) if value else (None, {}, {}, [])
+        return Said(score and Score(*score), viewings, marks, [Review(*r) for r in reviews])
+
+    def get_prep_value(self, value: Said | str) -> str:
+        said = self.to_python(value)
+        return json.dumps([said.score, said.viewings, said.marks, said.reviews]) if said else ""
+
+    def value_to_string(self, obj: models.Model) -> str:
+        return self.get_prep_value(self.value_from_object(obj))
+
+
 class ImportRow(models.Model):
     """One film of an import, or one unusable line: what the file said and what came of it."""
 
@@ -87,20 +113,22 @@ class ImportRow(models.Model):
     line = models.PositiveIntegerField()
     key = models.TextField()  # `Entry.key`
     title = models.CharField(max_length=300, blank=True)
+    original_title = models.CharField(max_length=300, blank=True)
     year = models.PositiveSmallIntegerField(null=True)
     imdb_id = models.PositiveIntegerField(null=True)
     tmdb_id = models.PositiveIntegerField(null=True)
-    said = models.JSONField(default=dict)  # `Facts`
+    said = SaidField(default=Said)
 
     outcome = models.CharField(max_length=9, choices=Outcome)
     note = models.CharField(max_length=12, choices=Note, blank=True)
-    detail = models.CharField(max_length=100, blank=True)
+    detail = models.CharField(max_length=300, blank=True)
     movie = models.ForeignKey(Movie, models.SET_NULL, "+", null=True)
     candidates = models.JSONField(default=list)  # ids of the films that an ambiguous row may be
     # Matched by something less than an id or the very title and year, so worth a look.
     loose = models.BooleanField(default=False)
-    # What it wrote, for taking back: see `ledger`.
-    changes = models.JSONField(null=True)
+    # For taking it back: what it wrote, and the rating that gave way. See `ledger`.
+    wrote = SaidField(default=Said)
+    replaced = SaidField(default=Said)
 
     class Meta:
         indexes = [models.Index(fields=["job", "outcome", "-loose", "id"], name="import_report")]
@@ -109,20 +137,17 @@ class ImportRow(models.Model):
         return f"{self.title} ({self.year})" if self.year else self.title
 
     @property
-    def facts(self) -> Facts:
-        score = self.said.get("score")
-        return Facts(
-            Score(*score) if score else None,
-            self.said.get("viewings", {}),
-            self.said.get("marks", {}),
-            [Review(*review) for review in self.said.get("reviews", [])],
-        )
-
-    @facts.setter
-    def facts(self, facts: Facts) -> None:
-        self.said = {name: value for name in Facts.__slots__ if (value := getattr(facts, name))}
+    def place(self) -> str:
+        """Where in its file it stands."""
+        if self.file.lower().endswith(".json"):
+            return gettext("entry %(number)d") % {"number": self.line}
+        return gettext("line %(number)d") % {"number": self.line}
 
     @property
     def stars(self) -> float | None:
-        score = self.facts.score
-        return score.half_stars / 2 if score else None
+        return self.said.score.half_stars / 2 if self.said.score else None
+
+    @property
+    def film(self) -> Facts:
+        others = [self.original_title] if self.original_title else []
+        return Facts(self.title, self.year, others, imdb_id=self.imdb_id, tmdb_id=self.tmdb_id)

@@ -9,6 +9,7 @@ from movierec.imports.formats.entries import Entry, Note, Reading, Review, Sourc
 from movierec.imports.formats.scales import read_rating
 from movierec.ratings.models import MarkKind
 
+FILE = "movierec.json"
 FORMAT = "movierec archive 1"
 
 
@@ -29,25 +30,25 @@ def _entry(film: Any, name: str, number: int) -> Entry:
     entry.imdb_id = values.read_const(text_at(film, "imdb_id"))
     entry.tmdb_id = values.read_id(text_at(film, "tmdb_id"))
     values.set_year(entry, text_at(film, "year"))
-    facts = entry.facts
+    said = entry.said
 
     if rating := text_at(film, "rating"):
         written = read_rating(rating)
         if half_stars := written and written.half_stars(5):
             when = values.moment_in(entry, text_at(film, "rated_at"))
-            facts.score = values.score_at(half_stars, when)
+            said.score = values.score_at(half_stars, when)
         else:
             entry.remark(Note.BAD_RATING, rating)
     for viewing in list_at(film, "diary"):
         if day := values.moment_in(entry, text_at(viewing, "date")):
-            facts.add_viewing(day_of(day), at(viewing, "rewatch") is True)
+            said.add_viewing(day_of(day), at(viewing, "rewatch") is True)
     for kind in MarkKind.values:
         if marked_at := text_at(film, "marks", kind):
-            facts.marks[kind] = seconds(values.moment_in(entry, marked_at))
+            said.marks[kind] = seconds(values.moment_in(entry, marked_at))
     for comment in list_at(film, "comments"):
         if (body := verbatim_at(comment, "text")).strip():
             when = values.moment_in(entry, text_at(comment, "created_at"))
-            facts.reviews.append(Review(body, seconds(when), at(comment, "spoiler") is True))
-    if not facts:
+            said.reviews.append(Review(body, seconds(when), at(comment, "spoiler") is True))
+    if not said:
         entry.remark(Note.NO_RATING)
     return entry

@@ -26,6 +26,7 @@ class Note(models.TextChoices):
     NOT_A_FILM = "not_a_film", _("This is television or something else that is not a film.")
     UNKNOWN_TYPE = "unknown_type", _("We can’t tell whether this is a film.")
     BAD_ROW = "bad_row", _("This row can’t be read.")
+    BAD_FILE = "bad_file", _("This file can’t be read.")
     NO_TITLE = "no_title", _("This row has no title.")
     NO_RATING = "no_rating", _("This row has no rating.")
     BAD_RATING = "bad_rating", _("This rating can’t be read, or is not on the scale.")
@@ -78,7 +79,7 @@ class Review(NamedTuple):
 
 
 @dataclass(slots=True)
-class Facts:
+class Said:
     """What a member has said of one film. Times are Unix seconds, and 0 when unknown."""
 
     score: Score | None = None
@@ -104,7 +105,7 @@ class Entry:
     year: int | None = None
     imdb_id: int | None = None
     tmdb_id: int | None = None
-    facts: Facts = field(default_factory=Facts)
+    said: Said = field(default_factory=Said)
     # Seen for certain. That becomes a mark only if no row rates the film.
     watched: bool = False
     # A diary's rating belongs to one viewing, and gives way to a list of present ratings.
@@ -117,7 +118,7 @@ class Entry:
 
     def remark(self, note: Note, detail: object = "") -> None:
         if not self.unusable:
-            self.note, self.detail = note, str(detail)[:100]
+            self.note, self.detail = note, str(detail)[:300]
 
     @property
     def unusable(self) -> bool:
@@ -133,7 +134,7 @@ class Entry:
         return f"{self.namesake} {self.year} {self.title.casefold()}"
 
 
-UNUSABLE = {Note.BAD_ROW, Note.NO_TITLE, Note.NO_RATING, Note.BAD_RATING, Note.BAD_YEAR}
+UNUSABLE = {Note.BAD_ROW, Note.BAD_FILE, Note.NO_TITLE, Note.NO_RATING, Note.BAD_RATING, Note.BAD_YEAR}
 
 
 @dataclass

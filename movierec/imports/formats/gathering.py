@@ -27,8 +27,8 @@ def gather(entries: Iterable[Entry]) -> list[Entry]:
             films[entry.key] = entry
             gathered.append(entry)
     for film in films.values():
-        if film.watched and film.facts.score:
-            del film.facts.marks[MarkKind.SEEN]
+        if film.watched and film.said.score:
+            del film.said.marks[MarkKind.SEEN]
     return gathered
 
 
@@ -36,34 +36,34 @@ def totals(films: Iterable[Entry]) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for film in films:
         if not film.unusable:
-            facts = film.facts
-            counts.update(list(facts.marks))
+            said = film.said
+            counts.update(list(said.marks))
             counts.update(
-                ratings=int(bool(facts.score)),
-                viewings=len(facts.viewings),
-                reviews=len(facts.reviews),
+                ratings=int(bool(said.score)),
+                viewings=len(said.viewings),
+                reviews=len(said.reviews),
             )
     return dict(counts)
 
 
 def _merge(film: Entry, entry: Entry) -> None:
-    facts, more = film.facts, entry.facts
+    said, more = film.said, entry.said
     film.title, film.year = film.title or entry.title, film.year or entry.year
     film.tmdb_id = film.tmdb_id or entry.tmdb_id
     film.watched |= entry.watched
     if entry.note and not film.note:
         film.remark(entry.note, entry.detail)
     for day, rewatch in more.viewings.items():
-        facts.viewings[day] = rewatch or facts.viewings.get(day, False)
-    facts.marks = more.marks | facts.marks
-    facts.reviews += more.reviews
+        said.viewings[day] = rewatch or said.viewings.get(day, False)
+    said.marks = more.marks | said.marks
+    said.reviews += more.reviews
     if not more.score:
         return
-    if facts.score:
-        old, new = (not film.from_diary, facts.score.time), (not entry.from_diary, more.score.time)
+    if said.score:
+        old, new = (not film.from_diary, said.score.time), (not entry.from_diary, more.score.time)
         if new < old:
             return
-        if new == old and facts.score != more.score and not film.note:
+        if new == old and said.score != more.score and not film.note:
             film.remark(Note.REPEATED)
-    facts.score, film.from_diary = more.score, entry.from_diary
+    said.score, film.from_diary = more.score, entry.from_diary
     film.file, film.line = entry.file, entry.line

@@ -1,6 +1,6 @@
 """How much one import may hold. The keenest viewers log about 20,000 films, in 5 MB."""
 
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext, gettext_noop
 
 from movierec.files.errors import FileError
 
@@ -14,6 +14,10 @@ MOST_JSON_CONTAINERS = 6 * MOST_ROWS
 
 class PastLimit(FileError):
     """Refuses the whole upload, where other faults cost only one file of a zip."""
+
+
+def explain(error: FileError) -> str:
+    return gettext(error.template) % error.params
 
 
 def check_size(name: str, size: int) -> None:

@@ -9,8 +9,8 @@ from django.utils.translation import gettext_noop
 from movierec.files import archives
 from movierec.files.errors import FileError
 from movierec.imports.formats import documents, limits
-from movierec.imports.formats.archive import is_archive, read_archive
-from movierec.imports.formats.entries import Answers, Asked, Question, Reading, Unrecognised
+from movierec.imports.formats.archive import FILE, is_archive, read_archive
+from movierec.imports.formats.entries import Answers, Asked, Entry, Note, Question, Reading, Unrecognised
 from movierec.imports.formats.sheets import read_sheet
 from movierec.imports.formats.trakt import read_trakt
 from movierec.imports.formats.values import read_title
@@ -19,7 +19,6 @@ TEXT_SUFFIXES = {".csv", ".tsv", ".txt", ".json", ""}
 # Letterboxd's files in these folders look just like those of the history itself.
 DISCARDED = {"deleted", "orphaned"}
 OTHER_LISTS = {"likes", "lists"}
-ARCHIVE = "movierec.json"
 WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml", "Index/Document.iwa"}
 OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
@@ -57,13 +56,14 @@ def _read_file(content: bytes, name: str, answers: Answers, most_rows: int) -> R
 def _read_zip(content: bytes, name: str, answers: Answers) -> Reading:
     readings: list[Reading] = []
     unused: list[str] = []
+    damaged: list[Entry] = []
     troubles: list[Exception] = []
     rows_left = limits.MOST_ROWS
     with archives.open_zip(io.BytesIO(content), name, limits.LARGEST_UNPACKED) as files:
         if any(str(file.path) in WORKBOOK_PARTS for file in files):
             raise _workbook(name)
         # Our archive's CSV files repeat a part of its JSON.
-        files = [file for file in files if file.path.name == ARCHIVE] or files
+        files = [file for file in files if file.path.name == FILE] or files
         for file in sorted(files, key=lambda file: file.path):
             path = read_title(str(file.path))[-200:]
             if not _is_history(file.path):
@@ -77,7 +77,11 @@ def _read_zip(content: bytes, name: str, answers: Answers) -> Reading:
             except (Unrecognised, FileError, Question) as trouble:
                 if _stops_the_rest(trouble):
                     raise
-                unused.append(path)
+                if isinstance(trouble, FileError) and file.size:
+                    detail = limits.explain(trouble)[:300]
+                    damaged.append(Entry(path, 1, note=Note.BAD_FILE, detail=detail))
+                else:
+                    unused.append(path)
                 troubles.append(trouble.with_traceback(None))
             else:
                 rows_left -= len(readings[-1].entries)
@@ -85,7 +89,7 @@ def _read_zip(content: bytes, name: str, answers: Answers) -> Reading:
         raise next((t for t in troubles if not isinstance(t, Unrecognised)), Unrecognised())
     return Reading(
         Counter(reading.source for reading in readings).most_common(1)[0][0],
-        [entry for reading in readings for entry in reading.entries],
+        [entry for reading in readings for entry in reading.entries] + damaged,
         next((reading.scale for reading in readings if reading.scale), None),
         [feature for reading in readings for feature in reading.muted],
         unused,

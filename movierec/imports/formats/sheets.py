@@ -106,6 +106,18 @@ def _rows(table: Table, columns: dict[str, str], most_rows: int) -> list[tuple[i
     return rows
 
 
+def _untangle_title(entry: Entry) -> None:
+    """`Prestige, The (2006)` and `Seven (a.k.a. Se7en)`. Other brackets belong to the title."""
+    title, year, others = parse_title(entry.title)
+    if year:
+        if entry.year not in (None, year):
+            return
+        entry.title, entry.year = entry.title.rpartition(f"({year}")[0].rstrip(), year
+    if not entry.title.startswith(title) or "(a.k.a" in entry.title.lower():
+        entry.title = title
+        entry.original_title = entry.original_title or next(iter(others), "")
+
+
 @dataclass
 class _Sheet:
     name: str
@@ -160,7 +172,7 @@ class _Sheet:
             entry.remark(Note.BAD_ROW, cells["unreadable"])
             return entry
         self.read_film(entry, cells)
-        self.read_facts(entry, cells)
+        self.read_said(entry, cells)
         if doubt := self.doubts.get(cells.get("type", "")):
             entry.remark(doubt, cells["type"])
         return entry
@@ -172,15 +184,13 @@ class _Sheet:
         entry.imdb_id = values.read_id(imdb) or values.read_const(f"{imdb} {cells.get('link', '')}")
         entry.tmdb_id = values.read_id(cells.get("tmdb", ""))
         values.set_year(entry, cells.get("year", ""))
-        if self.source in (Source.MOVIELENS, Source.SHEET):
-            year = parse_title(entry.title).year
-            if year and entry.year in (None, year):
-                entry.title, entry.year = entry.title.rpartition(f"({year}")[0].rstrip(), year
+        if self.source != Source.MOVIEREC:
+            _untangle_title(entry)
         # In a diary the link leads to the viewing; elsewhere, to the film.
         if "watched" not in self.columns:
             entry.own_id = cells.get("uri", "").casefold()
 
-    def read_facts(self, entry: Entry, cells: Cells) -> None:
+    def read_said(self, entry: Entry, cells: Cells) -> None:
         logged, watched = (
             values.moment_in(entry, cells.get(column, ""), self.date_order)
             for column in ("date", "watched")
@@ -191,19 +201,19 @@ class _Sheet:
             if half_stars := written and written.half_stars(self.scale):
                 # A diary can be filled in years later, with the opinion of the time.
                 when = (watched or logged) if entry.from_diary else (logged or watched)
-                entry.facts.score = values.score_at(half_stars, when)
+                entry.said.score = values.score_at(half_stars, when)
             else:
                 entry.remark(Note.BAD_RATING, rating)
         if watched:
             rewatch = fold(cells.get("rewatch", "")).rstrip(".") in YES
-            entry.facts.add_viewing(day_of(watched), rewatch)
+            entry.said.add_viewing(day_of(watched), rewatch)
         if body := self.review_text(cells.get("review", "")):
-            entry.facts.reviews.append(Review(body, seconds(logged or watched)))
+            entry.said.reviews.append(Review(body, seconds(logged or watched)))
         if self.is_list:
             values.put_on_list(entry, values.list_meaning(self.name, self.answers.meaning), logged)
         elif watched or self.source in (Source.LETTERBOXD, Source.MOVIEREC):
             values.put_on_list(entry, "seen", watched or logged)
-        elif not entry.facts:
+        elif not entry.said:
             entry.remark(Note.NO_RATING)
 
     def review_text(self, text: str) -> str:

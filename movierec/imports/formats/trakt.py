@@ -49,13 +49,13 @@ def _entry(item: Any, name: str, number: int, answers: Answers) -> Entry:
         written = read_rating(rating)
         if half_stars := written and written.half_stars(SCALE):
             when = values.moment_in(entry, text_at(item, "rated_at"))
-            entry.facts.score = values.score_at(half_stars, when)
+            entry.said.score = values.score_at(half_stars, when)
         else:
             entry.remark(Note.BAD_RATING, rating)
     if watched_at := text_at(item, "watched_at") or text_at(item, "last_watched_at"):
         watched = values.moment_in(entry, watched_at)
         if watched and seconds(watched):  # Trakt dates a viewing on an unknown day 1970.
-            entry.facts.add_viewing(day_of(watched))
+            entry.said.add_viewing(day_of(watched))
         values.put_on_list(entry, "seen", watched)
     if listed_at := text_at(item, "listed_at"):
         meaning = values.list_meaning(name, answers.meaning)
@@ -65,7 +65,7 @@ def _entry(item: Any, name: str, number: int, answers: Answers) -> Entry:
     if body := text_at(item, "comment", "comment"):
         when = values.moment_in(entry, text_at(item, "comment", "created_at"))
         spoiler = at(item, "comment", "spoiler") is True or "[spoiler]" in body
-        entry.facts.reviews.append(Review(body, seconds(when), spoiler))
-    if not entry.facts:
+        entry.said.reviews.append(Review(body, seconds(when), spoiler))
+    if not entry.said:
         entry.remark(Note.NO_RATING)
     return entry

@@ -71,7 +71,7 @@ def html_to_text(markup: str) -> str:
 
 
 def put_on_list(entry: Entry, meaning: str, moment: date | None) -> None:
-    entry.facts.marks[meaning] = seconds(moment)
+    entry.said.marks[meaning] = seconds(moment)
     entry.watched = meaning == MarkKind.SEEN
 
 

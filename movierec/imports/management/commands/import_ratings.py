@@ -1,0 +1,76 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from movierec.imports import queries, services
+from movierec.imports.formats.entries import CHOICES, Asked
+from movierec.imports.models import Import, Outcome, Status
+from movierec.jobs.console import ConsoleProgress
+from movierec.users.queries import member_for_command
+
+MOST_LINES = 200
+HELP = {
+    Asked.SCALE: "what a sheet's ratings are out of",
+    Asked.DATE_ORDER: "whether 01/02/2024 has the day (dmy) or the month (mdy) first",
+    Asked.MEANING: "what a list of films without ratings is",
+}
+
+
+def option(asked: str) -> str:
+    return f"--{asked.replace('_', '-')}"
+
+
+class Command(BaseCommand):
+    help = (
+        "Import a member's history from a Letterboxd, IMDb, MovieLens, Trakt, Criticker or movierec"
+        " export, or from a sheet of titles, years and ratings."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("user", help="the member's username")
+        parser.add_argument("file", type=Path, help="a CSV, JSON or zip file")
+        for asked, choices in CHOICES.items():
+            values = [value for value, _ in choices]
+            parser.add_argument(option(asked), type=type(values[0]), choices=values, help=HELP[asked])
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        user, path = member_for_command(options["user"]), options["file"]
+        answers = {asked: options[asked] for asked in Asked.values}
+        try:
+            with path.open("rb") as file:
+                job = services.import_now(
+                    user=user, file=file, name=path.name, echo=ConsoleProgress(), **answers
+                )
+        except OSError as error:
+            hint = " Give one of its files, or a zip of it." if path.is_dir() else ""
+            raise CommandError(f"Can't read {path}: {error.strerror}.{hint}") from None
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from None
+        if job.status == Status.ASKING:
+            ways = " or ".join(f"{option(job.asked)} {value}" for value, _ in job.choices)
+            job.delete()
+            raise CommandError(f"{job.doubt} Nothing was imported. Run it again with {ways}.")
+        if job.status != Status.DONE:
+            raise CommandError(job.error or "The import was cancelled.")
+        self.report(job)
+
+    def report(self, job: Import) -> None:
+        counts = queries.outcome_counts([job])[job.pk]
+        remarkable = job.rows.filter(outcome=Outcome.AMBIGUOUS) | job.rows.exclude(note="")
+        for row, candidates in queries.with_candidates(job.user, remarkable.order_by("pk")[:MOST_LINES]):
+            said = [row.get_note_display(), f"({row.detail})" if row.detail else ""]
+            if candidates:
+                said.append(f"It may be {' or '.join(map(str, candidates))}.")
+            what = " ".join(filter(None, [row.outcome, str(row)]))
+            self.stderr.write(f"{row.file}, {row.place}: {what}: {' '.join(filter(None, said))}")
+        if job.unused:
+            self.stderr.write(f"Not used: {', '.join(job.unused)}")
+        scale = f", ratings out of {job.scale}" if job.scale else ""
+        self.stdout.write(
+            f"{job.get_source_display()}{scale}: {counts['matched']} matched, {counts['added']} added,"
+            f" {counts['ambiguous']} ambiguous, {counts['skipped']} skipped."
+        )
+        if counts["ambiguous"] or remarkable.count() > MOST_LINES:
+            self.stdout.write(f"{job.user} can see and settle every row at /import/{job.pk}/.")
