@@ -13,7 +13,14 @@ from movierec.ratings.services import changing_taste
 from movierec.ratings.tallies import lock_movies
 
 CHOICES = ["film", "add", "skip"]
-DOUBTS = (Note.NOT_A_FILM, Note.UNKNOWN_TYPE, Note.NAMESAKE, Note.NO_TITLE, Note.KEPT, Note.LEFT_OUT)
+DOUBTS = (
+    Note.NOT_A_FILM,
+    Note.UNKNOWN_TYPE,
+    Note.NAMESAKE,
+    Note.NO_TITLE,
+    Note.KEPT,
+    Note.LEFT_OUT,
+)
 
 
 def settle_row(*, row: ImportRow, choice: str, movie_id: int | None = None) -> None:
@@ -24,7 +31,11 @@ def settle_row(*, row: ImportRow, choice: str, movie_id: int | None = None) -> N
     user = row.job.user
     with changing_taste(user):
         unlisted.queue_for_unlisted()
-        rows = list(ImportRow.objects.filter(job__user=user, job__undo=False, key=row.key).exclude(key="").order_by("pk"))
+        rows = list(
+            ImportRow.objects.filter(job__user=user, job__undo=False, key=row.key)
+            .exclude(key="")
+            .order_by("pk")
+        )
         _check(row, rows, choice, movie_id)
         arrivals = unlisted.Arrivals([row.film] if choice == "add" else [], avoid=_namesakes(row))
         former = [other.movie_id for other in rows if other.movie_id]

@@ -42,7 +42,11 @@ def archive(user: User) -> bytes:
             for name in ["username", "email", "date_joined", "language", "ratings_public"]
         },
         "clubs": [
-            {"name": membership.club.name, "joined_at": membership.joined_at, "host": membership.is_host}
+            {
+                "name": membership.club.name,
+                "joined_at": membership.joined_at,
+                "host": membership.is_host,
+            }
             for membership in user.memberships.select_related("club").order_by("pk")
         ],
         "switched_off_features": [
@@ -80,7 +84,9 @@ def _films(user: User) -> list[Film]:
         said[pk].setdefault("marks", {})[kind] = made
     for comment in user.comments.order_by("created_at", "pk"):
         names = ["text", "spoiler", "private", "created_at", "edited_at"]
-        entry = {name: getattr(comment, name) for name in names} | {"reply": bool(comment.parent_id)}
+        entry = {name: getattr(comment, name) for name in names} | {
+            "reply": bool(comment.parent_id)
+        }
         said[comment.movie_id].setdefault("comments", []).append(entry)
 
     # An unlisted film's ids are whatever its first bringer's file said. Give the member's own.
@@ -92,10 +98,14 @@ def _films(user: User) -> list[Film]:
     films = []
     for batch in batches(sorted(said), 20_000):
         movies = Movie.objects.filter(pk__in=batch).order_by("pk")
-        for pk, title, year, *ids in movies.values_list("pk", "title", "year", "imdb_id", "tmdb_id"):
+        for pk, title, year, *ids in movies.values_list(
+            "pk", "title", "year", "imdb_id", "tmdb_id"
+        ):
             imdb_id, tmdb_id = own.get(pk, ids)
             const = f"tt{imdb_id:07}" if imdb_id else None
-            films.append({"title": title, "year": year, "imdb_id": const, "tmdb_id": tmdb_id} | said[pk])
+            films.append(
+                {"title": title, "year": year, "imdb_id": const, "tmdb_id": tmdb_id} | said[pk]
+            )
     return sorted(films, key=lambda film: (film["title"].casefold(), film["year"] or 0))
 
 

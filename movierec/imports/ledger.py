@@ -11,7 +11,7 @@ from datetime import UTC, date, datetime
 from django.utils import timezone
 
 from movierec.comments.models import Comment
-from movierec.imports.formats.entries import Said, Note
+from movierec.imports.formats.entries import Note, Said
 from movierec.imports.models import ImportRow
 from movierec.ratings.bulk import Score, scores_of, write_scores
 from movierec.ratings.models import Mark, Viewing
@@ -76,7 +76,10 @@ def revert(*, user: User, rows: Sequence[ImportRow]) -> None:
         for review in wrote.reviews:
             for comment in history.comments[movie]:
                 as_left = comment.private and not comment.edited_at
-                if as_left and (comment.text, comment.created_at) == (review.body, _moment(review.time)):
+                if as_left and (comment.text, comment.created_at) == (
+                    review.body,
+                    _moment(review.time),
+                ):
                     comments.append(comment.pk)
                     gone.reviews.append(review)
         row.wrote, row.replaced = Said(), Said()

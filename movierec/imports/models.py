@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from movierec.imports.formats.entries import CHOICES, Asked, Said, Note, Review, Source
+from movierec.imports.formats.entries import CHOICES, Asked, Note, Review, Said, Source
 from movierec.jobs.models import Job, JobState
 from movierec.movies.facts import Facts
 from movierec.movies.models import Movie
@@ -76,9 +76,9 @@ class Upload(models.Model):
 
 
 class Outcome(models.TextChoices):
-    AMBIGUOUS = "ambiguous", _("To settle")
     MATCHED = "matched", _("Matched")
     ADDED = "added", _("Added")
+    AMBIGUOUS = "ambiguous", _("To settle")
     SKIPPED = "skipped", _("Skipped")
 
 

@@ -15,8 +15,8 @@ from movierec.files.errors import FileError
 from movierec.imports import ledger, unlisted
 from movierec.imports.formats.entries import Answers, Entry, Note, Question, Reading
 from movierec.imports.formats.gathering import gather, totals
-from movierec.imports.formats.reading import read_upload
 from movierec.imports.formats.limits import explain
+from movierec.imports.formats.reading import read_upload
 from movierec.imports.models import Import, ImportRow, Outcome, Upload
 from movierec.jobs.services import JobFailed, JobTakenAway, Progress
 from movierec.movies.bulk import batches, turn
@@ -60,7 +60,9 @@ def _import(job: Import, report: Progress) -> None:
     rows = [_row(job, entry) for entry in entries]
     _decide(job, rows, entries)
     unused = reading.unused[:MOST_UNUSED_SHOWN]
-    counted = totals(e for e, row in zip(entries, rows, strict=True) if row.outcome != Outcome.SKIPPED)
+    counted = totals(
+        e for e, row in zip(entries, rows, strict=True) if row.outcome != Outcome.SKIPPED
+    )
     _update(job, source=reading.source, scale=reading.scale, totals=counted, unused=unused)
 
     done = job.rows.count()

@@ -47,7 +47,9 @@ def perform_import(*, pk: int, echo: jobs.Progress | None = None) -> None:
     from movierec.imports.running import run
 
     jobs.perform(Import, pk, run, echo)
-    Upload.objects.filter(job=pk, job__asked="").exclude(job__state__in=UNFINISHED).only("pk").delete()
+    Upload.objects.filter(job=pk, job__asked="").exclude(job__state__in=UNFINISHED).only(
+        "pk"
+    ).delete()
 
 
 def answer_import(*, job: Import, answer: str) -> None:

@@ -17,9 +17,14 @@ from movierec.movies.titles import (
     words,
 )
 
-_ONES = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_ONES = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+    " sixteen seventeen eighteen nineteen"
+)
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth"
+_ORDINALS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth"
+)
 _SUFFIXES = ["st", "nd", "rd", *["th"] * 10]
 SAME_WORD = {
     **NUMERALS,
@@ -35,8 +40,13 @@ SYMBOLS = str.maketrans({"♥": " heart ", "❤": " heart ", "@": " at ", "$": "
 MOST_PARTS = 6
 
 # A subtitle, an alternative title, or a credit such as "Bram Stoker's".
-_BREAK = re.compile(r":\s|\s[-–—]+\s|[()\[\]]|[,;]\s+or\b|\sor(?=[,:])|\spresents?\b|\.\.\.|…", re.I)
-_CREDIT = re.compile(r"(?!(?:The|A|An|My|His|Her|Our) )(?:(?:[A-Z]\S* ){1,2}[A-Z]\S*?(?:['’]s|s['’]) |\S+['’]s (?=The ))")
+_BREAK = re.compile(
+    r":\s|\s[-–—]+\s|[()\[\]]|[,;]\s+or\b|\sor(?=[,:])|\spresents?\b|\.\.\.|…", re.I
+)
+_CREDIT = re.compile(
+    r"(?!(?:The|A|An|My|His|Her|Our) )"
+    r"(?:(?:[A-Z]\S* ){1,2}[A-Z]\S*?(?:['’]s|s['’]) |\S+['’]s (?=The ))"
+)
 _PUNCTUATION = re.compile(r"""[\s.,:;!?\-–—·"“”()/]""")
 
 

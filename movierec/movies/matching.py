@@ -100,7 +100,9 @@ def _names(film: Facts) -> dict[str, str]:
 def _by_id(film: Facts, imdb: list[Known] | None, tmdb: list[Known] | None) -> Match:
     key = title_key(film.title) if film.title and (len(imdb or ()) != 1) else None
     # IMDb retires ids, and data sets repeat TMDB's, so here the title has the last word.
-    found = imdb or [known for known in tmdb or () if not ids_conflict(film, known) or known.key == key]
+    found = imdb or [
+        known for known in tmdb or () if not ids_conflict(film, known) or known.key == key
+    ]
     found = _narrow(found, lambda known: known.key == key, lambda known: known.year == film.year)
     return _choose(found)
 
@@ -175,7 +177,9 @@ class _Neighbours:
                 for known in sharing:
                     shared[known] += 1 / len(sharing)
             near.update(sorted(shared, key=lambda k: (-shared[k], len(k.key)))[:MOST_COMPARED])
-            alike = process.extract(key, self.keys[year], scorer=fuzz.ratio, score_cutoff=75, limit=3)
+            alike = process.extract(
+                key, self.keys[year], scorer=fuzz.ratio, score_cutoff=75, limit=3
+            )
             near.update(self.titles[year][at] for _, _, at in alike)
         return near
 

@@ -37,7 +37,7 @@ def scores_of(user: User, movie_ids: Collection[int]) -> dict[int, Score]:
 
 
 def write_scores(*, user: User, scores: Mapping[int, Score | None]) -> None:
-    """Set ratings by film id, or clear them for None. Needs `changing_taste` and the films' locks."""
+    """Set ratings by film id; None clears one. Needs `changing_taste` and the films' locks."""
     old = scores_of(user, scores)
     user.ratings.filter(movie_id__in=old).delete()
     Rating.objects.bulk_create(

@@ -47,7 +47,12 @@ class Asked(models.TextChoices):
 
 
 CHOICES = {
-    Asked.SCALE: [(5, _("Out of 5")), (10, _("Out of 10")), (20, _("Out of 20")), (100, _("Out of 100"))],
+    Asked.SCALE: [
+        (5, _("Out of 5")),
+        (10, _("Out of 10")),
+        (20, _("Out of 20")),
+        (100, _("Out of 100")),
+    ],
     Asked.DATE_ORDER: [("dmy", _("The day")), ("mdy", _("The month"))],
     Asked.MEANING: [("seen", _("Films I have seen")), ("watchlist", _("Films I want to see"))],
 }
@@ -134,7 +139,14 @@ class Entry:
         return f"{self.namesake} {self.year} {self.title.casefold()}"
 
 
-UNUSABLE = {Note.BAD_ROW, Note.BAD_FILE, Note.NO_TITLE, Note.NO_RATING, Note.BAD_RATING, Note.BAD_YEAR}
+UNUSABLE = {
+    Note.BAD_ROW,
+    Note.BAD_FILE,
+    Note.NO_TITLE,
+    Note.NO_RATING,
+    Note.BAD_RATING,
+    Note.BAD_YEAR,
+}
 
 
 @dataclass

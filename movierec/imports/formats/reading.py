@@ -10,7 +10,15 @@ from movierec.files import archives
 from movierec.files.errors import FileError
 from movierec.imports.formats import documents, limits
 from movierec.imports.formats.archive import FILE, is_archive, read_archive
-from movierec.imports.formats.entries import Answers, Asked, Entry, Note, Question, Reading, Unrecognised
+from movierec.imports.formats.entries import (
+    Answers,
+    Asked,
+    Entry,
+    Note,
+    Question,
+    Reading,
+    Unrecognised,
+)
 from movierec.imports.formats.sheets import read_sheet
 from movierec.imports.formats.trakt import read_trakt
 from movierec.imports.formats.values import read_title

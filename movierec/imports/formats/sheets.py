@@ -39,7 +39,7 @@ COLUMNS = {
     "uri": "letterboxduri",
     "type": "(title|media)type",
     "rating": (
-        r"(your|my)(rating|score|stars|rated)((out)?(of)?\d.*)?"
+        r"(your|my)(rating|score|stars)((out)?(of)?\d.*)? yourated"
         r" (rating|score|stars|starrating)((out)?(of)?\d.*|stars)? bewertung voto nota diem"
     ),
     "date": "daterated rated(at|on) ratingdate date created timestamp datum fecha data ngay",
@@ -147,7 +147,9 @@ class _Sheet:
         if scale := stated or self.answers.scale or evident_scale(written):
             return scale
         numbers = [rating.value for rating in written if not rating.scale]
-        message = _("The ratings in %(file)s run from %(low)s to %(high)s, which fits more than one scale.")
+        message = _(
+            "The ratings in %(file)s run from %(low)s to %(high)s, which fits more than one scale."
+        )
         span = {"low": f"{min(numbers):g}", "high": f"{max(numbers):g}"}
         raise Question(Asked.SCALE, message % {"file": self.name, **span})
 
@@ -163,7 +165,9 @@ class _Sheet:
     def is_list(self) -> bool:
         """Whether a row that says nothing but the film's name means something."""
         if self.source == Source.IMDB and "position" in self.header:
-            return "yourated" not in self.header
+            # In the 2017 layout, ratings and lists have the same columns.
+            mostly_rated = len(self.column("rating")) >= len(self.rows) / 2
+            return not (mostly_rated and "yourated" in self.header)
         return not self.columns.keys() & {"rating", "watched", "review"}
 
     def entry(self, line: int, cells: Cells) -> Entry:

@@ -19,7 +19,9 @@ from movierec.ratings.models import MarkKind
 CONST = re.compile(r"\btt(\d{1,10})\b", re.IGNORECASE | re.ASCII)
 DATED_YEAR = re.compile(r"\(?(\d{4})\)?(?:[-–/].*)?")
 # Only what Letterboxd and Criticker allow in a review is markup: "x <y" and "<3" are text.
-STRAY_BRACKET = re.compile(r"<(?!/?(?:a|b|i|u|p|br|em|strong|blockquote|script|style)\b[^<>]*>)", re.I)
+STRAY_BRACKET = re.compile(
+    r"<(?!/?(?:a|b|i|u|p|br|em|strong|blockquote|script|style)\b[^<>]*>)", re.I
+)
 LINK = re.compile(r"""<a\s[^<>]*?href=["'](https?://[^"'<>]+)["'][^<>]*>([^<]*)</a>""", re.I)
 
 

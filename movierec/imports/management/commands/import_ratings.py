@@ -33,7 +33,9 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, help="a CSV, JSON or zip file")
         for asked, choices in CHOICES.items():
             values = [value for value, _ in choices]
-            parser.add_argument(option(asked), type=type(values[0]), choices=values, help=HELP[asked])
+            parser.add_argument(
+                option(asked), type=type(values[0]), choices=values, help=HELP[asked]
+            )
 
     def handle(self, *args: Any, **options: Any) -> None:
         user, path = member_for_command(options["user"]), options["file"]
@@ -59,7 +61,9 @@ class Command(BaseCommand):
     def report(self, job: Import) -> None:
         counts = queries.outcome_counts([job])[job.pk]
         remarkable = job.rows.filter(outcome=Outcome.AMBIGUOUS) | job.rows.exclude(note="")
-        for row, candidates in queries.with_candidates(job.user, remarkable.order_by("pk")[:MOST_LINES]):
+        for row, candidates in queries.with_candidates(
+            job.user, remarkable.order_by("pk")[:MOST_LINES]
+        ):
             said = [row.get_note_display(), f"({row.detail})" if row.detail else ""]
             if candidates:
                 said.append(f"It may be {' or '.join(map(str, candidates))}.")
@@ -68,9 +72,7 @@ class Command(BaseCommand):
         if job.unused:
             self.stderr.write(f"Not used: {', '.join(job.unused)}")
         scale = f", ratings out of {job.scale}" if job.scale else ""
-        self.stdout.write(
-            f"{job.get_source_display()}{scale}: {counts['matched']} matched, {counts['added']} added,"
-            f" {counts['ambiguous']} ambiguous, {counts['skipped']} skipped."
-        )
+        outcomes = ", ".join(f"{count} {outcome}" for outcome, count in counts.items())
+        self.stdout.write(f"{job.get_source_display()}{scale}: {outcomes}.")
         if counts["ambiguous"] or remarkable.count() > MOST_LINES:
             self.stdout.write(f"{job.user} can see and settle every row at /import/{job.pk}/.")
