@@ -15,7 +15,8 @@ from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from movierec.jobs.broker import queue_lengths
+from filtering.runs import live_run
+from filtering.status import site_status
 from movierec.jobs.models import JobState
 from movierec.jobs.services import job_kinds
 from movierec.users.tokens import bearer_secret, token_holder
@@ -65,10 +66,24 @@ def _is_operator(request: HttpRequest) -> bool:
 
 class Site(Collector):
     def collect(self) -> Iterator[Metric]:
-        lengths = queue_lengths()
-        yield GaugeMetricFamily("movierec_broker_up", "Whether the broker answers.", bool(lengths))
+        status, run = site_status(), live_run()
+        gauges = [
+            ("broker_up", "Whether the broker answers.", status.queues is not None),
+            ("queue_lag_seconds", "How long the oldest queued job has waited.", status.queue_lag),
+            ("members", "Accounts.", status.members),
+            ("stale_lists", "Members whose list is behind.", status.stale_lists),
+            ("model_up", "Whether a sound model is live.", bool(run and run.usable)),
+        ]
+        if run and run.data_at:
+            read_at = run.data_at.timestamp()
+            gauges.append(("model_data_timestamp_seconds", "When its data was read.", read_at))
+        if run and run.ndcg is not None:
+            gauges.append(("model_ndcg", "Its accuracy on held-out ratings.", run.ndcg))
+        for name, meaning, value in gauges:
+            yield GaugeMetricFamily(f"movierec_{name}", meaning, value)
+
         waiting = GaugeMetricFamily("movierec_queue_tasks", "Tasks waiting.", labels=["queue"])
-        for queue, length in (lengths or {}).items():
+        for queue, length in (status.queues or {}).items():
             waiting.add_metric([queue], length)
         yield waiting
 
