@@ -3,10 +3,11 @@
 from argparse import ArgumentParser
 from dataclasses import dataclass
 
+from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
 from filtering.live import LiveModel, live_model
-from movierec.datasets.models import Dataset
+from movierec.datasets.queries import dataset_named, datasets
 from movierec.movies.models import Movie
 from movierec.users.models import User
 
@@ -27,11 +28,10 @@ def add_dataset_option(parser: ArgumentParser) -> None:
 
 def labels_for(name: str | None) -> Labels:
     """A data set's own ids, usernames for those who signed up, and site ids for other films."""
-    datasets = {dataset.name: dataset for dataset in Dataset.objects.order_by("name")}
-    if name not in datasets and (name or len(datasets) > 1):
-        loaded = ", ".join(datasets) or "none"
-        raise CommandError(f"Name a data set with --dataset. These are loaded: {loaded}.")
-    dataset = datasets[name] if name else next(iter(datasets.values()), None)
+    try:
+        dataset = dataset_named(name) if name or datasets().exists() else None
+    except ValidationError as error:
+        raise CommandError(error.message) from error
 
     people, films = [], []
     if dataset:

@@ -2,6 +2,7 @@ import pytest
 from django.core.cache import cache
 from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
@@ -84,6 +85,19 @@ def api_as(db):
         return client
 
     return with_token
+
+
+@pytest.fixture
+def count_queries(db):
+    """How many queries a GET takes, once anything that it keeps for next time has been kept."""
+
+    def count(client, url):
+        client.get(url)
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(url).status_code == 200
+        return len(queries)
+
+    return count
 
 
 @pytest.fixture

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: demo test test-postgresql lint peers messages pins
+
+demo: .venv/demo
+	$(BIN)/movierec demo $(if $(PORT),--port $(PORT))
+
+test: .venv/dev
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+# Tests marked `processes` start their own servers of both kinds, so `make test` covers them.
+test-postgresql: .venv/dev
+	$(BIN)/python -m tests.processes.servers $(BIN)/pytest --numprocesses 2 -m "not processes"
+
+lint: export MOVIEREC_HOME := $(CURDIR)/.venv/home
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+
+# The libraries that benchmarks/ compares with.
+peers: .venv/dev
+	$(INSTALL) --group peers
+
+# Needs uv.
+pins:
+	uv export --quiet --no-header --no-hashes --no-annotate --no-emit-project --all-extras \
+		--all-groups --output-file constraints.txt
+
+.venv/demo: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	@echo "Installing movierec into .venv"
+	$(INSTALL) --editable ".[demo]"
+	@touch $@
+
+.venv/dev: .venv/demo
+	@echo "Installing the test tools"
+	$(INSTALL) "pip>=25.1"
+	$(INSTALL) --editable ".[demo,s3]" --group dev
+	@touch $@

@@ -1,0 +1,89 @@
+"""The admin's dashboard: retraining, past runs and how the workers are doing."""
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_http_methods, require_POST
+
+from filtering import runs
+from filtering.engine.registry import DEFAULT_MODEL, MODELS
+from filtering.models import TrainingRun, Trigger
+from filtering.status import site_status
+from movierec.jobs import services as jobs
+from movierec.pages.access import MemberRequest, admin_required
+
+RUNS_A_PAGE = 10
+RUNS_PLOTTED = 30
+
+
+class TrainingForm(forms.Form):
+    model = forms.ChoiceField(
+        label=gettext_lazy("Model"), choices=[(name, name) for name in MODELS], required=False
+    )
+    aside = forms.BooleanField(label=gettext_lazy("Keep it aside for an A/B test"), required=False)
+
+
+@admin_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def dashboard(request: MemberRequest) -> HttpResponse:
+    if request.method == "POST" and (form := TrainingForm(request.POST)).is_valid():
+        runs.request_training(
+            trigger=Trigger.ADMIN,
+            model_name=form.cleaned_data["model"] or None,
+            goes_live=not form.cleaned_data["aside"],
+        )
+        return redirect("manage_training")
+
+    live = runs.live_run()
+    latest = runs.past_runs().first()
+    measured = runs.past_runs().filter(ndcg__isnull=False).values_list("pk", "ndcg", "coverage")
+    figures = list(measured[:RUNS_PLOTTED])[::-1]
+    context = {
+        "form": TrainingForm(
+            request.POST or None, initial={"model": live.model_name if live else DEFAULT_MODEL}
+        ),
+        "live": live,
+        "latest": latest,
+        "page": Paginator(runs.past_runs(), RUNS_A_PAGE).get_page(request.GET.get("page")),
+        "status": site_status(),
+        "stages": [(_(stage), seconds) for stage, seconds in live.seconds] if live else [],
+        "quality": figures
+        and {
+            _("Accuracy (nDCG)"): [(f"#{pk}", ndcg) for pk, ndcg, _coverage in figures],
+            _("Coverage"): [(f"#{pk}", coverage) for pk, _ndcg, coverage in figures],
+        },
+    }
+    return render(request, "training/dashboard.html", context)
+
+
+@admin_required
+@require_POST
+def make_live(request: MemberRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(TrainingRun, pk=pk)
+    try:
+        runs.make_live(run)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    else:
+        messages.success(request, _("Run %(run)s is now live.") % {"run": run})
+    return redirect("manage_training")
+
+
+@admin_required
+@require_POST
+def cancel(request: MemberRequest, pk: int) -> HttpResponse:
+    jobs.cancel(get_object_or_404(TrainingRun, pk=pk))
+    return redirect("manage_training")
+
+
+urlpatterns = [
+    path("manage/", dashboard, name="manage_training"),
+    path("manage/runs/<int:pk>/make-live/", make_live, name="training_make_live"),
+    path("manage/runs/<int:pk>/cancel/", cancel, name="training_cancel"),
+]
