@@ -10,7 +10,7 @@ from django.urls import get_script_prefix
 from django.utils.formats import get_format
 from django.utils.translation import get_language, gettext, ngettext
 
-from movierec.movies.models import FeatureKind, Movie
+from movierec.movies.models import FeatureKind, Movie, genre_label
 from movierec.pages.templatetags.ui_links import pattern
 from movierec.pages.templatetags.ui_posters import poster
 from movierec.ratings.models import MarkKind
@@ -81,6 +81,21 @@ class Cards:
         name = self.star_names[half]
         return f'<span class="stars" data-halves="{half}" role="img" aria-label="{name}"></span>'
 
+    def histogram(self, counts: list[int]) -> str:
+        """Ten columns, from half a star to five."""
+        tallest, columns, spoken = max(counts), [], []
+        for half, count in enumerate(counts, 1):
+            height = 2 + 62 * count / tallest
+            spoken.append(f"{self.star_names[half]}: {count}")
+            columns.append(
+                f'<rect x="{half * 10 - 9.6:.1f}%" y="{64 - height:.1f}" width="9.2%"'
+                f' height="{height:.1f}" rx="2"><title>{spoken[-1]}</title></rect>'
+            )
+        return (
+            f'<svg class="histogram" width="100%" height="64" role="img"'
+            f' aria-label="{"; ".join(spoken)}">{"".join(columns)}</svg>'
+        )
+
     def card(self, movie: Movie, stance: Stance | None, estimate: Any, note: str) -> str:
         """`stance` is None for a visitor."""
         pk, title = movie.pk, escape(movie.title)
@@ -143,7 +158,7 @@ class Cards:
 
     def facts(self, movie: Movie) -> str:
         runtime = movie.runtime and self.minutes % {"minutes": movie.runtime}
-        facts = [movie.year, runtime, ", ".join(getattr(movie, "genre_labels", movie.genres)[:3])]
+        facts = [movie.year, runtime, ", ".join(movie.genre_labels[:3])]
         return escape(" · ".join(str(fact) for fact in facts if fact))
 
     def estimate(self, estimate: Any) -> str:
@@ -157,7 +172,9 @@ class Cards:
         """Sentences with links, or with `brief` the strongest reason alone and without any."""
 
         def name(reason: Any) -> str:
-            text = escape(gettext(reason.name) if reason.kind == FeatureKind.GENRE else reason.name)
+            text = escape(
+                genre_label(reason.name) if reason.kind == FeatureKind.GENRE else reason.name
+            )
             url = self.film_url if reason.kind == "film" else self.feature_url
             return text if brief else f'<a href="{url(reason.id)}">{text}</a>'
 

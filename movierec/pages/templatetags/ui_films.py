@@ -6,18 +6,20 @@ or a `note`. Each tag looks up what the member has said about its films, unless 
 """
 
 from collections.abc import Iterable, Iterator
+from html import escape
 from typing import Any
 
 from django.template import Context, Library
 from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString
 
-from movierec.movies.models import Movie
+from movierec.movies.models import Feature, Movie
 from movierec.pages.templatetags import ui_posters
 from movierec.pages.templatetags.ui_cards import cards
 from movierec.ratings import queries
 
 register = Library()
+register.simple_tag(ui_posters.palette)
 
 
 @register.simple_tag
@@ -28,6 +30,23 @@ def poster(movie: Movie) -> str:
 @register.simple_tag
 def film_line(movie: Movie) -> str:
     return SafeString(cards().line(movie))
+
+
+@register.simple_tag
+def film_facts(movie: Movie) -> str:
+    return SafeString(cards().facts(movie))
+
+
+@register.simple_tag
+def feature_links(features: Iterable[Feature], chips: bool = False) -> str:
+    url, kind = cards().feature_url, ' class="chip"' * chips
+    links = [f'<a{kind} href="{url(each.pk)}">{escape(each.label)}</a>' for each in features]
+    return SafeString((" " if chips else ", ").join(links))
+
+
+@register.simple_tag
+def histogram(counts: list[int]) -> str:
+    return SafeString(cards().histogram(counts))
 
 
 @register.simple_tag

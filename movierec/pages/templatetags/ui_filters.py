@@ -5,9 +5,8 @@ from typing import Any
 
 from django.template import Context, Library
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext
 
-from movierec.movies.models import Feature
+from movierec.movies import queries
 
 register = Library()
 
@@ -27,10 +26,7 @@ def filter_fields(
     context: Context, adventure: bool = True, watchlist: bool = True
 ) -> dict[str, Any]:
     query = context["request"].GET
-    genres = [
-        (escape(g.name), escape(gettext(g.name)))
-        for g in Feature.objects.filter(kind="genre").order_by("name")
-    ]
+    genres = [(escape(genre.name), escape(genre.label)) for genre in queries.genres()]
 
     def chips(name: str, classes: str) -> str:
         chosen = set(map(escape, query.getlist(name)))

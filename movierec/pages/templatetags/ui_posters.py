@@ -35,11 +35,16 @@ SIZES = [(7, 14), (9, 24), (11, 38), (14, 60)]
 
 def poster(movie: Movie) -> str:
     """Decoration: whoever shows a poster gives the title as text too."""
-    drawn = _drawn(movie.title, movie.year, tuple(movie.genres))
-    if url := getattr(movie, "poster_url", ""):
+    _, drawn = _drawn(movie.title, movie.year, tuple(movie.genres))
+    if url := movie.poster_url:
         # Laid over the drawing, which still shows if the picture doesn't load.
         return f'{drawn}<img src="{escape(url)}" alt="" loading="lazy"></span>'
     return f"{drawn}</span>"
+
+
+def palette(movie: Movie) -> str:
+    """The class that gives an element the colours of the film's poster."""
+    return _drawn(movie.title, movie.year, tuple(movie.genres))[0]
 
 
 def avatar(name: str, size: str = "") -> str:
@@ -49,16 +54,17 @@ def avatar(name: str, size: str = "") -> str:
 
 
 @lru_cache(maxsize=8192)
-def _drawn(title: str, year: int | None, genres: tuple[str, ...]) -> str:
+def _drawn(title: str, year: int | None, genres: tuple[str, ...]) -> tuple[str, str]:
     hues, motifs, letterings = next((MOODS[g] for g in MOODS if g in genres), ANY_MOOD)
     draw = Random(zlib.crc32(f"{title} {year}".encode()))
     longest = max(map(len, title.replace("-", "- ").split()), default=0)
     size = sum(longest > word or len(title) > whole for word, whole in SIZES)
+    hue = f"hue-{draw.choice(hues)}"
     classes = (
-        f"hue-{draw.choice(hues)} motif-{draw.choice(motifs)} type-{draw.choice(letterings)}"
+        f"{hue} motif-{draw.choice(motifs)} type-{draw.choice(letterings)}"
         f" layout-{draw.randrange(LAYOUTS)} size-{size}{draw.choice(['', ' flip'])}"
     )
-    return (
+    return hue, (
         f'<span class="poster {classes}" aria-hidden="true"><i></i>'
         f"<span><b>{escape(title)}</b><small>{year or ''}</small></span>"
     )

@@ -34,6 +34,7 @@ MENUS = {
         (_("My ratings"), "star", "my_ratings"),
         (_("My taste"), "chart", "my_taste"),
         (_("Clubs"), "users", "clubs"),
+        (_("My comments"), "comment", "my_comments"),
         (_("Import"), "upload", "imports"),
         (_("Export"), "download", "exports"),
         (_("Settings"), "settings", "account_settings"),

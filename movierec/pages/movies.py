@@ -1,0 +1,104 @@
+"""The catalogue, and a film's own page."""
+
+from django import forms
+from django.contrib.auth.models import AnonymousUser
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
+
+from filtering.similar import similar_movies
+from filtering.taste import Estimate, Taste
+from movierec.movies import queries
+from movierec.movies.models import FeatureKind, Movie
+from movierec.movies.search import search
+from movierec.pages.access import Request
+from movierec.ratings.queries import stances
+from movierec.ratings.tallies import FEWEST_SHOWN
+from movierec.users.models import User
+
+FILMS_A_PAGE = 48
+SIMILAR_FILMS = 14
+CREDITS = [FeatureKind.CAST, FeatureKind.COUNTRY, FeatureKind.KEYWORD]
+MOST_CREDITS = 15  # of each kind
+
+
+class CatalogueForm(forms.Form):
+    q = forms.CharField(label=_("Title or person"), required=False)
+    genre = forms.CharField(label=_("Genre"), required=False, max_length=200)
+    year_from = forms.IntegerField(label=_("Years"), required=False, min_value=0, max_value=9999)
+    year_to = forms.IntegerField(label=_("Years"), required=False, min_value=0, max_value=9999)
+    sort = forms.ChoiceField(label=_("Sort by"), required=False, choices=queries.SORTS.items())
+
+
+@require_safe
+def catalogue(request: Request) -> HttpResponse:
+    """Shows what the good part of the query asks for, and says what was wrong with the rest."""
+    form = CatalogueForm(request.GET)
+    form.is_valid()
+    asked = form.cleaned_data
+    selection = queries.Selection(
+        genres=(asked["genre"],) if asked.get("genre") else (),
+        year_from=asked.get("year_from"),
+        year_to=asked.get("year_to"),
+    )
+    films: queries.Catalogue | list[Movie]
+    if text := asked.get("q"):
+        films = search(text, request.user, people=0, selection=selection).movies
+        if films and asked.get("sort"):
+            found = Movie.objects.filter(pk__in=[film.pk for film in films])
+            films = list(found.order_by(*queries.ORDERS[asked["sort"]]))
+    else:
+        films = queries.Catalogue(selection, asked.get("sort") or "popular")
+    context = {
+        "asked": asked,
+        "problems": [(form[name].label, errors[0]) for name, errors in form.errors.items()],
+        "narrowed": text or selection != queries.Selection(),
+        "page": Paginator(films, FILMS_A_PAGE).get_page(request.GET.get("page")),
+        "genres": [(genre.name, genre.label) for genre in queries.genres()],
+        "sorts": queries.SORTS.items(),
+    }
+    return render(request, "movies/catalogue.html", context)
+
+
+@require_safe
+def film(request: Request, pk: int) -> HttpResponse:
+    movie = visible_film(request, pk)
+    similar = similar_movies(movie, SIMILAR_FILMS)
+    features = queries.features_of(movie)
+    context = {
+        "movie": movie,
+        "genres": features.get(FeatureKind.GENRE),
+        "directors": features.get(FeatureKind.DIRECTOR),
+        "credits": [(k.label, features[k][:MOST_CREDITS]) for k in CREDITS if k in features],
+        "other_titles": queries.other_titles(movie),
+        "estimate": estimate_for(request.user, movie),
+        "fewest_shown": FEWEST_SHOWN,
+        "similar": similar,
+        "stances": stances(request.user, [movie.pk, *(other.pk for other in similar)]),
+    }
+    return render(request, "movies/film.html", context)
+
+
+@require_safe
+def tally(request: Request, pk: int) -> HttpResponse:
+    context = {"movie": visible_film(request, pk), "fewest_shown": FEWEST_SHOWN}
+    return render(request, "movies/tally.html", context)
+
+
+def visible_film(request: Request, pk: int) -> Movie:
+    return get_object_or_404(Movie.objects.visible_to(request.user), pk=pk)
+
+
+def estimate_for(user: User | AnonymousUser, movie: Movie) -> Estimate | None:
+    taste = Taste.of(user) if isinstance(user, User) else None
+    return taste.estimates([movie.pk]).get(movie.pk) if taste and taste.personal else None
+
+
+urlpatterns = [
+    path("films/", catalogue, name="movies"),
+    path("films/<int:pk>/", film, name="movie"),
+    path("films/<int:pk>/tally/", tally, name="tally"),
+]

@@ -1,0 +1,101 @@
+"""Rating and marking a film, from wherever it is shown."""
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import trigger_client_event
+
+from movierec.movies.models import Movie
+from movierec.pages.access import MemberRequest, member_required
+from movierec.pages.movies import estimate_for, visible_film
+from movierec.pages.templatetags.ui_cards import cards
+from movierec.pages.toasts import Undo, confirm
+from movierec.ratings import queries, services
+from movierec.ratings.models import MarkKind
+
+MARKED = {
+    (MarkKind.WATCHLIST, True): _("%(title)s is on your watchlist."),
+    (MarkKind.WATCHLIST, False): _("%(title)s is off your watchlist."),
+    (MarkKind.SEEN, True): _("%(title)s is marked as seen."),
+    (MarkKind.SEEN, False): _("%(title)s is no longer marked as seen."),
+    (MarkKind.HIDDEN, True): _("We won’t suggest %(title)s again."),
+    (MarkKind.HIDDEN, False): _("%(title)s can be suggested again."),
+}
+
+
+class RatingForm(forms.Form):
+    rating = forms.FloatField(error_messages={"required": _("Choose some stars first.")})
+
+
+@require_POST
+@member_required
+def rate(request: MemberRequest, pk: int) -> HttpResponse:
+    movie = visible_film(request, pk)
+    old = request.user.ratings.filter(movie=movie).first()
+    form = RatingForm(request.POST)
+    try:
+        if "clear" in request.POST:
+            services.clear_rating(user=request.user, movie=movie)
+            text = gettext("Your rating of %(title)s is cleared.") % {"title": movie.title}
+        elif form.is_valid():
+            rating = services.rate(
+                user=request.user, movie=movie, stars=form.cleaned_data["rating"]
+            )
+            stars = cards().star_names[rating.half_stars]
+            text = gettext("You gave %(title)s %(stars)s.") % {"title": movie.title, "stars": stars}
+        else:
+            raise ValidationError(form.errors.as_data())
+    except ValidationError as error:
+        return confirm(request, error.messages[0], error=True)
+    fields = {"rating": str(old.stars)} if old else {"clear": "1"}
+    return _done(request, movie, text, {"url": request.path, "fields": fields})
+
+
+@require_POST
+@member_required
+def mark(request: MemberRequest, pk: int, kind: str) -> HttpResponse:
+    movie, kind = visible_film(request, pk), mark_kind(kind)
+    on = request.POST.get("on") != "0"
+    services.set_mark(user=request.user, movie=movie, kind=kind, on=on)
+    text = MARKED[kind, on] % {"title": movie.title}
+    return _done(request, movie, text, {"url": request.path, "fields": {"on": str(int(not on))}})
+
+
+@require_safe
+@member_required
+def actions(request: MemberRequest, pk: int) -> HttpResponse:
+    movie = visible_film(request, pk)
+    context = {"movie": movie, "estimate": estimate_for(request.user, movie)}
+    return render(request, "movies/actions.html", context)
+
+
+def mark_kind(name: str) -> MarkKind:
+    if name not in MarkKind.values:
+        raise Http404
+    return MarkKind(name)
+
+
+def _done(request: MemberRequest, movie: Movie, text: str, undo: Undo) -> HttpResponse:
+    response = confirm(request, text, undo)
+    if request.htmx:
+        stance = queries.stances(request.user, [movie.pk])[movie.pk]
+        detail = {
+            "film": movie.pk,
+            "stars": stance.stars,
+            "shown": cards().number(stance.stars or 0),
+            "marks": sorted(stance.marks),
+        }
+        trigger_client_event(response, "stance", detail)
+    return response
+
+
+urlpatterns = [
+    path("films/<int:pk>/rate/", rate, name="rate"),
+    path("films/<int:pk>/mark/<slug:kind>/", mark, name="mark"),
+    path("films/<int:pk>/actions/", actions, name="film_actions"),
+]

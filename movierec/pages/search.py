@@ -1,0 +1,36 @@
+"""Search results, and the suggestions shown while typing."""
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from movierec.movies import queries
+from movierec.movies.search import LONGEST_QUERY, search
+from movierec.pages.access import Request
+from movierec.pages.movies import FILMS_A_PAGE
+
+
+@require_safe
+def results(request: Request) -> HttpResponse:
+    text = _typed(request)
+    found = search(text, request.user, limit=FILMS_A_PAGE, people=8)
+    context = {"text": text, "found": found, "genres": not found.movies and queries.genres()}
+    return render(request, "search/results.html", context)
+
+
+@require_safe
+def suggestions(request: Request) -> HttpResponse:
+    text = _typed(request)
+    context = {"text": text, "found": search(text, request.user, limit=6, people=2)}
+    return render(request, "search/suggestions.html", context)
+
+
+def _typed(request: Request) -> str:
+    return request.GET.get("q", "").strip()[:LONGEST_QUERY]
+
+
+urlpatterns = [
+    path("search/", results, name="search"),
+    path("search/suggestions/", suggestions, name="suggestions"),
+]
