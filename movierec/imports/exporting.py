@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from typing import Any
 
+from django.http import HttpResponse
 from django.utils import timezone
 
 from movierec.files.formulas import write_rows
@@ -64,8 +65,16 @@ def archive(user: User) -> bytes:
     return packed.getvalue()
 
 
-def file_name(suffix: str) -> str:
-    return f"movierec-{timezone.localdate()}.{suffix}"
+def download(user: User, suffix: str) -> HttpResponse:
+    """The `csv` or the `zip`, as a file to save."""
+    if suffix == "csv":
+        response = HttpResponse(letterboxd_csv(user), "text/csv; charset=utf-8")
+    else:
+        response = HttpResponse(archive(user), "application/zip")
+    name = f"movierec-{timezone.localdate()}.{suffix}"
+    response["Content-Disposition"] = f'attachment; filename="{name}"'
+    response["Cache-Control"] = "private, no-store"
+    return response
 
 
 def _films(user: User) -> list[Film]:

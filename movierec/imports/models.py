@@ -61,6 +61,11 @@ class Import(Job):
         return Status(self.state)
 
     @property
+    def badge(self) -> str:
+        """The job state whose colour its status shows in."""
+        return {Status.ASKING: "queued", Status.UNDONE: "cancelled"}.get(self.status, self.state)
+
+    @property
     def choices(self) -> list[tuple[Any, Any]]:
         return list(CHOICES[Asked(self.asked)]) if self.asked else []
 

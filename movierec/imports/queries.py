@@ -29,6 +29,10 @@ def outcome_counts(jobs: Iterable[Import]) -> dict[int, dict[str, int]]:
     return counts
 
 
+def member_rows(user: User) -> QuerySet[ImportRow]:
+    return ImportRow.objects.filter(job__user=user, job__undo=False).select_related("job", "movie")
+
+
 def rows_of(job: Import, outcome: str | None = None) -> QuerySet[ImportRow]:
     """Those that most deserve a look come first."""
     rows = job.rows.select_related("movie").order_by("outcome", "-loose", "pk")

@@ -6,6 +6,8 @@ from typing import IO, Any
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -20,6 +22,13 @@ from movierec.users.models import User
 
 MOST_A_DAY = 50
 DAYS_TO_ANSWER = 7
+FORM_BYTES = 10_000  # what a form may add to its file
+
+
+def check_length(*, request: HttpRequest) -> None:
+    """Refuse an upload by the length that it announces, before any of it is read."""
+    length = request.META.get("CONTENT_LENGTH") or ""
+    _check_size(_("The file"), int(length) - FORM_BYTES if length.isdecimal() else 0)
 
 
 def start_import(*, user: User, file: IO[bytes], name: str, **answers: Any) -> Import:
@@ -94,10 +103,7 @@ def drop_spent_uploads() -> None:
 def _create(user: User, file: IO[bytes], name: str, answers: dict[str, Any]) -> Import:
     name = " ".join(tidy(name.encode(errors="replace").decode()).split())[-200:] or _("The file")
     content = file.read(limits.LARGEST_FILE + 1)
-    try:
-        limits.check_size(name, len(content))
-    except FileError as error:
-        raise ValidationError({"file": limits.explain(error)}) from None
+    _check_size(name, len(content))
     if not content:
         raise ValidationError({"file": _("%(file)s is empty.") % {"file": name}})
     with transaction.atomic():
@@ -111,7 +117,14 @@ def _create(user: User, file: IO[bytes], name: str, answers: dict[str, Any]) -> 
     return job
 
 
-def _requeue(job: Import, row: Any, **fields: object) -> None:
+def _check_size(name: str, size: int) -> None:
+    try:
+        limits.check_size(name, size)
+    except FileError as error:
+        raise ValidationError({"file": limits.explain(error)}) from None
+
+
+def _requeue(job: Import, row: QuerySet[Import], **fields: object) -> None:
     fresh = {"stage": "", "progress": 0, "error": "", "finished_at": None}
     if row.update(state=JobState.QUEUED, heartbeat_at=timezone.now(), **fresh, **fields):
         jobs.start(job)

@@ -8,12 +8,14 @@ title before another's eyes.
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from django.db import connection
-from django.db.models import Exists, OuterRef
+from django.db import connection, transaction
+from django.db.models import Exists, OuterRef, QuerySet
 
 from movierec.comments.models import Comment
 from movierec.imports.models import ImportRow
+from movierec.movies.bulk import batches, turn
 from movierec.movies.facts import Facts
 from movierec.movies.likeness import spelling
 from movierec.movies.matching import ids_conflict
@@ -21,6 +23,7 @@ from movierec.movies.models import Movie
 from movierec.movies.services import add_movies, delete_movies
 from movierec.movies.titles import title_key
 from movierec.ratings.models import Mark, Rating, Viewing
+from movierec.ratings.tallies import lock_movies
 from movierec.users.models import User
 
 Brought = Movie.brought_by.through
@@ -89,13 +92,23 @@ def release(*, user: User, movie_ids: Collection[int]) -> None:
     links = links.exclude(
         Exists(ImportRow.objects.filter(job__user=user, movie_id=OuterRef("movie_id")))
     )
-    movies = Movie.objects.filter(pk__in=movie_ids, listed=False, brought_by=None)
-    for model in (Rating, Viewing, Mark, Comment):
-        rows = model._default_manager.all()
+    for rows in _uses():
         links = links.exclude(Exists(rows.filter(user=user, movie_id=OuterRef("movie_id"))))
-        movies = movies.exclude(Exists(rows.filter(movie_id=OuterRef("pk"))))
     links.delete()
-    delete_movies(movie_ids=list(movies.values_list("pk", flat=True)))
+    _delete_unused(movie_ids)
+
+
+def release_all(*, user: User) -> None:
+    """Once the member's account is gone, delete the films that nobody else has."""
+    movie_ids = list(Brought.objects.filter(user_id=user.pk).values_list("movie_id", flat=True))
+
+    def delete() -> None:
+        for batch in batches(movie_ids, 500):
+            with turn():
+                queue_for_unlisted()
+                _delete_unused(lock_movies(batch))
+
+    transaction.on_commit(delete)
 
 
 def queue_for_unlisted() -> None:
@@ -111,3 +124,14 @@ def _agree(wanted: Facts, known: Facts) -> bool:
     if wanted.year and known.year and wanted.imdb_id and known.imdb_id:
         return abs(wanted.year - known.year) <= 1
     return wanted.year == known.year
+
+
+def _uses() -> list[QuerySet[Any]]:
+    return [Rating.objects.all(), Viewing.objects.all(), Mark.objects.all(), Comment.objects.all()]
+
+
+def _delete_unused(movie_ids: Collection[int]) -> None:
+    movies = Movie.objects.filter(pk__in=movie_ids, listed=False, brought_by=None)
+    for rows in _uses():
+        movies = movies.exclude(Exists(rows.filter(movie_id=OuterRef("pk"))))
+    delete_movies(movie_ids=list(movies.values_list("pk", flat=True)))

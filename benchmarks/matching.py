@@ -1,0 +1,71 @@
+"""How many titles, as trackers spell them, are matched to the right film of ml-latest-small.
+
+    python benchmarks/matching.py DATA
+
+DATA holds ml-latest-small/ and exports/title-matching.csv, whose columns are Name, Year and the
+right movieId (blank where the film is not in the catalogue). The rules were developed on the half
+whose name has an even CRC-32; --half development shows only that one, with its mistakes.
+"""
+
+import argparse
+import csv
+import os
+import tempfile
+import zlib
+from pathlib import Path
+
+import django
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--half", choices=["development", "held-out"])
+    options = parser.parse_args()
+
+    from django.core.management import call_command
+
+    from movierec.datasets.models import DatasetFilm
+    from movierec.movies.facts import Facts
+    from movierec.movies.matching import match_films
+    from movierec.movies.models import Movie
+
+    call_command("migrate", verbosity=0)
+    call_command("import_dataset", options.data / "ml-latest-small")
+    movie_ids = dict(DatasetFilm.objects.values_list("source_id", "movie_id"))
+    with (options.data / "exports/title-matching.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    matches = match_films([Facts(row["Name"], int(row["Year"] or 0) or None) for row in rows])
+
+    parts = {"development": [], "held-out": [], "all": []}
+    for row, match in zip(rows, matches, strict=True):
+        right = movie_ids[int(row["movieId"])] if row["movieId"] else None
+        half = "held-out" if zlib.crc32(row["Name"].encode()) % 2 else "development"
+        parts[half].append((right, match))
+        parts["all"].append((right, match))
+        if half == options.half and (match.movie_id != right or match.candidates):
+            ids = [right, match.movie_id, *match.candidates]
+            right, chosen, *asked = (Movie.objects.filter(pk=pk).first() for pk in ids)
+            print(f"{row['Name']} ({row['Year']}): is {right}, got {chosen}, asked {asked}")
+    for name in [options.half] if options.half else parts:
+        part = parts[name]
+        present = sum(bool(right) for right, _ in part)
+        found = sum(bool(right) and match.movie_id == right for right, match in part)
+        wrong = sum(match.movie_id not in (None, right) for right, match in part)
+        asked = sum(bool(match.candidates) for _, match in part)
+        print(
+            f"{name}: {len(part)} rows, found {found} of {present} ({found / present:.2%}),"
+            f" wrong {wrong} ({wrong / len(part):.2%}), asked about {asked}"
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(
+            MOVIEREC_HOME=home,
+            DATABASE_URL="",
+            REDIS_URL="",
+            DJANGO_SETTINGS_MODULE="movierec.settings",
+        )
+        django.setup()
+        main()
