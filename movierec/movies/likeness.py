@@ -124,6 +124,8 @@ def _shortened(shorter: Shape, longer: Shape, wanted_longer: bool) -> Likeness:
 def _misspelled(wanted: Shape, known: Shape) -> Likeness:
     if wanted.numbers != known.numbers or min(len(wanted.joined), len(known.joined)) < 6:
         return Likeness.NONE
+    if [word[0] for word in wanted.words] != [word[0] for word in known.words]:
+        return Likeness.NONE  # A slip seldom changes a word's first letter, but a pun does.
     score = fuzz.ratio(wanted.joined, known.joined)
     if score >= 92 and len(wanted.joined) >= 10:
         return Likeness.LIKELY
