@@ -30,8 +30,11 @@ def eligible(
     """Those of the films that are listed, pass the filters, and aren't rated, seen or hidden."""
     movies = filters.apply(movies.filter(listed=True))
     if isinstance(user, User):
-        for rows in (user.ratings, user.viewings, user.marks.exclude(kind=MarkKind.WATCHLIST)):
-            movies = movies.exclude(pk__in=rows.values("movie_id"))
+        movies = (
+            movies.exclude(pk__in=user.ratings.values("movie_id"))
+            .exclude(pk__in=user.viewings.values("movie_id"))
+            .exclude(pk__in=user.marks.exclude(kind=MarkKind.WATCHLIST).values("movie_id"))
+        )
         if filters.watchlist_only:
             wanted = user.marks.filter(kind=MarkKind.WATCHLIST)
             movies = movies.filter(pk__in=wanted.values("movie_id"))

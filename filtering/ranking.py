@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from filtering.engine.data import ABSENT, Floats, Histories, Index, Mask
@@ -52,7 +53,9 @@ def rank(
             fresh = Ranked(new.films.ids, judged[0])
             if only is not None:
                 fresh = fresh.where(only.positions(fresh.ids) != ABSENT)
-            ranked = Ranked(*map(np.concatenate, zip(ranked, fresh, strict=True)))
+            ranked = Ranked(
+                np.append(ranked.ids, fresh.ids), np.append(ranked.scores, fresh.scores)
+            )
             ranked = ranked.where(np.argsort(-ranked.scores, kind="stable"))
         if barred[row]:
             ranked = ranked.where(~np.isin(ranked.ids, barred[row]))
@@ -64,12 +67,12 @@ def barred_films(live: LiveModel, people: Index) -> list[list[int]]:
     """For each person, what must not be recommended although it isn't in their history."""
     ids = people.ids.tolist()
     marks = Mark.objects.filter(user_id__in=ids, kind__in=[MarkKind.SEEN, MarkKind.HIDDEN])
-    others = [Viewing.objects.filter(user_id__in=ids).values_list("user_id", "movie_id")]
+    others: list[QuerySet[Any]] = [Viewing.objects.filter(user_id__in=ids)]
     if new := live.new_films():
-        rated = Rating.objects.filter(user_id__in=ids, movie_id__in=new.films.ids.tolist())
-        others.append(rated.values_list("user_id", "movie_id"))
+        others.append(Rating.objects.filter(user_id__in=ids, movie_id__in=new.films.ids.tolist()))
+    first, *rest = (rows.values_list("user_id", "movie_id") for rows in [marks, *others])
     barred = defaultdict(list)
-    for user_id, movie_id in marks.values_list("user_id", "movie_id").union(*others):
+    for user_id, movie_id in first.union(*rest):
         barred[user_id].append(movie_id)
     return [barred[user_id] for user_id in ids]
 

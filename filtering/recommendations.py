@@ -94,7 +94,7 @@ def _stored(user: User, run: ServingRun, page: slice) -> Picks | None:
         return _page_of(row, page)
 
     if not (live := model_of(run)):
-        return row and _last_good(user, row, page)
+        return _last_good(user, page)
     taste = Taste(user.pk, live)
     if not (row and fresh):
         # The worker is on its way too, but nobody should have to wait for it.
@@ -109,8 +109,7 @@ def _stored(user: User, run: ServingRun, page: slice) -> Picks | None:
 
 def _filtered(user: User, run: ServingRun, filters: Filters, page: slice) -> Picks | None:
     if not (live := model_of(run)):
-        row = _read(user)
-        return row and _last_good(user, row, page, filters)
+        return _last_good(user, page, filters)
     taste = Taste(user.pk, live)
     if not taste.personal:
         return None
@@ -118,8 +117,10 @@ def _filtered(user: User, run: ServingRun, filters: Filters, page: slice) -> Pic
     return Picks(ids[page], _details(taste, ids[page]), len(ids), personal=True)
 
 
-def _last_good(user: User, row: _Row, page: slice, filters: Filters = NO_FILTERS) -> Picks | None:
+def _last_good(user: User, page: slice, filters: Filters = NO_FILTERS) -> Picks | None:
     """The stored list as far as it still holds, for when no model can be read."""
+    if not (row := _read(user)):
+        return None
     movies = eligible(Movie.objects.filter(pk__in=row.ids), user, filters)
     left = set(movies.values_list("pk", flat=True))
     row.ids = [movie_id for movie_id in row.ids if movie_id in left]

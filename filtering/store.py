@@ -74,7 +74,7 @@ def load(key: UUID, manifest: Manifest) -> Arrays:
         intact = manifest["format"] == FORMAT and path.stat().st_size == manifest["size"]
     except FileNotFoundError:
         intact = False
-    if not intact or zlib.crc32(data := np.memmap(path, mode="r")) != manifest["crc"]:
+    if not intact or zlib.crc32((data := np.memmap(path, mode="r")).data) != manifest["crc"]:
         raise ModelDamaged(f"Model file {key} is missing or damaged")
     return {
         label: np.ndarray(shape, dtype, data, offset, order=order)

@@ -92,4 +92,4 @@ def _judge(live: LiveModel, user_ids: Ints, movie_ids: Ints) -> tuple[Floats, Fl
         means = (histories.matrix().sum(axis=1) + PRIOR_STARS) / (histories.counts + 1)
         stars[theirs] = np.where(np.isnan(guesses), means[rows], guesses)
         scores[theirs] = pairs.score(live, histories, rows, movie_ids[theirs])
-    return stars, np.nan_to_num(scores, nan=np.nanmin(scores, initial=0) - 1)
+    return stars, np.nan_to_num(scores, nan=float(np.nanmin(scores, initial=0)) - 1)
