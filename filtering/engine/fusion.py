@@ -82,3 +82,13 @@ class RbmTfidf(StarMethod):
             last_in = np.partition(first, -CANDIDATES, axis=1)[:, -CANDIDATES, None]
             scores[first < last_in] -= HIGHEST
         return scores
+
+
+class RbmAlone(RbmTfidf):
+    """The yardstick that the fusion's claims are measured against."""
+
+    name = "rbm"
+
+    @classmethod
+    def tune(cls, data: TrainingData) -> Tuning:
+        return {"content_share": 0}

@@ -1,0 +1,35 @@
+"""Whether a model scores the films that a member liked above those that they didn't."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from filtering.engine.arrays import blocks
+from filtering.engine.links import LIKE_ABOVE
+from filtering.engine.model import Model
+from filtering.evaluation.metrics import Values, estimate
+from filtering.evaluation.protocols import Result
+from filtering.evaluation.splits import Split
+
+
+def judge_ordering(model: Model, split: Split) -> Result:
+    """`auc`: the share of a member's held-out (liked, disliked) pairs put in the right order."""
+    held_out = split.held_out
+    likes = held_out.where(held_out.stars > LIKE_ABOVE).counts
+    members = np.flatnonzero((likes > 0) & (likes < held_out.counts))
+    shares = []
+    for rows in blocks(len(members), held_out.n_films):
+        scores = model.score(split.train.histories.take(members[rows]))
+        stars = held_out.take(members[rows]).matrix().toarray()
+        shares += [
+            auc(row[given > LIKE_ABOVE], row[(given > 0) & (given <= LIKE_ABOVE)])
+            for row, given in zip(scores, stars, strict=True)
+        ]
+    return Result({"auc": estimate(shares)}, {"auc": np.array(shares)})
+
+
+def auc(liked: Values, disliked: Values) -> float:
+    """A tie counts as half."""
+    ordered = np.sort(disliked)
+    beaten = np.searchsorted(ordered, liked, "left") + np.searchsorted(ordered, liked, "right")
+    return float(beaten.mean() / (2 * len(disliked)))
