@@ -1,1 +1,1 @@
-"""Offline experiments and A/B tests between models."""
+"""Comparing models: offline experiments, and A/B tests on members."""

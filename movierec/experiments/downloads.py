@@ -1,0 +1,14 @@
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+
+from filtering.evaluation.figures import Report
+from movierec.experiments.models import Experiment
+from movierec.experiments.tables import write_csv
+
+
+def csv_download(experiment_id: int) -> HttpResponse:
+    experiment = get_object_or_404(Experiment, pk=experiment_id, report__isnull=False)
+    response = HttpResponse(content_type="text/csv; charset=utf-8")
+    response["Content-Disposition"] = f'attachment; filename="experiment-{experiment.pk}.csv"'
+    write_csv(Report.from_json(experiment.report), response)
+    return response

@@ -1,0 +1,52 @@
+"""The experiments as operators see them. filtering.evaluation.experiments defines them."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Kind(models.TextChoices):
+    NEXT = "next", _("Next films")
+    UNDATED = "undated", _("Undated")
+    NEWCOMER = "newcomer", _("Newcomers")
+    UNRATED = "unrated", _("Unrated films")
+    RANKING = "ranking", _("Graphs and baselines")
+    SPARSITY = "sparsity", _("Sparsity")
+    FEW_RATINGS = "few-ratings", _("Few ratings")
+    FUSION = "fusion", _("RBM and TF-IDF")
+
+
+DEFAULT_MAX_RATERS = 10_000
+MOST_RATERS = 10_000_000
+
+GROUPS = {
+    "protocols": [Kind.NEXT, Kind.UNDATED, Kind.NEWCOMER, Kind.UNRATED],
+    "thesis": [Kind.RANKING, Kind.SPARSITY, Kind.FEW_RATINGS, Kind.FUSION],
+}
+
+DESCRIPTIONS = {
+    Kind.NEXT: _("Each rater’s latest quarter of ratings is hidden, and has to be found again."),
+    Kind.UNDATED: _("A random quarter of each rater’s ratings is hidden, and all dates with it."),
+    Kind.NEWCOMER: _("Three raters in ten keep only five ratings, and are scored on the rest."),
+    Kind.UNRATED: _("Some films lose all their ratings, and are ranked by their features alone."),
+    Kind.RANKING: _("Precision, recall and F of the graph, its parts and the classic methods."),
+    Kind.SPARSITY: _("How F falls as the training ratings are thinned."),
+    Kind.FEW_RATINGS: _("Neighbours and boosting, for raters with 5, 10 or 20 known ratings."),
+    Kind.FUSION: _("The error in predicted stars of an RBM, of TF-IDF, and of the two fused."),
+}
+
+# What the experiments that vary something vary.
+SETTINGS = {Kind.SPARSITY: _("Ratings kept (%)"), Kind.FEW_RATINGS: _("Known ratings")}
+
+METRICS = {
+    "ndcg": "nDCG",
+    "precision": _("Precision"),
+    "recall": _("Recall"),
+    "f": "F",
+    "coverage": _("Coverage"),
+    "novelty": _("Novelty"),
+    "diversity": _("Diversity"),
+    "mae": "MAE",
+    "rmse": "RMSE",
+    "auc": "AUC",
+}
+LOWER_IS_BETTER = {"mae", "rmse"}

@@ -1,0 +1,132 @@
+from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from filtering.engine.data import TrainingData
+from filtering.engine.registry import MODELS
+from filtering.evaluation import movielens
+from filtering.evaluation.experiments import run_experiments
+from filtering.evaluation.figures import Report
+from filtering.loading import load_site
+from movierec.datasets.rows import Problems
+from movierec.experiments import tables
+from movierec.experiments.kinds import DEFAULT_MAX_RATERS, GROUPS, Kind
+from movierec.files.errors import FileError
+from movierec.jobs.console import ConsoleProgress
+
+PIPED_WIDTH = 200
+
+
+class Command(BaseCommand):
+    help = "Compare models offline, on this site's ratings or on a MovieLens folder or zip."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("folder", nargs="?", type=Path, help="default: this site's ratings")
+        parser.add_argument(
+            "--experiments",
+            action="extend",
+            type=names_among([*GROUPS, *Kind.values]),
+            help=f"comma-separated, from {', '.join(Kind.values)}; or 'protocols' for the first "
+            "four (the default) and 'thesis' for the rest",
+        )
+        parser.add_argument(
+            "--models",
+            action="extend",
+            type=names_among(list(MODELS)),
+            help=f"comma-separated, from {', '.join(MODELS)}; the others are tested against the "
+            "first (default: each experiment's own)",
+        )
+        parser.add_argument("--metadata", type=Path, help="a CSV of directors, cast and plots")
+        parser.add_argument(
+            "--max-raters",
+            type=int,
+            default=DEFAULT_MAX_RATERS,
+            help="use a random sample past this many (default: %(default)s)",
+        )
+        parser.add_argument("--seed", type=int, default=0, help="draws the splits (default: 0)")
+        parser.add_argument("--csv", action="store_true", help="write CSV in place of tables")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if options["max_raters"] < 1 or options["seed"] < 0:
+            raise CommandError("--max-raters must be at least 1, and --seed at least 0.")
+        data = load(options["folder"], options["metadata"], problems := Problems())
+        for line in problems.report():
+            self.stderr.write(line)
+        if not len(data.histories.films):
+            raise CommandError("There are no ratings to evaluate on. Import or name a data set.")
+        asked = options["experiments"] or ["protocols"]
+        kinds = [*dict.fromkeys(str(kind) for name in asked for kind in GROUPS.get(name, [name]))]
+        report = run_experiments(
+            data,
+            kinds,
+            models=options["models"] or (),
+            max_raters=options["max_raters"],
+            seed=options["seed"],
+            progress=ConsoleProgress(),
+        )
+        for reason in report.left_out.values():
+            self.stderr.write(f"Left out: {reason}")
+        if options["csv"]:
+            tables.write_csv(report, self.stdout)
+        else:
+            self.print_tables(report, kinds)
+
+    def print_tables(self, report: Report, kinds: list[str]) -> None:
+        terminal = self.stdout.isatty()
+        console = Console(
+            force_terminal=terminal, width=None if terminal else PIPED_WIDTH, highlight=False
+        )
+        with console.capture() as text:
+            console.print(
+                f"{report.ratings:,} ratings by {report.raters:,} raters of {report.films:,} films."
+                " ± is a 95% confidence interval over raters."
+            )
+            for section in tables.sections(report, kinds):
+                console.print(f"\n[bold]{section.kind.label}.[/] {section.description}")
+                if not section.figures:
+                    console.print("No results: too few ratings, or no model fits in memory.")
+                if section.against:
+                    console.print(f"* differs from {section.against} (paired t-test, p < 0.05).")
+                for table in section.tables:
+                    console.print("", drawn(table))
+        self.stdout.write(text.get())
+
+
+def drawn(table: tables.Table) -> Table:
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for heading in (table.title, *table.columns):
+        grid.add_column(heading, overflow="fold")
+    for model, cells in table.rows.items():
+        grid.add_row(model, *map(marked_up, cells))
+    return grid
+
+
+def marked_up(cell: tables.Cell) -> str:
+    value = f"[bold]{cell.value}[/]" if cell.best else cell.value
+    return f"{value}{'*' if cell.significant else ' '} [dim]{cell.margin}[/]"
+
+
+def names_among(known: list[str]) -> Any:
+    def parse(text: str) -> list[str]:
+        names = text.lower().replace(",", " ").split()
+        if unknown := [name for name in names if name not in known]:
+            raise ArgumentTypeError(f"{unknown[0]!r} is not one of {', '.join(known)}")
+        return names
+
+    return parse
+
+
+def load(folder: Path | None, metadata: Path | None, problems: Problems) -> TrainingData:
+    if folder is None:
+        if metadata:
+            raise CommandError("--metadata goes with a folder. For the site, use import_metadata.")
+        return load_site().data
+    try:
+        return movielens.load(folder, metadata, problems)
+    except (FileError, OSError) as error:
+        raise CommandError(error) from error
