@@ -1,0 +1,70 @@
+"""My taste."""
+
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from movierec.api.authentication import member
+from movierec.discovery.profile import Link, Profile, Tally, profile, switchable_features
+from movierec.ratings.services import set_muted
+
+
+class TallySerializer(serializers.Serializer[Tally]):
+    name = serializers.CharField()
+    films = serializers.IntegerField()
+    mean = serializers.FloatField()
+
+
+class FeatureLinkSerializer(serializers.Serializer[Link]):
+    id = serializers.IntegerField(source="feature.id", help_text="The feature's.")
+    kind = serializers.CharField(source="feature.kind")
+    name = serializers.CharField(source="feature.name")
+    strength = serializers.FloatField(help_text="From 0 to 1.")
+    rated = serializers.IntegerField(help_text="How many films with it you have rated.")
+    liked = serializers.IntegerField(help_text="How many of those you gave over 3 stars.")
+    muted = serializers.BooleanField(help_text="Whether you have switched it off.")
+
+
+class TasteSerializer(serializers.Serializer[Profile]):
+    films = serializers.IntegerField()
+    mean = serializers.FloatField(allow_null=True)
+    histogram = serializers.ListField(
+        child=serializers.IntegerField(), help_text="How many ratings of 0.5, 1, … 5 stars."
+    )
+    genres = TallySerializer(many=True)
+    decades = TallySerializer(many=True)
+    links = FeatureLinkSerializer(many=True)
+
+
+class MyTaste(APIView):
+    @extend_schema(responses=TasteSerializer)
+    def get(self, request: Request) -> Response:
+        """Your ratings summed up, and the features that the model links you to."""
+        return Response(TasteSerializer(profile(member(request))).data)
+
+
+class MutedLink(APIView):
+    @extend_schema(request=None, responses={204: None})
+    def put(self, request: Request, pk: int) -> Response:
+        """Switch off your link to this feature."""
+        return self._set(request, pk, muted=True)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Switch it on again."""
+        return self._set(request, pk, muted=False)
+
+    def _set(self, request: Request, pk: int, *, muted: bool) -> Response:
+        feature = get_object_or_404(switchable_features(member(request)), pk=pk)
+        set_muted(user=member(request), feature=feature, muted=muted)
+        return Response(status=204)
+
+
+urlpatterns = [
+    path("taste/", MyTaste.as_view(), name="taste"),
+    path("taste/muted/<int:pk>/", MutedLink.as_view(), name="muted_link"),
+]

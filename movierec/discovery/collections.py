@@ -1,0 +1,46 @@
+"""Reading the collections."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Count, F, Q, QuerySet
+
+from filtering.engine.links import LIKE_ABOVE
+from movierec.discovery.models import Collected, Collection
+from movierec.movies.models import Movie
+from movierec.users.models import User
+
+COVERS = 3
+
+
+class Overview(NamedTuple):
+    collection: Collection
+    covers: list[Movie]
+    liked: int  # how many of its films the member likes
+
+
+def overviews(user: User | AnonymousUser) -> list[Overview]:
+    """Every collection. Those that hold most of the member's likes, for their size, come first."""
+    covers = defaultdict(list)
+    firsts = Movie.objects.listed().filter(collected__rank__lt=COVERS).order_by("collected__rank")
+    for movie in firsts.annotate(collection_id=F("collected__collection")):
+        covers[movie.collection_id].append(movie)
+    liked = {}
+    if isinstance(user, User):
+        likes = user.ratings.filter(half_stars__gt=2 * LIKE_ABOVE)
+        liked = dict(likes.values_list("movie__collected__collection").annotate(Count("movie")))
+    found = [Overview(c, covers[c.pk], liked.get(c.pk, 0)) for c in Collection.objects.all()]
+    return sorted(found, key=lambda overview: -overview.liked / overview.collection.size**0.5)
+
+
+def collection_at(pk: int) -> Collection | None:
+    """The collection with this id, or else the one that holds the film with this id."""
+    holding = Collected.objects.filter(movie=pk).values("collection")
+    return Collection.objects.filter(Q(pk=pk) | Q(pk__in=holding)).first()
+
+
+def films_of(collection: Collection) -> QuerySet[Movie]:
+    return (
+        Movie.objects.listed().filter(collected__collection=collection).order_by("collected__rank")
+    )

@@ -1,0 +1,52 @@
+"""My taste: charts of a member's ratings, and the links that they can switch off."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from movierec.discovery.profile import Tally, profile, switchable_features
+from movierec.pages.access import MemberRequest, member_required
+from movierec.ratings.services import set_muted
+
+GENRES_CHARTED = 10
+
+
+@require_safe
+@member_required
+def my_taste(request: MemberRequest) -> HttpResponse:
+    found = profile(request.user)
+    context = {
+        "profile": found,
+        "histogram": [
+            (number_format(f"{half / 2:g}"), count) for half, count in enumerate(found.histogram, 1)
+        ],
+        "genres": [_bar(tally) for tally in found.genres[:GENRES_CHARTED]],
+        "decades": [(tally.label, tally.films) for tally in found.decades],
+        "decade": max(found.decades, key=lambda tally: tally.films, default=None),
+    }
+    return render(request, "taste/taste.html", context)
+
+
+@require_POST
+@member_required
+def switch_link(request: MemberRequest, pk: int) -> HttpResponse:
+    feature = get_object_or_404(switchable_features(request.user), pk=pk)
+    muted = request.POST.get("on") != "1"
+    set_muted(user=request.user, feature=feature, muted=muted)
+    if request.htmx:
+        return render(request, "taste/switch.html", {"feature": feature, "muted": muted})
+    return redirect(f"{reverse('my_taste')}#link-{pk}")
+
+
+def _bar(tally: Tally) -> tuple[str, int]:
+    words = {"name": tally.label, "stars": number_format(f"{tally.mean:.1f}")}
+    return _("%(name)s · %(stars)s ★") % words, tally.films
+
+
+urlpatterns = [
+    path("taste/", my_taste, name="my_taste"),
+    path("taste/links/<int:pk>/", switch_link, name="switch_link"),
+]
