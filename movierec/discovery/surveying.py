@@ -42,8 +42,8 @@ def conduct(survey: Survey, progress: Progress) -> None:
 def _sample(live: LiveModel) -> Histories:
     share = MOST_RATINGS / max(live.popularity.sum(), 1)
     size = min(MOST_RATERS, int(np.ceil(share * len(live.raters))))
-    chosen = np.random.default_rng(0).permutation(live.raters.ids)[:size]
-    return live.histories(Index(np.sort(chosen)))
+    chosen = np.random.default_rng(0).permutation(len(live.raters))[:size]
+    return live.histories(Index(live.raters.ids[np.sort(chosen)]))
 
 
 def _names(live: LiveModel, clusters: list[Ints]) -> list[Name]:

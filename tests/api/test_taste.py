@@ -1,0 +1,22 @@
+from tests.discovery.sites import rate_all
+
+TASTE = "/api/v1/taste/"
+
+
+def test_links_are_read_and_switched(trained_site, alice, bob, api_as, django_assert_num_queries):
+    rate_all(alice, trained_site.horror[:4], 4)
+    client = api_as(alice)
+    taste = client.get(TASTE).json()
+    assert taste["genres"] == [{"name": "Horror", "films": 4, "mean": 4}]
+    link = taste["links"][0]
+    assert (link["name"], link["liked"], link["muted"]) == ("Horror", 4, False)
+
+    url = f"{TASTE}muted/{link['id']}/"
+    assert client.put(url).status_code == 204
+    assert client.get(TASTE).json()["links"][0] == link | {"muted": True}
+    assert api_as(bob).get(TASTE).json()["links"] == []
+    assert client.delete(url).status_code == 204
+    assert client.get(TASTE).json() == taste
+    with django_assert_num_queries(4):
+        client.get(TASTE)
+    assert client.put(f"{TASTE}muted/{10**30}/").status_code == 404

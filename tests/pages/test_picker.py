@@ -1,0 +1,48 @@
+import pytest
+from django.urls import reverse
+from pytest_django.asserts import assertContains, assertNotContains
+
+from tests.discovery.sites import survey
+from tests.factories import make_movie
+
+HTMX = {"HX-Request": "true"}
+
+
+def answer(client, film, stars, **options):
+    return client.post(reverse("picker_answer", args=[film.pk]), {"stars": stars}, **options)
+
+
+def test_a_three_film_site_ends_on_the_list_after_three(alice, pages_as):
+    client = pages_as(alice)
+    assertContains(client.get("/welcome/"), "No films to ask you about")
+    first, second, third = (make_movie(title) for title in "ABC")
+    assert answer(client, first, 5).url == "/welcome/"
+    assertContains(answer(client, second, "", headers=HTMX), "Film 3 of 10")
+    assert answer(client, third, 2, headers=HTMX)["HX-Redirect"] == reverse("for_you")
+    assert dict(alice.ratings.values_list("movie", "half_stars")) == {first.pk: 10, third.pk: 4}
+
+
+@pytest.mark.parametrize("stars", ["0", "6", "nan", "\0"])
+def test_a_bad_answer_is_refused(stars, alice, pages_as):
+    assert answer(pages_as(alice), make_movie(), stars).status_code == 400
+    assert not alice.ratings.exists()
+
+
+def test_another_member_s_unlisted_film_can_t_be_reached(alice, pages_as):
+    film, client = make_movie("Home video", listed=False), pages_as(alice)
+    make_movie()
+    assert client.get(reverse("picker_card", args=[film.pk])).status_code == 404
+    assert answer(client, film, 5).status_code == 404
+    assertNotContains(client.get("/welcome/search/?q=home"), "Home video")
+
+
+@pytest.mark.parametrize("answers", [1, 8])
+def test_a_card_takes_a_fixed_number_of_queries(
+    answers, trained_site, alice, pages_as, django_assert_num_queries
+):
+    survey()
+    client = pages_as(alice)
+    for film in trained_site.films[:answers]:
+        answer(client, film, 4)
+    with django_assert_num_queries(8):
+        client.get("/welcome/")

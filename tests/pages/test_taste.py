@@ -1,0 +1,39 @@
+import pytest
+from django.urls import reverse
+from pytest_django.asserts import assertContains
+
+from tests.discovery.sites import rate_all
+from tests.factories import make_movie
+
+
+def test_no_ratings_leads_to_the_picker(alice, pages_as):
+    assertContains(pages_as(alice).get("/taste/"), "Find my taste")
+
+
+@pytest.mark.parametrize("count", [2, 12])
+def test_it_charts_ratings_genres_and_decades_in_a_fixed_number_of_queries(
+    count, trained_site, alice, pages_as, django_assert_num_queries
+):
+    rate_all(alice, trained_site.horror[:count], 4.5)
+    client = pages_as(alice)
+    client.get("/taste/")
+    with django_assert_num_queries(5):
+        page = client.get("/taste/")
+    for reading in [f"4.5: {count};", f"Horror · 4.5 ★: {count}", f"1980s: {min(count, 10)}"]:
+        assertContains(page, reading)
+
+
+def test_a_link_is_switched_off_and_on_again(trained_site, alice, pages_as):
+    rate_all(alice, trained_site.horror[:2], 5)
+    horror, client = trained_site.horror[0].features.get(name="Horror"), pages_as(alice)
+    url = reverse("switch_link", args=[horror.pk])
+    assertContains(client.post(url, {"on": "0"}, follow=True), 'aria-checked="false"', count=1)
+    assert alice.muted.get().feature == horror
+    switch = client.post(url, {"on": "1"}, headers={"HX-Request": "true"})
+    assertContains(switch, 'aria-checked="true"')
+    assert not alice.muted.exists()
+
+
+def test_a_plot_word_can_t_be_reached(alice, pages_as):
+    word = make_movie(plot="A freighter answers a distress call.").features.filter(kind="word")[0]
+    assert pages_as(alice).post(reverse("switch_link", args=[word.pk])).status_code == 404
