@@ -7,7 +7,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, F, Q, QuerySet
 
 from filtering.engine.links import LIKE_ABOVE
-from movierec.discovery.models import Collected, Collection
+from movierec.discovery.models import Collection
 from movierec.movies.models import Movie
 from movierec.users.models import User
 
@@ -36,7 +36,7 @@ def overviews(user: User | AnonymousUser) -> list[Overview]:
 
 def collection_at(pk: int) -> Collection | None:
     """The collection with this id, or else the one that holds the film with this id."""
-    holding = Collected.objects.filter(movie=pk).values("collection")
+    holding = Movie.objects.filter(pk=pk).values("collected__collection")
     return Collection.objects.filter(Q(pk=pk) | Q(pk__in=holding)).first()
 
 

@@ -26,13 +26,12 @@ NAMESAKES = 4  # how many of a collection's first films may lend it their title
 def conduct(survey: Survey, progress: Progress) -> None:
     if not (live := live_model()):
         raise JobFailed(gettext_noop("The model can't be read."))
-    histories = _sample(live)
-    clusters = cluster_films(histories)
-    progress(gettext_noop("Naming collections"), 0.7)
-    if clusters:
-        survey.panel = Panel.convene(histories, clusters, live.films.ids).to_bytes()
-    films = [live.films.ids[cluster].tolist() for cluster in clusters]
-    names = _names(live, clusters) if clusters else []
+    films, names = [], []
+    if len(live.raters) and (clusters := cluster_films(sample := _sample(live))):
+        progress(gettext_noop("Naming collections"), 0.7)
+        survey.panel = Panel.convene(sample, clusters, live.films.ids).to_bytes()
+        films = [live.films.ids[cluster].tolist() for cluster in clusters]
+        names = _names(live, clusters)
     with transaction.atomic():
         _replace_collections(films, names)
         survey.save(update_fields=["panel"])
@@ -40,7 +39,7 @@ def conduct(survey: Survey, progress: Progress) -> None:
 
 
 def _sample(live: LiveModel) -> Histories:
-    share = MOST_RATINGS / max(live.popularity.sum(), 1)
+    share = MOST_RATINGS / live.popularity.sum()
     size = min(MOST_RATERS, int(np.ceil(share * len(live.raters))))
     chosen = np.random.default_rng(0).permutation(len(live.raters))[:size]
     return live.histories(Index(live.raters.ids[np.sort(chosen)]))

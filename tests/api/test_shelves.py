@@ -12,7 +12,7 @@ def test_a_member_s_shelves(trained_site, alice, api_as, django_assert_num_queri
 
 
 def test_a_visitor_s_shelves(site, api_as, django_assert_num_queries):
-    with django_assert_num_queries(6):
+    with django_assert_num_queries(5):
         shelves = api_as(None).get("/api/v1/shelves/").json()["results"]
     assert [shelf["kind"] for shelf in shelves] == ["popular", "new"]
     assert shelves[0]["items"][0]["predicted_rating"] is None
