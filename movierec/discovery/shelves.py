@@ -14,7 +14,7 @@ from filtering.filters import NO_FILTERS
 from filtering.popular import eligible
 from filtering.ranking import barred_films, rank
 from filtering.recommendations import Recommendation, explained, pick
-from filtering.similar import similar_movies
+from filtering.similar import similar_ids
 from filtering.taste import Estimate, Taste
 from movierec.discovery.memos import remembered
 from movierec.movies.models import Movie
@@ -145,7 +145,7 @@ def _alike(user: User) -> Iterator[tuple[int, list[int]]]:
     covered: set[int] = set()
     for pk, _half_stars in sorted(latest[:LATEST_LIKES], key=lambda like: -like[1]):
         if pk not in covered:
-            ids = [movie.pk for movie in similar_movies(Movie(pk=pk), 6 * SHELF)]
+            ids = similar_ids(pk, 6 * SHELF)
             covered.update(ids[:SHELF])
             yield pk, ids
 
