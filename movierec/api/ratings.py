@@ -39,9 +39,10 @@ class RatingOrderSerializer(serializers.Serializer[Any]):
 
 
 class ViewingSerializer(serializers.Serializer[Viewing]):
-    movie = MovieSerializer()
+    id = serializers.IntegerField(read_only=True)
+    movie = MovieSerializer(read_only=True)
     date = serializers.DateField()
-    rewatch = serializers.BooleanField()
+    rewatch = serializers.BooleanField(read_only=True)
 
 
 class MarkSerializer(serializers.Serializer[Mark]):
@@ -96,6 +97,25 @@ class DiaryView(ListAPIView[Viewing]):
         return queries.diary_of(member(self.request))
 
 
+class LogViewingView(APIView):
+    @extend_schema(request=ViewingSerializer, responses={201: ViewingSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Add a viewing of this film to your diary."""
+        movie = visible_movie(request, pk)
+        date = validated(ViewingSerializer, request.data)["date"]
+        viewing = services.log_viewing(user=member(request), movie=movie, date=date)
+        return Response(ViewingSerializer(viewing).data, status.HTTP_201_CREATED)
+
+
+class ViewingView(APIView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Remove a viewing from your diary."""
+        viewing = get_object_or_404(queries.diary_of(member(request)), pk=pk)
+        services.remove_viewing(user=member(request), movie=viewing.movie, date=viewing.date)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
 @extend_schema(request=None, responses={204: None})
 class MarkView(APIView):
     def put(self, request: Request, pk: int, kind: MarkKind) -> Response:
@@ -124,6 +144,8 @@ urlpatterns = [
     path("movies/<int:pk>/rating/", RatingView.as_view(), name="rating"),
     path("ratings/", RatingsView.as_view(), name="ratings"),
     path("diary/", DiaryView.as_view(), name="diary"),
+    path("diary/<int:pk>/", ViewingView.as_view(), name="viewing"),
+    path("movies/<int:pk>/diary/", LogViewingView.as_view(), name="log_viewing"),
     *(path(f"{k}/", MarksView.as_view(), {"kind": k}, name=k.value) for k in MarkKind),
     *(
         path(f"movies/<int:pk>/{k}/", MarkView.as_view(), {"kind": k}, name=f"mark_{k}")

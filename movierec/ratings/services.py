@@ -1,21 +1,23 @@
 """Every change to a member's taste."""
 
-import time
+import datetime
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from movierec.movies.models import Feature, Movie
 from movierec.ratings import tallies
-from movierec.ratings.models import Mark, MarkKind, MutedFeature, Rating
+from movierec.ratings.models import Mark, MarkKind, MutedFeature, Rating, Viewing
 from movierec.ratings.signals import taste_changed
 from movierec.users.models import User
 
 HALF_STARS = {half / 2: half for half in range(1, 11)}
+FURTHEST_ZONE = datetime.timedelta(hours=14)  # It may already be tomorrow where the member is.
 
 
 @contextmanager
@@ -29,11 +31,21 @@ def changing_taste(user: User) -> Iterator[None]:
         transaction.on_commit(lambda: taste_changed.send(User, user_id=user.pk))
 
 
-def rate(*, user: User, movie: Movie, stars: float) -> Rating:
+def rate(
+    *, user: User, movie: Movie, stars: float, time: int | None = None, date_only: bool = False
+) -> Rating:
+    """Rate it now or, to undo a change, at the `time` that the earlier rating had."""
+    now = int(timezone.now().timestamp())
     if stars not in HALF_STARS:
         raise ValidationError({"rating": _("A rating is 0.5 to 5, in half stars.")})
+    if time is not None and not 0 <= time <= now + FURTHEST_ZONE.total_seconds():
+        raise ValidationError({"time": _("That date is still to come.")})
     rating = Rating(
-        user=user, movie=movie, half_stars=HALF_STARS[stars], time=int(time.time()), date_only=False
+        user=user,
+        movie=movie,
+        half_stars=HALF_STARS[stars],
+        time=now if time is None else time,
+        date_only=date_only,
     )
     with changing_taste(user):
         old = _lock_rating(user, movie)
@@ -64,6 +76,23 @@ def set_mark(*, user: User, movie: Movie, kind: MarkKind, on: bool) -> None:
             Mark.objects.get_or_create(user=user, movie=movie, kind=kind)
         else:
             Mark.objects.filter(user=user, movie=movie, kind=kind).delete()
+
+
+def log_viewing(*, user: User, movie: Movie, date: datetime.date) -> Viewing:
+    if date > (timezone.now() + FURTHEST_ZONE).date():
+        raise ValidationError({"date": _("That date is still to come.")})
+    viewings = Viewing.objects.filter(user=user, movie=movie)
+    with changing_taste(user):
+        rewatch = viewings.filter(date__lt=date).exists()
+        viewing, _new = viewings.get_or_create(
+            user=user, movie=movie, date=date, defaults={"rewatch": rewatch}
+        )
+    return viewing
+
+
+def remove_viewing(*, user: User, movie: Movie, date: datetime.date) -> None:
+    with changing_taste(user):
+        Viewing.objects.filter(user=user, movie=movie, date=date).delete()
 
 
 def set_muted(*, user: User, feature: Feature, muted: bool) -> None:

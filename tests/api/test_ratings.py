@@ -40,6 +40,16 @@ def test_marks(alice, api_as, kind):
     assert listed() == []
 
 
+def test_the_diary(alice, bob, api_as):
+    client, url = api_as(alice), f"/api/v1/movies/{make_movie().pk}/diary/"
+    first, again = (client.post(url, {"date": f"2020-01-0{day}"}).json() for day in (1, 2))
+    assert (first["rewatch"], again["rewatch"]) == (False, True)
+    assert client.post(url, {"date": "2999-01-01"}).status_code == 400
+    assert api_as(bob).delete(f"/api/v1/diary/{first['id']}/").status_code == 404
+    client.delete(f"/api/v1/diary/{first['id']}/")
+    assert client.get("/api/v1/diary/").json()["results"] == [again]
+
+
 @pytest.mark.parametrize("path", ["ratings/", "ratings/?sort=title", "watchlist/", "diary/"])
 def test_lists_take_three_queries(alice, api_as, count_queries, path):
     client = api_as(alice)
