@@ -16,6 +16,7 @@ from movierec.pages.templatetags.ui_posters import poster
 from movierec.ratings.models import MarkKind
 from movierec.ratings.queries import Stance
 
+PLOT_LETTERS = 240  # more than the two lines that show
 MARK_ICONS = {MarkKind.WATCHLIST: "bookmark", MarkKind.SEEN: "eye", MarkKind.HIDDEN: "ban"}
 
 
@@ -147,7 +148,8 @@ class Cards:
             f'<a href="{url}" tabindex="-1" aria-hidden="true">{poster(movie)}</a>'
             f'<div class="pick-text"><p class="pick-title"><a href="{url}">'
             f'{escape(movie.title)}</a></p><p class="pick-facts">{self.facts(movie)}</p>'
-            f'{score}<p class="pick-why">{note}</p></div>{controls}</li>'
+            f'{score}<p class="pick-why">{note}</p>'
+            f'<p class="pick-plot">{escape(movie.plot[:PLOT_LETTERS])}</p></div>{controls}</li>'
         )
 
     def line(self, movie: Movie) -> str:

@@ -1,5 +1,6 @@
 """A poster for every film, and an avatar for every name. static/css/posters.css draws them."""
 
+import textwrap
 import zlib
 from functools import lru_cache
 from html import escape
@@ -29,8 +30,8 @@ MOODS = {
 }
 ANY_MOOD = ([4, 7, 11, 13, 14, 15, 16, 17, 18, 5], [0, 2, 3, 5, 6, 9, 10, 12, 13, 16], [0, 2, 3])
 
-# For each size of lettering, the longest word and the longest title that fit.
-SIZES = [(7, 14), (9, 24), (11, 38), (14, 60)]
+# For each size of lettering, from the largest, the letters in a line and the lines that fit.
+SIZES = [(7, 2), (9, 2), (12, 3), (14, 3)]
 
 
 def poster(movie: Movie) -> str:
@@ -53,12 +54,16 @@ def avatar(name: str, size: str = "") -> str:
     return f'<span class="avatar hue-{hue} {size}" aria-hidden="true">{initial}</span>'
 
 
+def _fits(title: str, letters: int, lines: int) -> bool:
+    wrapped = textwrap.wrap(title, letters, break_long_words=False)
+    return len(wrapped) <= lines and all(len(line) <= letters for line in wrapped)
+
+
 @lru_cache(maxsize=8192)
 def _drawn(title: str, year: int | None, genres: tuple[str, ...]) -> tuple[str, str]:
     hues, motifs, letterings = next((MOODS[g] for g in MOODS if g in genres), ANY_MOOD)
     draw = Random(zlib.crc32(f"{title} {year}".encode()))
-    longest = max(map(len, title.replace("-", "- ").split()), default=0)
-    size = sum(longest > word or len(title) > whole for word, whole in SIZES)
+    size = next((n for n, room in enumerate(SIZES) if _fits(title, *room)), len(SIZES))
     hue = f"hue-{draw.choice(hues)}"
     classes = (
         f"{hue} motif-{draw.choice(motifs)} type-{draw.choice(letterings)}"
