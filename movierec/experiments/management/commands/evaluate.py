@@ -19,7 +19,7 @@ from movierec.experiments.kinds import DEFAULT_MAX_RATERS, GROUPS, Kind
 from movierec.files.errors import FileError
 from movierec.jobs.console import ConsoleProgress
 
-PIPED_WIDTH = 200
+WIDE = 140  # columns, enough for a row of figures with their intervals beside them
 
 
 class Command(BaseCommand):
@@ -79,7 +79,7 @@ class Command(BaseCommand):
     def print_tables(self, report: Report, kinds: list[str]) -> None:
         terminal = self.stdout.isatty()
         console = Console(
-            force_terminal=terminal, width=None if terminal else PIPED_WIDTH, highlight=False
+            force_terminal=terminal, width=None if terminal else WIDE, highlight=False
         )
         with console.capture() as text:
             console.print(
@@ -93,22 +93,22 @@ class Command(BaseCommand):
                 if section.against:
                     console.print(f"* differs from {section.against} (paired t-test, p < 0.05).")
                 for table in section.tables:
-                    console.print("", drawn(table))
+                    console.print("", drawn(table, narrow=console.width < WIDE))
         self.stdout.write(text.get())
 
 
-def drawn(table: tables.Table) -> Table:
-    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for heading in (table.title, *table.columns):
-        grid.add_column(heading, overflow="fold")
+def drawn(table: tables.Table, *, narrow: bool) -> Table:
+    """On a narrow screen, each interval goes under its figure."""
+    grid = Table(table.title, *table.columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    grid.padding = 0 if narrow else (0, 1)
     for model, cells in table.rows.items():
-        grid.add_row(model, *map(marked_up, cells))
+        grid.add_row(model, *(marked_up(cell, "\n" if narrow else " ") for cell in cells))
     return grid
 
 
-def marked_up(cell: tables.Cell) -> str:
+def marked_up(cell: tables.Cell, gap: str) -> str:
     value = f"[bold]{cell.value}[/]" if cell.best else cell.value
-    return f"{value}{'*' if cell.significant else ' '} [dim]{cell.margin}[/]"
+    return f"{value}{'*' if cell.significant else ' '}{gap}[dim]{cell.margin}[/]"
 
 
 def names_among(known: list[str]) -> Any:
