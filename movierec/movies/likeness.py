@@ -45,7 +45,7 @@ _BREAK = re.compile(
 )
 _CREDIT = re.compile(
     r"(?!(?:The|A|An|My|His|Her|Our) )"
-    r"(?:(?:[A-Z]\S* ){1,2}[A-Z]\S*?(?:['’]s|s['’]) |\S+['’]s (?=The ))"
+    r"(?:(?:[A-Z][^\s:]* (?:and |& )?){1,2}[A-Z]\S*?(?:['’]s|s['’]) |\S+['’]s (?=The ))"
 )
 _PUNCTUATION = re.compile(r"""[\s.,:;!?\-–—·"“”()/]""")
 
@@ -114,7 +114,8 @@ def _shortened(shorter: Shape, longer: Shape, wanted_longer: bool) -> Likeness:
         return Likeness.POSSIBLE if spin_off else Likeness.LIKELY
     if extra is None or len(shorter.words) < 2:
         return Likeness.NONE
-    if len(shorter.words) >= 3 and len(extra) <= len(shorter.words) / 2:
+    begins = longer.joined.startswith(shorter.joined)
+    if len(shorter.words) >= 3 and (begins or len(extra) <= len(shorter.words) / 2):
         return Likeness.LIKELY
     if len(shorter.parts) > 1 and len(extra) == 1:
         return Likeness.LIKELY
