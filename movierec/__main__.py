@@ -30,8 +30,9 @@ WITHOUT_SCHEMA = {
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "movierec.settings")
     arguments = sys.argv[1:]
-    # The system checks import every page, which is slow. `movierec check` runs them.
-    BaseCommand.requires_system_checks = []
+    if "runserver" not in arguments:
+        # The system checks import every page, which is slow. `movierec check` runs them.
+        BaseCommand.requires_system_checks = []
     try:
         _set_up()
         if _needs_schema(arguments):

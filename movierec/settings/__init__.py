@@ -217,6 +217,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "movierec API",
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {"ModelEnum": "filtering.engine.registry.MODELS"},
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
