@@ -12,10 +12,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from movierec.api.authentication import member
+from movierec.api.ratings import visible_movie
 from movierec.api.serializers import MovieSerializer, validated
 from movierec.comments import queries, services
 from movierec.comments.models import Comment, Reason, Report
-from movierec.movies.models import Movie
 
 
 class CommentTextSerializer(serializers.Serializer[Comment]):
@@ -70,17 +70,16 @@ class MovieComments(ListAPIView[Comment]):
     permission_classes = [IsAuthenticatedOrReadOnly]
     serializer_class = CommentSerializer
 
-    def movie(self) -> Movie:
-        return get_object_or_404(Movie.objects.visible_to(self.request.user), pk=self.kwargs["pk"])
-
     def get_queryset(self) -> QuerySet[Comment]:
-        return queries.comments_on(self.movie(), self.request.user)
+        return queries.comments_on(
+            visible_movie(self.request, self.kwargs["pk"]), self.request.user
+        )
 
     @extend_schema(request=NewCommentSerializer, responses={201: CommentSerializer})
     def post(self, request: Request, pk: int) -> Response:
         comment = services.write_comment(
             user=member(request),
-            movie=self.movie(),
+            movie=visible_movie(request, pk),
             **validated(NewCommentSerializer, request.data),
         )
         return Response(CommentSerializer(comment).data, 201)

@@ -11,6 +11,10 @@ def memberships_of(user: User) -> QuerySet[Membership]:
     return memberships.annotate(size=Count("club__memberships")).order_by("club__name", "pk")
 
 
+def in_club(user: User, club_id: int) -> QuerySet[Membership]:
+    return user.memberships.select_related("club").filter(club__pk=club_id)
+
+
 def roster(club: Club) -> QuerySet[Membership]:
     return club.memberships.select_related("user").order_by("pk")
 

@@ -6,6 +6,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from movierec.clubs.models import Candidate, Club, ClubInvitation, Membership
 from movierec.movies.models import Movie
@@ -15,6 +16,13 @@ MOST_MEMBERS = 100
 MOST_CLUBS = 50
 MOST_INVITATIONS = 20
 LONGEST_SHORTLIST = 20
+
+CLUB_WILL_SEE = [
+    gettext_lazy("Your username, whether you are here tonight, and your votes."),
+    gettext_lazy("The stars that we predict you would give each suggested film."),
+    gettext_lazy("Whether you have seen a suggested film and, if you rated it, your rating."),
+    gettext_lazy("Which films are on your watchlist, when the club picks from watchlists."),
+]
 
 
 @transaction.atomic
@@ -114,9 +122,9 @@ def shortlist(*, by: Membership, movie: Movie) -> None:
 
 
 @transaction.atomic
-def unlist(*, by: Membership, movie_id: int) -> None:
+def unlist(*, by: Membership, movie: Movie) -> None:
     _lock(by)
-    by.club.shortlist.filter(movie_id=movie_id).delete()
+    by.club.shortlist.filter(movie=movie).delete()
 
 
 @transaction.atomic
@@ -126,9 +134,9 @@ def clear_shortlist(*, by: Membership) -> None:
 
 
 @transaction.atomic
-def vote(*, by: Membership, movie_id: int, on: bool) -> None:
+def vote(*, by: Membership, movie: Movie, on: bool) -> None:
     _lock(by)
-    candidate = by.club.shortlist.filter(movie_id=movie_id).first()
+    candidate = by.club.shortlist.filter(movie=movie).first()
     if candidate is None:
         raise ValidationError(_("This film is not on the shortlist."))
     if on:

@@ -32,7 +32,7 @@ class Comment(models.Model):
         return self.text[:50]
 
     def get_absolute_url(self) -> str:
-        return f"{reverse('comment', args=[self.parent_id or self.pk])}#comment-{self.pk}"
+        return f"{reverse('comment', args=[self.pk])}#comment-{self.pk}"
 
     @property
     def deleted(self) -> bool:

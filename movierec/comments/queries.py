@@ -1,9 +1,11 @@
 """Reading comments."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Count, Min, Prefetch, Q, QuerySet
+from django.db.models import Count, Min, Prefetch, Q, QuerySet, Window
+from django.db.models.functions import RowNumber
 
 from movierec.comments.models import Comment, Report
 from movierec.movies.models import Movie
@@ -12,6 +14,13 @@ from movierec.users.models import User
 Reader = User | AnonymousUser
 NEWEST_FIRST = ("-created_at", "-pk")
 SHOWN = ("movie", "parent", "text", "spoiler", "private", "created_at", "edited_at")
+
+
+@dataclass
+class Thread:
+    head: Comment
+    replies: list[Comment] = field(default_factory=list)
+    earlier: int = 0  # how many replies come before these
 
 
 def readable(user: Reader) -> QuerySet[Comment]:
@@ -38,9 +47,22 @@ def replies_to(comment: Comment, user: Reader) -> QuerySet[Comment]:
     return readable(user).filter(parent=comment).order_by("pk")
 
 
-def reply_counts(threads: Sequence[Comment]) -> dict[int, int]:
-    replies = Comment.objects.filter(parent__in=[thread.pk for thread in threads])
-    return dict(replies.values_list("parent").annotate(Count("pk")))
+def with_last_replies(heads: Sequence[Comment], user: Reader, most: int) -> list[Thread]:
+    replies = (
+        readable(user)
+        .filter(parent__in=[head.pk for head in heads])
+        .annotate(
+            from_end=Window(RowNumber(), partition_by="parent", order_by="-pk"),
+            among=Window(Count("pk"), partition_by="parent"),
+        )
+        .filter(from_end__lte=most)
+    )
+    threads = {head.pk: Thread(head) for head in heads}
+    for reply in sorted(replies, key=lambda reply: reply.pk):
+        thread = threads[reply.parent_id]
+        thread.replies.append(reply)
+        thread.earlier = max(0, reply.among - most)
+    return list(threads.values())
 
 
 def written_by(user: User) -> QuerySet[Comment]:

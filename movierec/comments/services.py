@@ -54,9 +54,13 @@ def publish_all(*, user: User) -> int:
     return user.comments.filter(private=True).update(private=False)
 
 
+def may_delete(user: User, comment: Comment) -> bool:
+    return comment.user_id == user.pk or (user.is_staff and not comment.private)
+
+
 def delete_comment(*, user: User, comment: Comment) -> None:
-    if not user.is_staff or comment.private:
-        _require_author(user, comment)
+    if not may_delete(user, comment):
+        raise PermissionDenied
     erase(Comment.objects.filter(pk=comment.pk))
 
 

@@ -19,6 +19,8 @@ USERNAME_VALIDATORS = [
         r"^\w[\w.@+-]*\Z",
         _("Start with a letter or digit, and use only letters, digits and @ . + - _"),
     ),
+    # Exports name a data set's raters by number, and members by username.
+    RegexValidator(r"\D", _("A username can’t be only digits.")),
     MaxLengthValidator(40),
 ]
 

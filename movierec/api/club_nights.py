@@ -1,0 +1,122 @@
+"""A club's night: who is here, films for them, the shortlist and the vote."""
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.generics import ListAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from movierec.api.clubs import membership
+from movierec.api.serializers import MovieSerializer, validated
+from movierec.clubs import queries, services
+from movierec.clubs.models import Candidate
+from movierec.clubs.options import OptionsSerializer
+from movierec.clubs.picks import Opinion, Pick, Picks, pick_films
+from movierec.movies.models import Movie
+
+
+class PresentSerializer(serializers.Serializer[None]):
+    members = serializers.ListField(
+        child=serializers.IntegerField(), max_length=services.MOST_MEMBERS
+    )
+
+
+class OpinionSerializer(serializers.Serializer[Opinion]):
+    username = serializers.CharField(source="member.user.username")
+    stars = serializers.FloatField(allow_null=True, help_text="Predicted, unless `rated`.")
+    rated = serializers.BooleanField()
+    seen = serializers.BooleanField()
+
+
+class ClubPickSerializer(serializers.Serializer[Pick]):
+    movie = MovieSerializer()
+    average = serializers.FloatField(allow_null=True)
+    lowest = serializers.FloatField(allow_null=True)
+    opinions = OpinionSerializer(many=True)
+
+
+class ClubPicksSerializer(serializers.Serializer[Picks]):
+    count = serializers.IntegerField(source="total")
+    personal = serializers.BooleanField(help_text="False for popular, well-liked films.")
+    results = ClubPickSerializer(source="items", many=True)
+
+
+class CandidateSerializer(serializers.Serializer[Candidate]):
+    movie = MovieSerializer()
+    voters = serializers.SerializerMethodField()
+
+    def get_voters(self, candidate: Candidate) -> list[str]:
+        return [voter.user.username for voter in candidate.voters.all()]
+
+
+class Present(APIView):
+    @extend_schema(request=PresentSerializer, responses={204: None})
+    def put(self, request: Request, pk: int) -> Response:
+        """Say who is here tonight, by their ids among the club's members."""
+        by = membership(request, pk)
+        services.set_present(
+            by=by, member_ids=validated(PresentSerializer, request.data)["members"]
+        )
+        return Response(status=204)
+
+
+class ClubPicks(APIView):
+    @extend_schema(parameters=[OptionsSerializer], responses=ClubPicksSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """The best 60 films for those who are here."""
+        present = queries.roster(membership(request, pk).club).filter(present=True)
+        picks = pick_films(list(present), **validated(OptionsSerializer, request.query_params))
+        return Response(ClubPicksSerializer(picks).data)
+
+
+class Shortlist(ListAPIView[Candidate]):
+    serializer_class = CandidateSerializer
+
+    def get_queryset(self) -> QuerySet[Candidate]:
+        return queries.shortlist_of(membership(self.request, self.kwargs["pk"]).club)
+
+    @extend_schema(responses={204: None}, operation_id="clubs_shortlist_clear")
+    def delete(self, request: Request, pk: int) -> Response:
+        services.clear_shortlist(by=membership(request, pk))
+        return Response(status=204)
+
+
+class Shortlisted(APIView):
+    @extend_schema(request=None, responses={204: None})
+    def put(self, request: Request, pk: int, movie_id: int) -> Response:
+        services.shortlist(by=membership(request, pk), movie=listed(movie_id))
+        return Response(status=204)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int, movie_id: int) -> Response:
+        services.unlist(by=membership(request, pk), movie=listed(movie_id))
+        return Response(status=204)
+
+
+class Vote(APIView):
+    @extend_schema(request=None, responses={204: None})
+    def put(self, request: Request, pk: int, movie_id: int) -> Response:
+        services.vote(by=membership(request, pk), movie=listed(movie_id), on=True)
+        return Response(status=204)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int, movie_id: int) -> Response:
+        services.vote(by=membership(request, pk), movie=listed(movie_id), on=False)
+        return Response(status=204)
+
+
+def listed(movie_id: int) -> Movie:
+    return get_object_or_404(Movie.objects.listed(), pk=movie_id)
+
+
+urlpatterns = [
+    path("clubs/<int:pk>/present/", Present.as_view(), name="club_present"),
+    path("clubs/<int:pk>/picks/", ClubPicks.as_view(), name="club_picks"),
+    path("clubs/<int:pk>/shortlist/", Shortlist.as_view(), name="club_shortlist"),
+    path("clubs/<int:pk>/shortlist/<int:movie_id>/", Shortlisted.as_view(), name="club_candidate"),
+    path("clubs/<int:pk>/shortlist/<int:movie_id>/vote/", Vote.as_view(), name="club_vote"),
+]

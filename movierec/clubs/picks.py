@@ -1,0 +1,169 @@
+"""Films for everyone who is here tonight.
+
+Predicted stars alone would favour obscure films that a few people adored. So the candidates are
+the films that rank high for the people present, with the site's favourites as common ground, and
+the stars then put those in order.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+from django.contrib.auth.models import AnonymousUser
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from filtering import pairs
+from filtering.engine.data import Histories, Index
+from filtering.filters import NO_FILTERS, Filters
+from filtering.live import LiveModel, live_model
+from filtering.popular import MOST_RATED, popular_ids
+from filtering.ranking import rank
+from filtering.taste import films_passing
+from movierec.clubs.models import Membership
+from movierec.movies.models import Movie
+from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
+
+MOST_PICKS = 60
+CANDIDATES = 150
+FAVOURITES = 50
+# In reciprocal rank fusion, how little first place counts for over the places after it.
+FUSION_OFFSET = 60
+
+
+class Strategy(models.TextChoices):
+    AVERAGE = "average", _("Best on average")
+    NOBODY_HATES = "nobody_hates", _("Nobody hates it")
+
+
+class Opinion(NamedTuple):
+    member: Membership
+    stars: float | None  # their rating if `rated`, or else the prediction, if there is one
+    rated: bool
+    seen: bool
+
+
+class Pick(NamedTuple):
+    movie: Movie
+    average: float | None
+    lowest: float | None
+    opinions: list[Opinion]
+
+
+class Picks(NamedTuple):
+    items: list[Pick]
+    total: int
+    personal: bool  # False for popular, well-liked films, while there is nothing to go on
+
+
+class Party:
+    """What the people present have said about films. Pairs are (user id, film id)."""
+
+    def __init__(self, user_ids: list[int]) -> None:
+        self.user_ids = user_ids
+        ratings = Rating.objects.filter(user_id__in=user_ids)
+        self.stars = {
+            (user_id, movie_id): half_stars / 2
+            for user_id, movie_id, half_stars in ratings.values_list("user", "movie", "half_stars")
+        }
+        marks = Mark.objects.filter(user_id__in=user_ids).values_list("user", "movie", "kind")
+        viewings = Viewing.objects.filter(user_id__in=user_ids).values_list("user", "movie")
+        self.hidden = {film for _user, film, kind in marks if kind == MarkKind.HIDDEN}
+        self.seen = {(user, film) for user, film, kind in marks if kind == MarkKind.SEEN}
+        self.seen.update(self.stars, viewings)
+
+    def ruled_out(self, allow_seen: bool) -> set[int]:
+        viewers = Counter(film for _user, film in self.seen)
+        # Even then, a film must be new to somebody.
+        too_many = len(self.user_ids) if allow_seen else 1
+        return self.hidden | {film for film, count in viewers.items() if count >= too_many}
+
+
+def pick_films(
+    present: Sequence[Membership],
+    *,
+    strategy: str = Strategy.AVERAGE,
+    allow_seen: bool = False,
+    filters: Filters = NO_FILTERS,
+    offset: int = 0,
+    limit: int = MOST_PICKS,
+) -> Picks:
+    if not present:
+        return Picks([], 0, personal=False)
+    party = Party(sorted(member.user_id for member in present))
+    ruled_out = party.ruled_out(allow_seen)
+    ids = [film for film in _common_ground(party, filters) if film not in ruled_out]
+    stars: dict[int, dict[int, float]] = {}
+    if party.stars and (live := live_model()):
+        histories = live.histories(Index(party.user_ids))
+        allowed = np.array(ids, dtype=np.int64) if filters.watchlist_only else _films(live, filters)
+        only = Index(np.sort(allowed[~np.isin(allowed, list(ruled_out))]))
+        candidates = sorted({*_ranking_high(live, histories, only), *ids[:FAVOURITES]})
+        stars = _stars(live, histories, party, candidates)
+        by = (min, fmean) if strategy == Strategy.NOBODY_HATES else (fmean, min)
+        ids = sorted(stars, key=lambda film: [-of(stars[film].values()) for of in by])
+
+    ids = ids[:MOST_PICKS]
+    page = ids[offset : offset + limit]
+    movies = Movie.objects.listed().in_bulk(page)
+    items = [
+        _pick(movies[film], present, party, stars.get(film, {})) for film in page if film in movies
+    ]
+    return Picks(items, len(ids), personal=bool(stars))
+
+
+def _common_ground(party: Party, filters: Filters) -> list[int]:
+    if not filters.watchlist_only:
+        return popular_ids(AnonymousUser(), filters, MOST_RATED)
+    marks = Mark.objects.filter(user_id__in=party.user_ids, kind=MarkKind.WATCHLIST)
+    wanted = filters.apply(Movie.objects.listed().filter(pk__in=marks.values("movie")))
+    return list(wanted.order_by("-esteem", "pk").values_list("pk", flat=True))
+
+
+def _films(live: LiveModel, filters: Filters) -> np.ndarray:
+    if (passing := films_passing(filters)) is not None:
+        return passing.ids
+    new = live.new_films()
+    return np.concatenate([live.films.ids, new.films.ids]) if new else live.films.ids
+
+
+def _ranking_high(live: LiveModel, histories: Histories, only: Index) -> list[int]:
+    points: dict[int, float] = {}
+    for ranked in rank(live, histories, CANDIDATES, barred=[[]] * len(histories), only=only):
+        for place, film in enumerate(ranked.ids.tolist(), FUSION_OFFSET):
+            points[film] = points.get(film, 0) + 1 / place
+    return sorted(points, key=lambda film: -points[film])[:CANDIDATES]
+
+
+def _stars(
+    live: LiveModel, histories: Histories, party: Party, films: list[int]
+) -> dict[int, dict[int, float]]:
+    """By film and then by person, for the films that the model can judge for all of them."""
+    people = len(party.user_ids)
+    rows = np.repeat(np.arange(people), len(films))
+    predicted = pairs.predict(live, histories, rows, np.tile(np.array(films, np.int64), people))
+    by_film = predicted.stars.reshape(people, len(films)).T.astype(float).round(2)
+    judged = ~np.isnan(by_film).any(axis=1)
+    return {
+        film: {
+            user: party.stars.get((user, film), guess)
+            for user, guess in zip(party.user_ids, guesses, strict=True)
+        }
+        for film, guesses, known in zip(films, by_film.tolist(), judged, strict=True)
+        if known
+    }
+
+
+def _pick(
+    movie: Movie, present: Sequence[Membership], party: Party, stars: dict[int, float]
+) -> Pick:
+    opinions = []
+    for member in present:
+        pair = (member.user_id, movie.pk)
+        value = party.stars.get(pair) or stars.get(member.user_id)
+        opinions.append(Opinion(member, value, pair in party.stars, pair in party.seen))
+    if not stars:
+        return Pick(movie, None, None, opinions)
+    return Pick(movie, round(fmean(stars.values()), 2), min(stars.values()), opinions)

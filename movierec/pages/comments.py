@@ -1,0 +1,165 @@
+"""Reading, writing and reporting comments. These are plain forms, so they need no JavaScript."""
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from movierec.comments import queries, services
+from movierec.comments.models import Comment, Reason
+from movierec.movies.models import Movie
+from movierec.pages.access import MemberRequest, Request, member_required
+from movierec.pages.refusals import refusal_in_form
+from movierec.pages.toasts import confirm
+
+THREADS_A_PAGE = 10
+COMMENTS_A_PAGE = 20
+LAST_REPLIES = 2
+
+
+class CommentForm(forms.Form):
+    text = forms.CharField(label=gettext_lazy("Your comment"), widget=forms.Textarea({"rows": 8}))
+    spoiler = forms.BooleanField(label=gettext_lazy("This gives something away"), required=False)
+
+
+class NewCommentForm(CommentForm):
+    parent = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+
+class ReportForm(forms.Form):
+    reason = forms.ChoiceField(
+        label=gettext_lazy("What is wrong with it?"), choices=Reason, widget=forms.RadioSelect
+    )
+    note = forms.CharField(
+        label=gettext_lazy("Anything the admins should know (optional)"),
+        max_length=500,
+        required=False,
+    )
+
+
+def visible(request: Request, pk: int) -> Comment:
+    return get_object_or_404(queries.visible_to(request.user), pk=pk)
+
+
+@require_safe
+def film_comments(request: Request, pk: int) -> HttpResponse:
+    movie = get_object_or_404(Movie.objects.visible_to(request.user), pk=pk)
+    heads = queries.threads_on(movie, request.user)
+    page = Paginator(heads, THREADS_A_PAGE).get_page(request.GET.get("page"))
+    threads = queries.with_last_replies(list(page), request.user, LAST_REPLIES)
+    return render(request, "comments/film.html", {"movie": movie, "page": page, "threads": threads})
+
+
+@require_safe
+def thread(request: Request, pk: int) -> HttpResponse:
+    """A whole thread. A reply's address opens it at that reply's page."""
+    comment = visible(request, pk)
+    head = visible(request, comment.parent_id) if comment.parent_id else comment
+    replies = queries.replies_to(head, request.user)
+    number = request.GET.get("page") or replies.filter(pk__lt=pk).count() // COMMENTS_A_PAGE + 1
+    page = Paginator(replies, COMMENTS_A_PAGE).get_page(number)
+    context = {"movie": head.movie, "page": page, "threads": [queries.Thread(head, list(page))]}
+    return render(request, "comments/thread.html", context | {"head": head})
+
+
+@member_required
+@require_http_methods(["GET", "POST"])
+def write(request: MemberRequest, pk: int) -> HttpResponse:
+    movie = get_object_or_404(Movie.objects.visible_to(request.user), pk=pk)
+    form = NewCommentForm(request.POST or None)
+    if form.is_valid():
+        with refusal_in_form(form):
+            comment = services.write_comment(user=request.user, movie=movie, **form.cleaned_data)
+            if comment.parent_id:
+                return redirect(comment)
+            return redirect(f"{movie.get_absolute_url()}#comment-{comment.pk}")
+    return render(request, "comments/form.html", {"movie": movie, "form": form})
+
+
+@member_required
+@require_http_methods(["GET", "POST"])
+def edit(request: MemberRequest, pk: int) -> HttpResponse:
+    comment = visible(request, pk)
+    if comment.user_id != request.user.pk:
+        raise PermissionDenied
+    form = CommentForm(request.POST or None, initial=vars(comment))
+    if form.is_valid():
+        with refusal_in_form(form):
+            services.edit_comment(user=request.user, comment=comment, **form.cleaned_data)
+            return redirect(comment)
+    return render(request, "comments/form.html", _about(comment, form))
+
+
+@member_required
+@require_http_methods(["GET", "POST"])
+def delete(request: MemberRequest, pk: int) -> HttpResponse:
+    comment = visible(request, pk)
+    if not services.may_delete(request.user, comment):
+        raise PermissionDenied
+    if request.method == "GET":
+        return render(request, "comments/delete.html", _about(comment))
+    services.delete_comment(user=request.user, comment=comment)
+    messages.success(request, _("The comment is deleted."))
+    return redirect("my_comments") if comment.private else redirect(comment.movie)
+
+
+@member_required
+@require_http_methods(["GET", "POST"])
+def report(request: MemberRequest, pk: int) -> HttpResponse:
+    comment = visible(request, pk)
+    form = ReportForm(request.POST or None)
+    if form.is_valid():
+        with refusal_in_form(form):
+            services.report_comment(user=request.user, comment=comment, **form.cleaned_data)
+            messages.success(request, _("Thank you. An admin will look at it."))
+            return redirect(comment.movie)
+    return render(request, "comments/report.html", _about(comment, form))
+
+
+@member_required
+@require_safe
+def my_comments(request: MemberRequest) -> HttpResponse:
+    comments = queries.written_by(request.user)
+    private = comments.filter(private=True)
+    shown = private if request.GET.get("private") else comments
+    page = Paginator(shown, COMMENTS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "comments/mine.html", {"page": page, "private": private.count()})
+
+
+@member_required
+@require_POST
+def publish(request: MemberRequest, pk: int) -> HttpResponse:
+    services.publish_comment(user=request.user, comment=visible(request, pk))
+    return confirm(request, _("Your review is published."))
+
+
+@member_required
+@require_POST
+def publish_all(request: MemberRequest) -> HttpResponse:
+    count = services.publish_all(user=request.user)
+    message = ngettext("%(count)d review is published.", "%(count)d reviews are published.", count)
+    messages.success(request, message % {"count": count})
+    return redirect("my_comments")
+
+
+def _about(comment: Comment, form: forms.Form | None = None) -> dict[str, object]:
+    return {"movie": comment.movie, "comment": comment, "form": form}
+
+
+urlpatterns = [
+    path("films/<int:pk>/comments/", film_comments, name="film_comments"),
+    path("films/<int:pk>/comments/new/", write, name="comment_write"),
+    path("comments/", my_comments, name="my_comments"),
+    path("comments/publish/", publish_all, name="comments_publish"),
+    path("comments/<int:pk>/", thread, name="comment"),
+    path("comments/<int:pk>/edit/", edit, name="comment_edit"),
+    path("comments/<int:pk>/delete/", delete, name="comment_delete"),
+    path("comments/<int:pk>/report/", report, name="comment_report"),
+    path("comments/<int:pk>/publish/", publish, name="comment_publish"),
+]

@@ -1,0 +1,129 @@
+"""Public profiles, and the admins' pages for members and invitations."""
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, re_path
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from movierec.pages.access import MemberRequest, Request, admin_required
+from movierec.pages.refusals import refusal_as_message, valid
+from movierec.ratings.queries import ratings_of
+from movierec.users import invitations, queries, services
+
+A_PAGE = 24
+
+STANDINGS = {
+    "promote": {"is_staff": True},
+    "demote": {"is_staff": False},
+    "suspend": {"is_active": False},
+    "restore": {"is_active": True},
+}
+
+
+class SearchForm(forms.Form):
+    name = forms.CharField(required=False)
+    before = forms.IntegerField(required=False)
+
+
+class InvitationForm(forms.Form):
+    note = forms.CharField(required=False, max_length=100)
+
+
+@require_safe
+def profile(request: Request, username: str) -> HttpResponse:
+    owner = get_object_or_404(queries.publishing(username))
+    order = "highest" if request.GET.get("sort") == "highest" else "recent"
+    ratings = ratings_of(owner, order).filter(movie__listed=True)
+    page = Paginator(ratings, A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "members/profile.html", {"owner": owner, "page": page, "order": order})
+
+
+@admin_required
+@require_safe
+def members(request: MemberRequest) -> HttpResponse:
+    query = valid(SearchForm(request.GET))
+    found = queries.search_members(query["name"])
+    # Numbered pages would count every member for each.
+    rows = list((found.filter(pk__lt=query["before"]) if query["before"] else found)[: A_PAGE + 1])
+    context = {
+        "members": rows[:A_PAGE],
+        "before": rows[A_PAGE - 1].pk if len(rows) > A_PAGE else None,
+        "signup": settings.SIGNUP,
+        "invitations": invitations.open_invitations(),
+    }
+    return render(request, "members/manage.html", context)
+
+
+@admin_required
+@require_http_methods(["GET", "POST"])
+def one_member(request: MemberRequest, pk: int) -> HttpResponse:
+    member = get_object_or_404(queries.members(), pk=pk)
+    if request.method == "GET":
+        return render(request, "members/member.html", {"member": member})
+    if request.POST.get("change") not in STANDINGS:
+        raise BadRequest
+    with refusal_as_message(request):
+        services.change_standing(user=member, **STANDINGS[request.POST["change"]])
+        if member == request.user:
+            return redirect("/")
+    return redirect("manage_member", pk)
+
+
+@admin_required
+@never_cache
+@require_POST
+def reset_link(request: MemberRequest, pk: int) -> HttpResponse:
+    member = get_object_or_404(queries.members(), pk=pk)
+    link = request.build_absolute_uri(services.password_reset_path(user=member))
+    return render(request, "members/member.html", {"member": member, "reset_link": link})
+
+
+@admin_required
+@require_POST
+def delete_member(request: MemberRequest, pk: int) -> HttpResponse:
+    member = get_object_or_404(queries.members(), pk=pk)
+    if request.POST.get("username", "").strip() != member.username:
+        messages.error(request, _("Type their username exactly to delete the account."))
+        return redirect("manage_member", pk)
+    with refusal_as_message(request):
+        services.delete_account(user=member)
+        messages.success(request, _("The account is deleted."))
+    return redirect("manage_members")
+
+
+@admin_required
+@require_POST
+def invite(request: MemberRequest) -> HttpResponse:
+    with refusal_as_message(request):
+        invitations.invite(**valid(InvitationForm(request.POST)))
+    return redirect("manage_members")
+
+
+@admin_required
+@require_POST
+def revoke_invitation(request: MemberRequest, pk: int) -> HttpResponse:
+    link = get_object_or_404(invitations.open_invitations(), pk=pk)
+    invitations.revoke_invitation(invitation=link)
+    return redirect("manage_members")
+
+
+urlpatterns = [
+    re_path(rf"^members/{queries.USERNAME}/$", profile, name="member"),
+    path("manage/members/", members, name="manage_members"),
+    path("manage/members/<int:pk>/", one_member, name="manage_member"),
+    path("manage/members/<int:pk>/reset/", reset_link, name="manage_member_reset"),
+    path("manage/members/<int:pk>/delete/", delete_member, name="manage_member_delete"),
+    path("manage/members/invitations/", invite, name="manage_invite"),
+    path(
+        "manage/members/invitations/<int:pk>/revoke/",
+        revoke_invitation,
+        name="manage_invitation_revoke",
+    ),
+]

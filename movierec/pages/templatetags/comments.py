@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.template import Context, Library
+
+from movierec.comments import queries
+from movierec.movies.models import Movie
+from movierec.pages.comments import LAST_REPLIES
+
+register = Library()
+
+NEWEST = 5
+
+
+@register.inclusion_tag("comments/section.html", takes_context=True)
+def comments_section(context: Context, movie: Movie) -> dict[str, Any]:
+    """A film's newest threads, and the form that starts another."""
+    request = context["request"]
+    heads = list(queries.threads_on(movie, request.user)[: NEWEST + 1])
+    return {
+        "request": request,
+        "user": request.user,
+        "movie": movie,
+        "threads": queries.with_last_replies(heads[:NEWEST], request.user, LAST_REPLIES),
+        "more": len(heads) > NEWEST,
+    }
