@@ -66,7 +66,7 @@ urlpatterns = [
         name="account_reset_password_done",
     ),
     re_path(
-        r"^accounts/password/reset/(?P<uidb36>[0-9a-z]{1,6})-(?P<key>[-\w]+)/$",
+        r"^accounts/password/reset/(?P<uidb36>[0-9A-Za-z]{1,6})-(?P<key>[-\w]+)/$",
         views.password_reset_from_key,
         name="account_reset_password_from_key",
     ),
