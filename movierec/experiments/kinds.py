@@ -49,4 +49,16 @@ METRICS = {
     "rmse": "RMSE",
     "auc": "AUC",
 }
+METRIC_NOTES = {
+    "ndcg": _("How near the top the hidden films rated 4 or more come. 1 is a perfect list."),
+    "precision": _("The share of the list that the rater gave 4 stars or more."),
+    "recall": _("The share of the rater’s hidden films rated 4 or more that are on the list."),
+    "f": _("Precision and recall in one figure: their harmonic mean."),
+    "coverage": _("The share of the catalogue that is on somebody’s list."),
+    "novelty": _("How little known the films are. One more means half as many raters."),
+    "diversity": _("How unlike each other the films on a list are, from 0 to 1."),
+    "mae": _("The mean error of the predicted stars."),
+    "rmse": _("The error of the predicted stars, with large misses counting for more."),
+    "auc": _("How often a liked film scores above a disliked one. 0.5 is chance."),
+}
 LOWER_IS_BETTER = {"mae", "rmse"}

@@ -9,7 +9,14 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 
 from filtering.evaluation.figures import Figure, Report
-from movierec.experiments.kinds import DESCRIPTIONS, LOWER_IS_BETTER, METRICS, SETTINGS, Kind
+from movierec.experiments.kinds import (
+    DESCRIPTIONS,
+    LOWER_IS_BETTER,
+    METRIC_NOTES,
+    METRICS,
+    SETTINGS,
+    Kind,
+)
 from movierec.files.formulas import write_rows
 
 SIGNIFICANT = 0.05
@@ -42,9 +49,7 @@ class Table:
 
     @cached_property
     def columns(self) -> dict[str, list[Figure]]:
-        return grouped(
-            self.figures, lambda f: str(f.setting or METRICS[f.metric.partition("@")[0]])
-        )
+        return grouped(self.figures, lambda f: str(f.setting or METRICS[family_of(f)]))
 
     @property
     def rows(self) -> dict[str, list[Cell]]:
@@ -77,6 +82,11 @@ class Section:
     @property
     def setting_name(self) -> str:
         return str(SETTINGS.get(self.kind, ""))
+
+    @property
+    def notes(self) -> list[tuple[object, object]]:
+        """Each metric's name and meaning."""
+        return [(METRICS[name], METRIC_NOTES[name]) for name in grouped(self.figures, family_of)]
 
     @cached_property
     def tables(self) -> list[Table]:
@@ -134,6 +144,10 @@ def cell_of(figure: Figure, column: list[Figure]) -> Cell:
 
 def badness(figure: Figure) -> float:
     return (figure.value or 0) * (1 if figure.metric in LOWER_IS_BETTER else -1)
+
+
+def family_of(figure: Figure) -> str:
+    return figure.metric.partition("@")[0]
 
 
 def cutoff_of(figure: Figure) -> str:
