@@ -23,8 +23,9 @@ def postgresql():
         yield server
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def redis():
+    """Not shared between modules, or one's site would get the tasks left by another's."""
     with skipping_if_not_installed(), Redis() as server:
         yield server
 

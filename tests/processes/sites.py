@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import os
 import sqlite3
+import ssl
 import subprocess
 import sys
 
@@ -14,6 +15,10 @@ import psycopg2
 from tests.processes.servers import free_port, wait_for
 
 NOT_INHERITED = ("MOVIEREC_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "CELERY_", "AWS_")
+# Sites speak plain HTTP on loopback. Each client would otherwise load every root certificate.
+NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+# Timers short enough for a test, with room for a busy machine.
+QUICK = {"MOVIEREC_SWEEP_SECONDS": "1", "MOVIEREC_JOB_SILENCE_SECONDS": "8"}
 
 
 class Site:
@@ -32,6 +37,7 @@ class Site:
             "MOVIEREC_HOME": str(self.home),
             **env,
         }
+        self.headers = {}
         self.program = [sys.executable, "-m", "movierec"]
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -78,9 +84,14 @@ class Site:
         return process
 
     def client(self, token=None, **options):
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        headers = self.headers | ({"Authorization": f"Bearer {token}"} if token else {})
         return httpx.Client(
-            base_url=self.url, headers=headers, timeout=60, trust_env=False, **options
+            base_url=self.url,
+            headers=headers,
+            timeout=60,
+            trust_env=False,
+            verify=NO_TLS,
+            **options,
         )
 
     def sql(self, query):

@@ -1,12 +1,17 @@
+"""`serve` as on a laptop: SQLite and the embedded broker."""
+
 import os
 import signal
 import socket
+import sqlite3
+from contextlib import closing
 
 import psutil
 import pytest
 
+from tests.processes.members import Community
 from tests.processes.servers import wait_for
-from tests.processes.sites import wait_until_gone
+from tests.processes.sites import QUICK, Site, wait_until_gone
 
 pytestmark = pytest.mark.processes
 
@@ -19,20 +24,61 @@ def test_a_taken_port_is_named(site):
     assert "Traceback" not in done.stderr
 
 
-@pytest.mark.parametrize(
-    "stop",
-    [lambda serve: serve.terminate(), lambda serve: os.killpg(serve.pid, signal.SIGINT)],
-    ids=["SIGTERM", "Ctrl-C"],
-)
-def test_stopping_serve_stops_everything_quietly(site, stop):
+def test_a_first_start_and_ctrl_c(site):
     serve = site.serve()
     family = serve.family()
     listening = [s for p in family for s in p.net_connections() if s.status == psutil.CONN_LISTEN]
     assert {s.laddr.ip for s in listening} == {"127.0.0.1"}
-    wait_for(lambda: site.client().get("/healthz").status_code == 200, "health")
+    admin_link = serve.said().split()[-1]
+    assert site.client().get(admin_link).status_code == 200
 
-    stop(serve)
+    os.killpg(serve.pid, signal.SIGINT)
 
     assert serve.wait() == 0
     wait_until_gone(family)
     assert "Traceback" not in serve.said()
+
+
+def test_serve_killed_leaves_no_orphan_and_loses_nothing(site):
+    site.env |= QUICK
+    community = Community(site, raters=60)
+    serve = site.serve()
+    community.assert_recovered()
+    family = serve.family()
+    with community.bob.writing():
+        run = community.retrain()
+        serve.kill()
+        wait_until_gone(family)
+
+    serve = site.serve()
+    community.assert_served()
+    state, _, role = community.wait_for_run(run)
+    assert (state, role) == ("done", "live")
+    community.assert_recovered()
+    with closing(sqlite3.connect(site.home / "broker.sqlite3")) as broker:
+        rows = "SELECT count(*) FROM kombu_message"
+        wait_for(lambda: broker.execute(rows).fetchone() == (0,), "delivered messages to go")
+
+    family = serve.family()
+    serve.terminate()
+    assert serve.wait() == 0
+    wait_until_gone(family)
+
+
+def test_a_running_site_moves_from_sqlite_to_postgresql(site, postgresql, tmp_path):
+    community = Community(site, raters=60)
+    site.serve(command="web")
+    community.assert_served()
+    films = community.alice.films()
+    with community.bob.writing():
+        backup = site.run("backup", "-", text=False).stdout
+
+    with Site(tmp_path / "new", DATABASE_URL=postgresql.new_database()) as new:
+        new.run("restore", "-", input=backup, text=False)
+        counted = "SELECT count(*) FROM ratings_rating"
+        assert new.sql(counted) == new.sql("SELECT sum(rating_count) FROM movies_movie")
+        new.serve(command="web")
+        community.move_to(new)
+        assert community.alice.films() == films
+        community.assert_served()  # with the old token, session and model
+        community.alice.assert_nothing_lost()
