@@ -1,15 +1,27 @@
 """My taste."""
 
+from typing import Any
+
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from movierec.api.authentication import member
-from movierec.discovery.profile import Link, Profile, Tally, profile, switchable_features
+from movierec.api.serializers import validated
+from movierec.discovery.profile import (
+    LINK_KINDS,
+    Link,
+    Profile,
+    Tally,
+    links_of_kind,
+    profile,
+    switchable_features,
+)
 from movierec.ratings.services import set_muted
 
 
@@ -37,7 +49,9 @@ class TasteSerializer(serializers.Serializer[Profile]):
     )
     genres = TallySerializer(many=True)
     decades = TallySerializer(many=True)
-    links = FeatureLinkSerializer(many=True)
+    links = FeatureLinkSerializer(
+        many=True, help_text="The strongest few of each kind, and all that you have switched off."
+    )
 
 
 class MyTaste(APIView):
@@ -45,6 +59,21 @@ class MyTaste(APIView):
     def get(self, request: Request) -> Response:
         """Your ratings summed up, and the features that the model links you to."""
         return Response(TasteSerializer(profile(member(request))).data)
+
+
+class LinkKindSerializer(serializers.Serializer[None]):
+    kind = serializers.ChoiceField(LINK_KINDS)
+
+
+@extend_schema(parameters=[LinkKindSerializer])
+class Links(ListAPIView[Any]):
+    """Your strongest links of one kind, up to 100."""
+
+    serializer_class = FeatureLinkSerializer
+
+    def get_queryset(self) -> Any:
+        kind = validated(LinkKindSerializer, self.request.query_params)["kind"]
+        return links_of_kind(member(self.request), kind)
 
 
 class MutedLink(APIView):
@@ -66,5 +95,6 @@ class MutedLink(APIView):
 
 urlpatterns = [
     path("taste/", MyTaste.as_view(), name="taste"),
+    path("taste/links/", Links.as_view(), name="taste_links"),
     path("taste/muted/<int:pk>/", MutedLink.as_view(), name="muted_link"),
 ]

@@ -15,8 +15,9 @@ from movierec.movies.models import Feature, FeatureKind, genre_label
 from movierec.movies.queries import shown_features
 from movierec.users.models import User
 
-LINKS_A_KIND = 8
-LINK_KINDS = [kind for kind in FeatureKind if kind != FeatureKind.WORD]
+LINKS_A_KIND = 100
+FIRST_LINKS = 6
+LINK_KINDS = [kind.value for kind in FeatureKind if kind != FeatureKind.WORD]
 
 
 class Tally(NamedTuple):
@@ -41,7 +42,8 @@ class Profile(NamedTuple):
     histogram: list[int]  # how many ratings of 0.5, 1, … 5 stars
     genres: list[Tally]  # most rated first
     decades: list[Tally]  # oldest first
-    links: list[Link]  # by kind, then strongest first
+    links: list[Link]  # by kind: the strongest few, and all that are switched off
+    kinds_with_more: list[str]
 
     @property
     def films(self) -> int:
@@ -54,20 +56,37 @@ class Profile(NamedTuple):
 
 
 def profile(user: User) -> Profile:
-    stored = remembered(user, "profile", lambda taste: _tallies(user) | _links(user, taste))
-    features = Feature.objects.in_bulk([link[0] for link in stored["links"]])
-    links = [Link(features[pk], *rest) for pk, *rest in stored["links"] if pk in features]
+    stored = _stored(user)
+    by_kind = [stored["links"].get(kind, []) for kind in LINK_KINDS]
+    firsts = [[row for n, row in enumerate(rows) if n < FIRST_LINKS or row[-1]] for rows in by_kind]
     return Profile(
         stored["histogram"],
         [Tally(*row) for row in stored["genres"]],
         [Tally(*row) for row in stored["decades"]],
-        sorted(links, key=lambda link: (LINK_KINDS.index(link.feature.kind), -link.strength)),
+        _named([row for rows in firsts for row in rows]),
+        [kind for kind, rows, few in zip(LINK_KINDS, by_kind, firsts, strict=True) if rows != few],
     )
+
+
+def links_of_kind(user: User, kind: str) -> list[Link]:
+    """Strongest first."""
+    return _named(_stored(user)["links"].get(kind, []))
 
 
 def switchable_features(user: User) -> QuerySet[Feature]:
     """Those that anyone may see, and those that this member has already switched off."""
     return shown_features() | Feature.objects.filter(pk__in=user.muted.values("feature"))
+
+
+def _stored(user: User) -> dict[str, Any]:
+    return remembered(
+        user, "profile", lambda taste: _tallies(user) | {"links": _links(user, taste)}
+    )
+
+
+def _named(rows: list[Any]) -> list[Link]:
+    features = Feature.objects.only("kind", "name").in_bulk([row[0] for row in rows])
+    return [Link(features[pk], *rest) for pk, *rest in rows if pk in features]
 
 
 def _tallies(user: User) -> dict[str, Any]:
@@ -88,23 +107,28 @@ def _tallies(user: User) -> dict[str, Any]:
     return {"histogram": histogram, "genres": by_films, "decades": tallied(decades)}
 
 
-def _links(user: User, taste: Taste | None) -> dict[str, Any]:
-    """The strongest of each kind, and all that are switched off, so that they can be put back."""
-    muted = set(user.muted.filter(feature__kind__in=LINK_KINDS).values_list("feature", flat=True))
-    found = dict.fromkeys(muted, (0.0, 0, 0))
+def _links(user: User, taste: Taste | None) -> dict[str, list[Any]]:
+    """By kind, each `Link` with an id for its feature. A muted one stays, to be switched on."""
+    muted = dict(user.muted.values_list("feature", "feature__kind"))
+    found: dict[str, dict[int, tuple[float, int, int]]] = defaultdict(dict)
     if taste:
         live, history = taste.live, replace(taste.history, muted=None)
         links = feature_links(history, live.content.features)
         order = np.lexsort((links.indices, -links.data))
         columns, strengths = links.indices[order], links.data[order]
         ids, kinds = live.features.ids[columns], live.content.kinds[columns]
-        shown = np.isin(ids, list(muted))
-        for kind in LINK_KINDS:
-            shown[np.flatnonzero(kinds == kind.value)[:LINKS_A_KIND]] = True
         liked, disliked = (
             (edges(history, sign) @ live.content.features).toarray()[0, columns] for sign in (1, -1)
         )
-        for n in np.flatnonzero(shown):
-            counts = int(liked[n] + disliked[n]), int(liked[n])
-            found[int(ids[n])] = (round(float(strengths[n]), 3), *counts)
-    return {"links": [(pk, *figures, pk in muted) for pk, figures in found.items()]}
+        switched_off = np.isin(ids, list(muted))
+        for kind in LINK_KINDS:
+            of_kind = kinds == kind
+            for n in np.flatnonzero(of_kind & (switched_off | (of_kind.cumsum() <= LINKS_A_KIND))):
+                counts = int(liked[n] + disliked[n]), int(liked[n])
+                found[kind][int(ids[n])] = (round(float(strengths[n]), 3), *counts)
+    for pk, kind in muted.items():
+        found[kind].setdefault(pk, (0, 0, 0))
+    return {
+        kind: [(pk, *figures, pk in muted) for pk, figures in links.items()]
+        for kind, links in found.items()
+    }

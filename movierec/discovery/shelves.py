@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+import numpy as np
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import F, QuerySet, TextChoices
 from django.utils.translation import gettext
@@ -12,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from filtering.engine.data import Index
 from filtering.filters import NO_FILTERS
 from filtering.popular import eligible
-from filtering.ranking import barred_films, rank
+from filtering.ranking import rank
 from filtering.recommendations import Recommendation, explained, pick
 from filtering.similar import similar_ids
 from filtering.taste import Estimate, Taste
@@ -32,6 +33,7 @@ DOUBTFUL_BELOW = 3.0  # predicted stars
 # A gem has this esteem or more, and at most this share of the best-known film's ratings.
 GEM_ESTEEM = 3.4
 GEM_FAME = 0.1
+GEM_FAME_IN_YEAR = 0.3  # the same, among the films of its year
 
 Viewer = User | AnonymousUser
 
@@ -157,10 +159,15 @@ def _gems(taste: Taste | None) -> list[int]:
     # Adding 0 keeps the database on the index of esteem, which gives the order too.
     gems = listed.filter(esteem__gte=GEM_ESTEEM).alias(fame=F("rating_count") + 0)
     ids = _ids(gems.filter(fame__lte=GEM_FAME * fame).order_by("-esteem", "pk")[:CANDIDATES])
-    if not (taste and ids):
+    if not taste:
         return ids[: 4 * SHELF]
-    barred = barred_films(taste.live, Index([taste.user_id]))
-    (ranked,) = rank(taste.live, taste.history, 4 * SHELF, barred=barred, only=Index(sorted(ids)))
+    live = taste.live
+    # Recent films have had less time to be rated, and the model would put their hits first.
+    years, peaks = live.content.years, np.zeros(live.content.years.max() + 1, dtype=np.int64)
+    np.maximum.at(peaks, years, live.popularity)
+    modest = live.films.ids[live.popularity <= GEM_FAME_IN_YEAR * peaks[years]]
+    only = Index(np.intersect1d(ids, modest))
+    (ranked,) = rank(live, taste.history, 4 * SHELF, barred=[[]], only=only)
     return ranked.ids.tolist()
 
 

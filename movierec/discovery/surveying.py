@@ -10,7 +10,7 @@ from filtering.engine.data import Histories, Index, Ints
 from filtering.live import LiveModel, live_model
 from movierec.discovery.clustering import cluster_films, traits
 from movierec.discovery.models import Collected, Collection, Survey
-from movierec.discovery.naming import name_clusters
+from movierec.discovery.naming import Described, describe, distinguish
 from movierec.discovery.panel import Panel
 from movierec.discovery.wording import Name
 from movierec.jobs.services import JobFailed, Progress
@@ -30,8 +30,7 @@ def conduct(survey: Survey, progress: Progress) -> None:
     if len(live.raters) and (clusters := cluster_films(sample := _sample(live))):
         progress(gettext_noop("Naming collections"), 0.7)
         survey.panel = Panel.convene(sample, clusters, live.films.ids).to_bytes()
-        films = [live.films.ids[cluster].tolist() for cluster in clusters]
-        names = _names(live, clusters)
+        films, names = _name(live, clusters)
     with transaction.atomic():
         _replace_collections(films, names)
         survey.save(update_fields=["panel"])
@@ -45,19 +44,25 @@ def _sample(live: LiveModel) -> Histories:
     return live.histories(Index(live.raters.ids[np.sort(chosen)]))
 
 
-def _names(live: LiveModel, clusters: list[Ints]) -> list[Name]:
+def _name(live: LiveModel, clusters: list[Ints]) -> tuple[list[list[int]], list[Name]]:
+    """Each cluster's film ids in their final order, and its name."""
     shown = np.flatnonzero(live.content.kinds != FeatureKind.WORD.value)
     feature_ids = live.features.ids[shown].tolist()
     found = traits(clusters, live.content.features[:, shown])
     features = Feature.objects.in_bulk({feature_ids[t.feature] for some in found for t in some})
-    described = [
-        [(f.kind, f.name, t) for t in some if (f := features.get(feature_ids[t.feature]))]
-        for some in found
-    ]
-    firsts = [live.films.ids[cluster[:NAMESAKES]].tolist() for cluster in clusters]
-    movies = Movie.objects.listed().in_bulk([pk for ids in firsts for pk in ids])
-    titles = [[movies[pk].title for pk in ids if pk in movies] for ids in firsts]
-    return name_clusters(described, titles)
+    films, names = [], []
+    for cluster, some in zip(clusters, found, strict=True):
+        described = [
+            Described(feature.kind, feature.name, trait.information, trait.holders)
+            for trait in some
+            if (feature := features.get(feature_ids[trait.feature]))
+        ]
+        name, order = describe(described, len(cluster))
+        films.append(live.films.ids[cluster[order]].tolist())
+        names.append(name)
+    movies = Movie.objects.listed().in_bulk([pk for ids in films for pk in ids[:NAMESAKES]])
+    titles = [[movies[pk].title for pk in ids[:NAMESAKES] if pk in movies] for ids in films]
+    return films, distinguish(names, titles)
 
 
 def _replace_collections(films: list[list[int]], names: list[Name]) -> None:

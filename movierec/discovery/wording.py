@@ -61,7 +61,7 @@ SUBJECTS = {
     "director": gettext_noop("%(films)s by %(name)s and others"),
     "cast": gettext_noop("%(films)s with %(name)s and company"),
     "country": gettext_noop("%(films)s from %(name)s"),
-    "keyword": gettext_noop("%(films)s about %(name)s"),
+    "keyword": gettext_noop("%(films)s tagged “%(name)s”"),
 }
 LAST_CLASSIC_DECADE = 1970
 

@@ -1,17 +1,27 @@
 """My taste: charts of a member's ratings, and the links that they can switch off."""
 
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from movierec.discovery.profile import Tally, profile, switchable_features
+from movierec.discovery.profile import (
+    LINK_KINDS,
+    Tally,
+    links_of_kind,
+    profile,
+    switchable_features,
+)
+from movierec.movies.models import FeatureKind
 from movierec.pages.access import MemberRequest, member_required
+from movierec.pages.toasts import confirm
 from movierec.ratings.services import set_muted
 
 GENRES_CHARTED = 10
+LINKS_A_PAGE = 25
 
 
 @require_safe
@@ -30,6 +40,17 @@ def my_taste(request: MemberRequest) -> HttpResponse:
     return render(request, "taste/taste.html", context)
 
 
+@require_safe
+@member_required
+def links(request: MemberRequest, kind: str) -> HttpResponse:
+    if kind not in LINK_KINDS:
+        raise Http404
+    page = Paginator(links_of_kind(request.user, kind), LINKS_A_PAGE).get_page(
+        request.GET.get("page")
+    )
+    return render(request, "taste/kind.html", {"kind": FeatureKind(kind).label, "page": page})
+
+
 @require_POST
 @member_required
 def switch_link(request: MemberRequest, pk: int) -> HttpResponse:
@@ -38,7 +59,8 @@ def switch_link(request: MemberRequest, pk: int) -> HttpResponse:
     set_muted(user=request.user, feature=feature, muted=muted)
     if request.htmx:
         return render(request, "taste/switch.html", {"feature": feature, "muted": muted})
-    return redirect(f"{reverse('my_taste')}#link-{pk}")
+    text = _("%(name)s is switched off.") if muted else _("%(name)s is switched on.")
+    return confirm(request, text % {"name": feature.label})
 
 
 def _bar(tally: Tally) -> tuple[str, int]:
@@ -49,4 +71,5 @@ def _bar(tally: Tally) -> tuple[str, int]:
 urlpatterns = [
     path("taste/", my_taste, name="my_taste"),
     path("taste/links/<int:pk>/", switch_link, name="switch_link"),
+    path("taste/<slug:kind>/", links, name="taste_links"),
 ]

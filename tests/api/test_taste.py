@@ -11,6 +11,9 @@ def test_links_are_read_and_switched(trained_site, alice, bob, api_as, django_as
     link = taste["links"][0]
     assert (link["name"], link["liked"], link["muted"]) == ("Horror", 4, False)
 
+    assert client.get(f"{TASTE}links/?kind=genre").json()["results"] == [link]
+    assert client.get(f"{TASTE}links/?kind=word").status_code == 400
+
     url = f"{TASTE}muted/{link['id']}/"
     assert client.put(url).status_code == 204
     assert client.get(TASTE).json()["links"][0] == link | {"muted": True}

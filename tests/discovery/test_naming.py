@@ -4,20 +4,17 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
-from movierec.discovery.clustering import Trait
-from movierec.discovery.naming import name_clusters
+from movierec.discovery.naming import Described, describe, distinguish
 from movierec.discovery.wording import Name
 
 
 def trait(kind, name, information=0.1, films=range(10)):
-    return kind, name, Trait(0, information, np.isin(np.arange(10), films))
+    return Described(kind, name, information, np.isin(np.arange(10), films))
 
 
 def names(*clusters):
-    found = name_clusters(
-        clusters,
-        [["Dr. Strangelove or: How I Learned to Stop", "Alien"], ["Heat"]][: len(clusters)],
-    )
+    titles = [["Dr. Strangelove or: How I Learned to Stop", "Alien"], ["Heat"]]
+    found = distinguish([describe(traits, 10)[0] for traits in clusters], titles[: len(clusters)])
     return [str(Name(**json.loads(json.dumps(asdict(name))))) for name in found]
 
 
@@ -60,3 +57,8 @@ def test_a_name_says_what_sets_the_cluster_apart(traits, name):
 def test_clusters_with_the_same_traits_get_different_names():
     crime, drama = trait("genre", "Crime"), trait("genre", "Drama")
     assert names([crime, drama], [drama, crime]) == ["Crime dramas", "Crime dramas, like Heat"]
+
+
+def test_films_that_fit_the_name_come_first():
+    _name, order = describe([trait("genre", "Crime", films=[2, 5, 6, 7])], 10)
+    assert order.tolist() == [2, 5, 6, 7, 0, 1, 3, 4, 8, 9]

@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 from pytest_django.asserts import assertContains
 
+from filtering.training import train_now
 from tests.discovery.sites import rate_all
 from tests.factories import make_movie
 
@@ -27,7 +28,11 @@ def test_a_link_is_switched_off_and_on_again(trained_site, alice, pages_as):
     rate_all(alice, trained_site.horror[:2], 5)
     horror, client = trained_site.horror[0].features.get(name="Horror"), pages_as(alice)
     url = reverse("switch_link", args=[horror.pk])
-    assertContains(client.post(url, {"on": "0"}, follow=True), 'aria-checked="false"', count=1)
+    assertContains(
+        client.post(url, {"on": "0"}, follow=True, headers={"Referer": "/taste/"}),
+        'aria-checked="false"',
+        count=1,
+    )
     assert alice.muted.get().feature == horror
     switch = client.post(url, {"on": "1"}, headers={"HX-Request": "true"})
     assertContains(switch, 'aria-checked="true"')
@@ -37,3 +42,15 @@ def test_a_link_is_switched_off_and_on_again(trained_site, alice, pages_as):
 def test_a_plot_word_can_t_be_reached(alice, pages_as):
     word = make_movie(plot="A freighter answers a distress call.").features.filter(kind="word")[0]
     assert pages_as(alice).post(reverse("switch_link", args=[word.pk])).status_code == 404
+
+
+def test_links_beyond_the_first_few_have_a_page(site, alice, pages_as, django_assert_num_queries):
+    rate_all(alice, [make_movie(cast=[f"Actor {n}" for n in range(9)])], 5)
+    train_now(may_tune=False)
+    client = pages_as(alice)
+    page = client.get("/taste/")
+    assertContains(page, 'aria-label="Actor', count=6)
+    assertContains(page, 'href="/taste/cast/"')
+    with django_assert_num_queries(5):
+        assertContains(client.get("/taste/cast/"), 'aria-label="Actor', count=9)
+    assert client.get("/taste/word/").status_code == 404
