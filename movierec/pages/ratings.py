@@ -30,6 +30,9 @@ MARKED = {
 
 class RatingForm(forms.Form):
     rating = forms.FloatField(error_messages={"required": _("Choose some stars first.")})
+    # Sent by Undo, which brings a rating back with the date that it had.
+    time = forms.IntegerField(required=False)
+    date_only = forms.BooleanField(required=False)
 
 
 @require_POST
@@ -43,8 +46,9 @@ def rate(request: MemberRequest, pk: int) -> HttpResponse:
             services.clear_rating(user=request.user, movie=movie)
             text = gettext("Your rating of %(title)s is cleared.") % {"title": movie.title}
         elif form.is_valid():
+            given = form.cleaned_data
             rating = services.rate(
-                user=request.user, movie=movie, stars=form.cleaned_data["rating"]
+                user=request.user, movie=movie, stars=given.pop("rating"), **given
             )
             stars = cards().star_names[rating.half_stars]
             text = gettext("You gave %(title)s %(stars)s.") % {"title": movie.title, "stars": stars}
@@ -52,8 +56,10 @@ def rate(request: MemberRequest, pk: int) -> HttpResponse:
             raise ValidationError(form.errors.as_data())
     except ValidationError as error:
         return confirm(request, error.messages[0], error=True)
-    fields = {"rating": str(old.stars)} if old else {"clear": "1"}
-    return _done(request, movie, text, {"url": request.path, "fields": fields})
+    fields: dict[str, object] = {"clear": 1}
+    if old:
+        fields = {"rating": old.stars, "time": old.time, "date_only": old.date_only}
+    return announce(request, movie, text, {"url": request.path, "fields": fields})
 
 
 @require_POST
@@ -63,7 +69,7 @@ def mark(request: MemberRequest, pk: int, kind: str) -> HttpResponse:
     on = request.POST.get("on") != "0"
     services.set_mark(user=request.user, movie=movie, kind=kind, on=on)
     text = MARKED[kind, on] % {"title": movie.title}
-    return _done(request, movie, text, {"url": request.path, "fields": {"on": str(int(not on))}})
+    return announce(request, movie, text, {"url": request.path, "fields": {"on": int(not on)}})
 
 
 @require_safe
@@ -80,7 +86,8 @@ def mark_kind(name: str) -> MarkKind:
     return MarkKind(name)
 
 
-def _done(request: MemberRequest, movie: Movie, text: str, undo: Undo) -> HttpResponse:
+def announce(request: MemberRequest, movie: Movie, text: str, undo: Undo | None) -> HttpResponse:
+    """Confirm a change, and tell the page where the film now stands."""
     response = confirm(request, text, undo)
     if request.htmx:
         stance = queries.stances(request.user, [movie.pk])[movie.pk]

@@ -17,7 +17,7 @@ class Undo(TypedDict):
     """The POST that reverses an action."""
 
     url: str
-    fields: dict[str, str]
+    fields: dict[str, Any]
 
 
 def toast(request: Request, text: str, undo: Undo | None = None, *, error: bool = False) -> str:
