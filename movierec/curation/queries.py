@@ -13,7 +13,9 @@ def unlisted_movies() -> QuerySet[Movie]:
     return Movie.objects.filter(listed=False).order_by("pk")
 
 
-def possible_duplicates(movies: Sequence[Movie]) -> dict[int, list[Movie]]:
-    """For each film, the others that may be the same one."""
+def with_possible_duplicates(movies: Sequence[Movie]) -> Sequence[Movie]:
+    """Gives each film `possible_duplicates`: the others that may be the same one."""
     found = lookalikes({m.pk: Facts(m.title, m.year, imdb_id=m.imdb_id) for m in movies})
-    return {pk: [other for other in others if other.pk != pk] for pk, others in found.items()}
+    for movie in movies:
+        vars(movie)["possible_duplicates"] = [other for other in found[movie.pk] if other != movie]
+    return movies

@@ -1,15 +1,12 @@
 """Taking a data set out again, without touching what members have done."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
-from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext_noop
 
-from movierec.datasets.models import Dataset, DatasetFilm
+from movierec.datasets.models import Dataset
 from movierec.jobs.services import Progress
 from movierec.movies import bulk, services
-from movierec.movies.models import Movie
-from movierec.movies.queries import references
 from movierec.ratings import tallies
 from movierec.ratings.models import Rating
 from movierec.users.models import User
@@ -36,7 +33,8 @@ def remove_dataset(*, dataset: Dataset, progress: Progress, keep_films: bool = F
         for count, batch in enumerate(bulk.batches(films, 1000)):
             progress(gettext_noop("Removing the films"), 0.7 + 0.3 * count * 1000 / len(films))
             with bulk.turn():
-                services.delete_movies(movie_ids=_unneeded(batch, dataset))
+                dataset.films.filter(movie_id__in=batch).delete()
+                services.delete_unused_movies(movie_ids=batch)
     dataset.delete()
 
 
@@ -44,15 +42,3 @@ def recount_in_turns(movie_ids: Collection[int]) -> None:
     for batch in bulk.batches(sorted(movie_ids), tallies.BATCH):
         with bulk.turn():
             tallies.recount(batch)
-
-
-def _unneeded(movie_ids: Sequence[int], dataset: Dataset) -> list[int]:
-    # The full lock keeps out a new comment or mark, as well as a rating.
-    locked = Movie.objects.filter(pk__in=movie_ids).order_by("pk").select_for_update()
-    movies = Movie.objects.filter(pk__in=list(locked.values_list("pk", flat=True)))
-    for link in references():
-        rows = link.model._base_manager.filter(**{link.name: OuterRef("pk")})
-        if link.model is DatasetFilm:
-            rows = rows.exclude(dataset=dataset)
-        movies = movies.exclude(Exists(rows))
-    return list(movies.values_list("pk", flat=True))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -31,6 +31,12 @@ def services() -> dict[str, Service]:
 
 def enrichment_jobs() -> QuerySet[EnrichmentJob]:
     return EnrichmentJob.objects.order_by("-pk")
+
+
+def latest_jobs() -> dict[str, EnrichmentJob]:
+    """The last job of each kind."""
+    last = EnrichmentJob.objects.values("kind").annotate(last=Max("pk")).values("last")
+    return {job.kind: job for job in EnrichmentJob.objects.filter(pk__in=last)}
 
 
 def awaiting_facts() -> QuerySet[Movie]:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from movierec.enrichment import placing, queries
-from movierec.enrichment.models import EnrichmentJob, Service
+from movierec.enrichment.models import LONGEST_CREDENTIAL, EnrichmentJob, Service
 from movierec.files.text import tidy
 from movierec.jobs import services as jobs
 from movierec.jobs.models import UNFINISHED, JobState
@@ -34,7 +34,9 @@ ROUTINES = {
 def turn_on(*, name: str, credential: str = "") -> Service:
     """Without a credential it keeps the one that it has."""
     service = Service.named(name)
-    service.credential = credential.strip() or service.credential
+    service.credential = tidy(credential) or service.credential
+    if len(service.credential) > LONGEST_CREDENTIAL:
+        raise ValidationError({"credential": _("That is too long.")})
     (_check_token if name == Service.Name.TMDB else _check_contact)(service.credential)
     service.on = True
     service.save()
@@ -98,15 +100,16 @@ def keep_up() -> None:
         return
     now = timezone.now()
     drop_artwork(movies=Movie.objects.filter(tmdb_fetched_at__lt=now - ARTWORK_LIFE))
+    latest = queries.latest_jobs()
     for service in services:
         if service.resting_until > now:
             continue
         kind, awaiting = ROUTINES[service.name]
-        last = queries.enrichment_jobs().filter(kind=kind).first()
+        last = latest.get(kind)
         if (not last or last.state == JobState.DONE or _rested(last)) and awaiting().exists():
             _start(EnrichmentJob(kind=kind))
         if service.name == Service.Name.WIKIDATA:
-            last = queries.enrichment_jobs().filter(kind=Kind.RELEASES).first()
+            last = latest.get(Kind.RELEASES)
             if last and last.state == JobState.FAILED and _rested(last):
                 _start(_sequel(last))
     old = queries.enrichment_jobs().exclude(state__in=UNFINISHED)[JOBS_KEPT:]

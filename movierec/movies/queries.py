@@ -112,6 +112,10 @@ def _count(selection: Selection, changed: datetime | None, minute: int) -> int:
     return selection.narrow(Movie.objects.listed(), walking=False).count()
 
 
+def in_order(movies: Collection[Movie], sort: str) -> list[Movie]:
+    return list(Movie.objects.filter(pk__in=[movie.pk for movie in movies]).order_by(*ORDERS[sort]))
+
+
 def films_with(feature: Feature, sort: str = "popular") -> Catalogue:
     return Catalogue(Selection(feature_id=feature.pk), sort)
 
@@ -124,6 +128,15 @@ def shown_features() -> QuerySet[Feature]:
 def genres() -> list[Feature]:
     found = Feature.objects.filter(kind=FeatureKind.GENRE).order_by("name")
     return [genre for genre in found if genre.film_count]
+
+
+def people() -> QuerySet[Feature]:
+    """Directors and actors, those with the most films first."""
+    return (
+        Feature.objects.filter(film_count__gt=0)
+        .exclude(search_text="")
+        .order_by("-film_count", "id")
+    )
 
 
 def features_of(movie: Movie) -> dict[str, list[Feature]]:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import connection
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db import connection, transaction
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -25,7 +25,7 @@ from movierec.movies.models import (
     PersonWord,
     Title,
 )
-from movierec.movies.queries import facts_of
+from movierec.movies.queries import facts_of, references
 from movierec.movies.titles import title_key
 
 COLUMNS = [
@@ -96,6 +96,21 @@ def delete_movies(*, movie_ids: Collection[int]) -> None:
             features = _feature_ids(batch)
             Movie.objects.filter(pk__in=batch).only("pk").delete()
             _count_films(features)
+
+
+@transaction.atomic
+def delete_unused_movies(*, movie_ids: Collection[int]) -> int:
+    """Delete those of the films that no person and no data set refers to. Gives how many."""
+    # The full lock keeps out a new comment or mark, as well as a rating.
+    locked = Movie.objects.filter(pk__in=movie_ids).order_by("pk").select_for_update()
+    movies = Movie.objects.filter(pk__in=list(locked.values_list("pk", flat=True)))
+    for link in references():
+        movies = movies.exclude(
+            Exists(link.model._base_manager.filter(**{link.name: OuterRef("pk")}))
+        )
+    unused = list(movies.values_list("pk", flat=True))
+    delete_movies(movie_ids=unused)
+    return len(unused)
 
 
 def _checked(facts: Facts) -> Facts:

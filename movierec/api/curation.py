@@ -1,0 +1,147 @@
+"""Adding, correcting, confirming and merging films, for admins."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.generics import ListAPIView
+from rest_framework.permissions import IsAdminUser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from movierec.api.serializers import MovieSerializer, validated
+from movierec.curation import queries, services
+from movierec.curation.merging import merge_movies
+from movierec.movies import facts as limits
+from movierec.movies.facts import Facts
+from movierec.movies.models import Movie
+from movierec.movies.queries import facts_of
+from movierec.movies.titles import YEARS
+
+
+def number_field(allowed: range) -> serializers.IntegerField:
+    return serializers.IntegerField(
+        min_value=allowed[0], max_value=allowed[-1], allow_null=True, required=False
+    )
+
+
+def names_field(longest: int = limits.LONGEST_NAME, most: int = limits.MOST_OF_A_KIND) -> Any:
+    name = serializers.CharField(max_length=longest)
+    return serializers.ListField(child=name, max_length=most, required=False)
+
+
+class FeatureNamesSerializer(serializers.Serializer[Any]):
+    genre = names_field()
+    director = names_field()
+    cast = names_field()
+    keyword = names_field()
+    country = names_field()
+
+
+class FactsSerializer(serializers.Serializer[Any]):
+    title = serializers.CharField(max_length=limits.LONGEST_TITLE)
+    year = number_field(YEARS)
+    other_titles = names_field(limits.LONGEST_TITLE, limits.MOST_TITLES)
+    runtime = number_field(limits.RUNTIMES)
+    plot = serializers.CharField(max_length=limits.LONGEST_PLOT, allow_blank=True, required=False)
+    imdb_id = number_field(limits.IDS)
+    tmdb_id = number_field(limits.IDS)
+    features = FeatureNamesSerializer(required=False)
+
+
+class CuratedMovieSerializer(FactsSerializer):
+    id = serializers.IntegerField()
+    listed = serializers.BooleanField()
+
+
+class UnlistedMovieSerializer(MovieSerializer):
+    imdb_id = serializers.IntegerField(allow_null=True)
+    possible_duplicates = MovieSerializer(many=True)
+
+
+class MergeSerializer(serializers.Serializer[Any]):
+    into = serializers.IntegerField(
+        min_value=limits.IDS[0], max_value=limits.IDS[-1], help_text="The film that stays."
+    )
+
+
+def answer(movie: Movie, code: int = status.HTTP_200_OK) -> Response:
+    facts = vars(facts_of([movie.pk])[movie.pk])
+    return Response(
+        CuratedMovieSerializer({**facts, "id": movie.pk, "listed": movie.listed}).data, code
+    )
+
+
+class AdminView(APIView):
+    permission_classes = [IsAdminUser]
+
+
+class UnlistedMoviesView(ListAPIView[Movie]):
+    """The films that members brought and that await confirmation."""
+
+    permission_classes = [IsAdminUser]
+    serializer_class = UnlistedMovieSerializer
+    queryset = queries.unlisted_movies()
+
+    def paginate_queryset(self, queryset: Any) -> Any:
+        return queries.with_possible_duplicates(super().paginate_queryset(queryset) or [])
+
+
+class NewMovieView(AdminView):
+    @extend_schema(request=FactsSerializer, responses={201: CuratedMovieSerializer})
+    def post(self, request: Request) -> Response:
+        """Add a film."""
+        facts = Facts(**validated(FactsSerializer, request.data))
+        return answer(services.save_movie(movie=None, facts=facts), status.HTTP_201_CREATED)
+
+
+class CuratedMovieView(AdminView):
+    @extend_schema(responses=CuratedMovieSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        return answer(get_object_or_404(Movie, pk=pk))
+
+    @extend_schema(request=FactsSerializer, responses=CuratedMovieSerializer)
+    def patch(self, request: Request, pk: int) -> Response:
+        """Change the facts that you give. Each kind of feature that you give is replaced."""
+        movie = get_object_or_404(Movie, pk=pk)
+        changes = FactsSerializer(data=request.data, partial=True)
+        changes.is_valid(raise_exception=True)
+        old, new = facts_of([pk])[pk], dict(changes.validated_data)
+        new["features"] = {**old.features, **new.get("features", {})}
+        return answer(services.save_movie(movie=movie, facts=replace(old, **new)))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Delete a film that no member and no data set uses."""
+        services.delete_movie(movie=get_object_or_404(Movie, pk=pk))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class ConfirmMovieView(AdminView):
+    @extend_schema(request=None, responses=CuratedMovieSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """List this film for everyone."""
+        services.confirm_movie(movie=(movie := get_object_or_404(Movie, pk=pk)))
+        return answer(movie)
+
+
+class MergeMovieView(AdminView):
+    @extend_schema(request=MergeSerializer, responses=CuratedMovieSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Move all that this film has to another, and delete it. The newer rating stands."""
+        duplicate = get_object_or_404(Movie, pk=pk)
+        into = get_object_or_404(Movie, pk=validated(MergeSerializer, request.data)["into"])
+        return answer(merge_movies(duplicate=duplicate, into=into))
+
+
+urlpatterns = [
+    path("curation/unlisted/", UnlistedMoviesView.as_view(), name="curation_unlisted"),
+    path("curation/movies/", NewMovieView.as_view(), name="curation_add"),
+    path("curation/movies/<int:pk>/", CuratedMovieView.as_view(), name="curation_movie"),
+    path("curation/movies/<int:pk>/confirm/", ConfirmMovieView.as_view(), name="curation_confirm"),
+    path("curation/movies/<int:pk>/merge/", MergeMovieView.as_view(), name="curation_merge"),
+]

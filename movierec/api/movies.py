@@ -1,0 +1,207 @@
+"""The catalogue, open to visitors."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import serializers
+from rest_framework.generics import ListAPIView
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from filtering.similar import similar_movies
+from filtering.taste import Taste
+from movierec.api.paging import Paging
+from movierec.api.ratings import visible_movie
+from movierec.api.serializers import MovieSerializer, validated
+from movierec.movies import queries
+from movierec.movies.facts import IDS
+from movierec.movies.models import Feature, Movie
+from movierec.movies.search import MOST_RESULTS, search
+from movierec.ratings.queries import stances
+from movierec.users.models import User
+
+SUGGESTED_FILMS, SUGGESTED_PEOPLE = 8, 4
+MOST_PEOPLE = 1000
+
+
+class SearchSerializer(serializers.Serializer[Any]):
+    search = serializers.CharField(
+        default="",
+        allow_blank=True,
+        help_text="Forgives accents, punctuation, articles and typos. Words may be unfinished.",
+    )
+
+
+class MovieQuerySerializer(SearchSerializer):
+    genre = serializers.ListField(
+        child=serializers.CharField(max_length=200, allow_blank=True),
+        max_length=10,
+        default=list,
+        help_text="A film must have each of these.",
+    )
+    year_from = serializers.IntegerField(min_value=0, max_value=9999, required=False)
+    year_to = serializers.IntegerField(min_value=0, max_value=9999, required=False)
+    feature = serializers.IntegerField(
+        min_value=IDS[0], max_value=IDS[-1], required=False, help_text="Such as a person's id."
+    )
+    sort = serializers.ChoiceField(
+        list(queries.SORTS),
+        required=False,
+        help_text="By default the best match first, or without a search the most rated.",
+    )
+
+
+class ListedMovieSerializer(MovieSerializer):
+    rating_count = serializers.IntegerField()
+    rating_mean = serializers.FloatField(allow_null=True, help_text="Null below five ratings.")
+    poster_url = serializers.CharField(allow_blank=True, help_text="From TMDB: credit it.")
+
+
+class FeatureSerializer(serializers.Serializer[Feature]):
+    id = serializers.IntegerField()
+    kind = serializers.CharField(help_text="genre, director, cast, keyword, decade or country")
+    name = serializers.CharField()
+    label = serializers.CharField(help_text="The name in the reader's language.")  # type: ignore[assignment]
+    film_count = serializers.IntegerField()
+
+
+class MovieDetailSerializer(ListedMovieSerializer):
+    other_titles = serializers.ListField(child=serializers.CharField())
+    plot = serializers.CharField(allow_blank=True)
+    tmdb_plot = serializers.CharField(
+        source="borrowed_plot", allow_blank=True, help_text="From TMDB: credit it."
+    )
+    imdb_id = serializers.IntegerField(allow_null=True)
+    tmdb_id = serializers.IntegerField(allow_null=True)
+    listed = serializers.BooleanField(help_text="False until a film that you brought is confirmed.")
+    features = FeatureSerializer(source="shown_features", many=True)
+    histogram = serializers.ListField(
+        child=serializers.IntegerField(),
+        help_text="How many gave 0.5, 1, … 5 stars. Empty below five ratings.",
+    )
+    rating = serializers.FloatField(allow_null=True, help_text="Your own.")
+    marks = serializers.ListField(
+        source="own_marks", child=serializers.CharField(), help_text="Your lists that it is on."
+    )
+    predicted_rating = serializers.FloatField(source="estimate.stars", allow_null=True)
+    confidence = serializers.ChoiceField(
+        ["low", "medium", "high"], source="estimate.confidence", allow_null=True
+    )
+
+
+class SuggestionsSerializer(serializers.Serializer[Any]):
+    movies = MovieSerializer(many=True)
+    people = FeatureSerializer(many=True)
+
+
+@extend_schema_view(get=extend_schema(parameters=[MovieQuerySerializer]))
+class MoviesView(ListAPIView[Movie]):
+    """The catalogue, or the best 100 matches of a search over titles, other titles and people."""
+
+    permission_classes = [AllowAny]
+    serializer_class = ListedMovieSerializer
+
+    def get_queryset(self) -> Any:
+        query = validated(MovieQuerySerializer, self.request.query_params)
+        selection = queries.Selection(
+            tuple(filter(None, query["genre"])),
+            query.get("year_from"),
+            query.get("year_to"),
+            query.get("feature"),
+        )
+        if not query["search"]:
+            return queries.Catalogue(selection, query.get("sort") or "popular")
+        found = search(query["search"], self.request.user, people=0, selection=selection).movies
+        return queries.in_order(found, query["sort"]) if query.get("sort") else found
+
+
+class MovieView(APIView):
+    permission_classes = [AllowAny]
+    serializer_class = MovieDetailSerializer
+
+    def get(self, request: Request, pk: int) -> Response:
+        """A film, with what you have said of it and what you might."""
+        movie = visible_movie(request, pk)
+        stance = stances(request.user, [pk])[pk]
+        taste = Taste.of(request.user) if isinstance(request.user, User) else None
+        vars(movie).update(
+            other_titles=queries.other_titles(movie),
+            shown_features=[each for kind in queries.features_of(movie).values() for each in kind],
+            rating=stance.stars,
+            own_marks=sorted(stance.marks),
+            estimate=taste.estimates([pk]).get(pk) if taste and taste.personal else None,
+        )
+        return Response(MovieDetailSerializer(movie).data)
+
+
+class SimilarMoviesView(ListAPIView[Movie]):
+    """Films like this one, the closest first."""
+
+    permission_classes = [AllowAny]
+    serializer_class = ListedMovieSerializer
+
+    def get_queryset(self) -> Any:
+        return similar_movies(visible_movie(self.request, self.kwargs["pk"]), 20)
+
+
+class SuggestionsView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(parameters=[SearchSerializer], responses=SuggestionsSerializer)
+    def get(self, request: Request) -> Response:
+        """A few films and people for what has been typed so far."""
+        text = validated(SearchSerializer, request.query_params)["search"]
+        found = search(text, request.user, limit=SUGGESTED_FILMS, people=SUGGESTED_PEOPLE)
+        return Response(SuggestionsSerializer(found).data)
+
+
+class GenrePaging(Paging):
+    page_size = Paging.max_page_size
+
+
+class GenresView(ListAPIView[Feature]):
+    """The genres that the catalogue has."""
+
+    pagination_class = GenrePaging
+    permission_classes = [AllowAny]
+    serializer_class = FeatureSerializer
+
+    def get_queryset(self) -> Any:
+        return queries.genres()
+
+
+@extend_schema_view(get=extend_schema(parameters=[SearchSerializer]))
+class PeopleView(ListAPIView[Feature]):
+    """The 1,000 directors and actors with the most films, or the best matches of a search."""
+
+    permission_classes = [AllowAny]
+    serializer_class = FeatureSerializer
+
+    def get_queryset(self) -> Any:
+        if text := validated(SearchSerializer, self.request.query_params)["search"]:
+            return search(text, self.request.user, limit=0, people=MOST_RESULTS).people
+        return queries.people()[:MOST_PEOPLE]
+
+
+class FeatureView(APIView):
+    permission_classes = [AllowAny]
+    serializer_class = FeatureSerializer
+
+    def get(self, request: Request, pk: int) -> Response:
+        """A person, genre, keyword, decade or country. Its films are at `movies/?feature=`."""
+        return Response(FeatureSerializer(get_object_or_404(queries.shown_features(), pk=pk)).data)
+
+
+urlpatterns = [
+    path("movies/", MoviesView.as_view(), name="movies"),
+    path("movies/<int:pk>/", MovieView.as_view(), name="movie"),
+    path("movies/<int:pk>/similar/", SimilarMoviesView.as_view(), name="similar_movies"),
+    path("suggestions/", SuggestionsView.as_view(), name="suggestions"),
+    path("genres/", GenresView.as_view(), name="genres"),
+    path("people/", PeopleView.as_view(), name="people"),
+    path("features/<int:pk>/", FeatureView.as_view(), name="feature"),
+]

@@ -1,0 +1,41 @@
+"""An admin's changes to one film."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from movierec.movies import services
+from movierec.movies.facts import Facts
+from movierec.movies.models import Movie
+
+
+@transaction.atomic
+def save_movie(*, movie: Movie | None, facts: Facts) -> Movie:
+    """Add a listed film, or change one."""
+    if facts.imdb_id and (movie is None or movie.imdb_id != facts.imdb_id):
+        _check_imdb_id_is_free(facts.imdb_id)
+    if movie is None:
+        return services.add_movie(facts=facts)
+    return services.edit_movie(movie=movie, facts=facts)
+
+
+@transaction.atomic
+def confirm_movie(*, movie: Movie) -> None:
+    """List a film that a member brought."""
+    if movie.imdb_id and not movie.listed:
+        _check_imdb_id_is_free(movie.imdb_id)
+    services.set_listed(movie_ids=[movie.pk], listed=True)
+    movie.listed = True
+
+
+def delete_movie(*, movie: Movie) -> None:
+    if not services.delete_unused_movies(movie_ids=[movie.pk]):
+        raise ValidationError(
+            _("Members or a data set use this film, so it stays. If it is a duplicate, merge it.")
+        )
+
+
+def _check_imdb_id_is_free(imdb_id: int) -> None:
+    if holder := Movie.objects.listed().filter(imdb_id=imdb_id).first():
+        message = _("%(film)s has this IMDb id already. If they are one film, merge them.")
+        raise ValidationError({"imdb_id": message % {"film": holder}})
