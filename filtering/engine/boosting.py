@@ -38,7 +38,7 @@ class Examples:
 
     def total(self, values: Reals) -> Reals:
         """Each member's sum of one value per rating."""
-        return np.bincount(self.histories.members, values, len(self.histories))
+        return np.bincount(self.histories.members, values, len(self.histories)).astype(float)
 
     def sums(self, where: Mask | bool = True) -> tuple[Reals, Reals]:
         """Each member's Σw and Σw·y, over the ratings that `where` marks."""

@@ -59,9 +59,12 @@ def fit_stumps(examples: Examples) -> Stumps:
     examples.weights /= examples.total(examples.weights)[examples.histories.members]
     weight, signed, weight_for, signed_for = examples.sums_by_voter()
     signed_against = signed - signed_for
-    a = signed_for / np.maximum(weight_for, NEGLIGIBLE)
-    weight_against = weight - weight_for
-    b = signed_against / np.where(weight_against > NEGLIGIBLE, weight_against, np.inf)
+    a, b = mean_label(signed_for, weight_for), mean_label(signed_against, weight - weight_for)
     errors = weight - a * signed_for - b * signed_against
     errors[examples.own] = np.inf
     return Stumps(a, b, errors)
+
+
+def mean_label(signed: Floats, weight: Floats) -> Floats:
+    """0 on a side with no examples."""
+    return signed / np.where(weight > NEGLIGIBLE, weight, np.float32(np.inf))

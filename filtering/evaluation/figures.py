@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 
@@ -37,4 +37,4 @@ class Report:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Report:
         """The reverse of `dataclasses.asdict`."""
-        return cls(**stored | {"figures": [Figure(*figure) for figure in stored["figures"]]})
+        return replace(cls(**stored), figures=[Figure(*figure) for figure in stored["figures"]])

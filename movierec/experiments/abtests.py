@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,7 +13,8 @@ from filtering.models import Role, TrainingRun
 from movierec.experiments.models import SERVING, ABTest
 from movierec.experiments.tallies import tally, tally_if_quick
 
-TALLY_EVERY = timedelta(minutes=5)
+# The sweep rests this long for each impression that it last counted: 200 s for a million.
+REST = timedelta(microseconds=200)
 
 
 def all_tests() -> QuerySet[ABTest]:
@@ -35,7 +36,8 @@ def start_test(*, challenger: TrainingRun) -> ABTest:
             raise ValidationError(_("A test is already running. End it first."))
         if (training := runs.unfinished_run()) and training.goes_live and not training.role:
             raise ValidationError(_("A new live model is being trained. Wait for it to finish."))
-        test = ABTest.objects.create(control=runs.live_run(), challenger=challenger)
+        control = runs.past_runs().get(role=Role.LIVE)
+        test = ABTest.objects.create(control=control, challenger=challenger)
     tally(test)
     return test
 
@@ -64,9 +66,10 @@ def refresh_latest() -> None:
 
 def tally_due_tests() -> None:
     _end_overtaken()
-    stale = Q(ended_at__isnull=False) | ~Q(tallied_at__gt=timezone.now() - TALLY_EVERY)
-    for test in ABTest.objects.filter(stale, final=False):
-        tally(test)
+    for test in all_tests().filter(final=False):
+        rest = REST * sum(arm["shown"] for _label, arm in test.arms)
+        if test.ended_at or not test.tallied_at or test.tallied_at + rest < timezone.now():
+            tally(test)
 
 
 def _end_overtaken() -> None:

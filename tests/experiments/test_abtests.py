@@ -1,10 +1,7 @@
-from datetime import timedelta
-
 import pytest
 from django.core.exceptions import ValidationError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone
 
 from filtering import runs
 from filtering.models import TrainingRun, Trigger
@@ -192,7 +189,6 @@ def test_a_large_test_is_left_to_the_sweep(site, test, monkeypatch):
     monkeypatch.setattr(tallies, "QUICK_IMPRESSIONS", 100)
     show_a_crowd(test, site.films, (0, 2))
     assert results(test)["verdict"] == "too_little_data"
-    ABTest.objects.update(tallied_at=timezone.now() - timedelta(minutes=6))
     tasks.sweep()
     assert results(test)["verdict"] == "challenger_wins"
 
