@@ -26,8 +26,10 @@ if SIGNUP not in {"open", "invite", "closed"}:
     raise ImproperlyConfigured(f"MOVIEREC_SIGNUP is {SIGNUP!r}: use open, invite or closed.")
 
 ACCOUNT_ADAPTER = "movierec.users.adapters.AccountAdapter"
+ACCOUNT_FORMS = {"signup": "movierec.users.forms.SignupForm"}
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ACCOUNT_SIGNUP_REDIRECT_URL = "picker"
 ACCOUNT_USERNAME_VALIDATORS = "movierec.users.models.USERNAME_VALIDATORS"
 
@@ -48,7 +50,6 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_VERIFICATION = "optional" if SENDS_EMAIL else "none"
-ACCOUNT_SIGNUP_FIELDS = ["username*", *["email"] * SENDS_EMAIL, "password1*", "password2*"]
 
 # OpenID Connect
 
@@ -59,6 +60,7 @@ OIDC_ADMITS_ALL = env.bool("MOVIEREC_OIDC_ADMITS_ALL", False)
 SOCIALACCOUNT_ADAPTER = "movierec.users.adapters.ProviderAdapter"
 # Usernames are public, so newcomers choose theirs instead of getting one made from their name.
 SOCIALACCOUNT_AUTO_SIGNUP = False
+SOCIALACCOUNT_FORMS = {"signup": "movierec.users.forms.ProviderSignupForm"}
 if OIDC_URL:
     # Only now, as the provider brings an HTTP client and cryptography into every start-up.
     ACCOUNTS_APPS.append("allauth.socialaccount.providers.openid_connect")
