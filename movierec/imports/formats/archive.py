@@ -1,15 +1,16 @@
 """Our own archive, as `exporting` writes it."""
 
+from functools import partial
 from typing import Any
 
 from movierec.imports.formats import values
 from movierec.imports.formats.dates import day_of, seconds
 from movierec.imports.formats.documents import at, list_at, text_at, verbatim_at
 from movierec.imports.formats.entries import Entry, Note, Reading, Review, Source
-from movierec.imports.formats.scales import read_rating
 from movierec.ratings.models import MarkKind
 
 FILE = "movierec.json"
+SCALE = 5
 FORMAT = "movierec archive 1"
 
 
@@ -17,37 +18,33 @@ def is_archive(document: Any) -> bool:
     return text_at(document, "format").rstrip(".").casefold() == FORMAT
 
 
-def read_archive(document: Any, name: str) -> Reading:
+def read_archive(document: Any, name: str, order: str) -> Reading:
     films = list_at(document, "films")
-    entries = [_entry(film, name, number) for number, film in enumerate(films, 1)]
+    entries = [_entry(film, name, number, order) for number, film in enumerate(films, 1)]
     features = list_at(document, "switched_off_features")
     muted = [(text_at(feature, "kind").lower(), text_at(feature, "name")) for feature in features]
-    return Reading(Source.MOVIEREC, entries, 5, muted)
+    return Reading(Source.MOVIEREC, entries, SCALE, muted)
 
 
-def _entry(film: Any, name: str, number: int) -> Entry:
+def _entry(film: Any, name: str, number: int, order: str) -> Entry:
     entry = Entry(name, number, values.read_title(text_at(film, "title")), own_id=str(number))
     entry.imdb_id = values.read_const(text_at(film, "imdb_id"))
     entry.tmdb_id = values.read_id(text_at(film, "tmdb_id"))
     values.set_year(entry, text_at(film, "year"))
     said = entry.said
 
+    moment = partial(values.moment_in, entry, order=order)
     if rating := text_at(film, "rating"):
-        written = read_rating(rating)
-        if half_stars := written and written.half_stars(5):
-            when = values.moment_in(entry, text_at(film, "rated_at"))
-            said.score = values.score_at(half_stars, when)
-        else:
-            entry.remark(Note.BAD_RATING, rating)
+        values.set_score(entry, rating, SCALE, moment(text_at(film, "rated_at")))
     for viewing in list_at(film, "diary"):
-        if day := values.moment_in(entry, text_at(viewing, "date")):
+        if day := moment(text_at(viewing, "date")):
             said.add_viewing(day_of(day), at(viewing, "rewatch") is True)
     for kind in MarkKind.values:
         if marked_at := text_at(film, "marks", kind):
-            said.marks[kind] = seconds(values.moment_in(entry, marked_at))
+            said.marks[kind] = seconds(moment(marked_at))
     for comment in list_at(film, "comments"):
         if (body := verbatim_at(comment, "text")).strip():
-            when = values.moment_in(entry, text_at(comment, "created_at"))
+            when = moment(text_at(comment, "created_at"))
             said.reviews.append(Review(body, seconds(when), at(comment, "spoiler") is True))
     if not said:
         entry.remark(Note.NO_RATING)

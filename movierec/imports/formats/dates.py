@@ -35,7 +35,7 @@ def evident_order(texts: Iterable[str]) -> str:
     return max(votes, key=votes.__getitem__)
 
 
-def read_moment(text: str, order: str = "dmy") -> date | None:
+def read_moment(text: str, order: str) -> date | None:
     """A date, or an aware datetime where the time is given. None if unreadable or yet to come."""
     try:
         moment = _parse(unicodedata.normalize("NFKC", text[:60]).strip(), order)

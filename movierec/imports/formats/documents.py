@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from django.utils.translation import gettext_noop
@@ -61,3 +62,11 @@ def text_at(value: Any, *path: str) -> str:
 def list_at(value: Any, key: str) -> list[Any]:
     found = at(value, key)
     return found if isinstance(found, list) else []
+
+
+def dates_in(value: Any) -> Iterator[str]:
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+        if isinstance(item, dict | list):
+            yield from dates_in(item)
+        elif isinstance(item, str) and isinstance(key, str) and key.endswith(("_at", "date")):
+            yield item

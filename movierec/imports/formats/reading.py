@@ -10,6 +10,7 @@ from movierec.files import archives
 from movierec.files.errors import FileError
 from movierec.imports.formats import documents, limits
 from movierec.imports.formats.archive import FILE, is_archive, read_archive
+from movierec.imports.formats.dates import evident_order
 from movierec.imports.formats.entries import (
     Answers,
     Asked,
@@ -53,12 +54,21 @@ def _read_file(content: bytes, name: str, answers: Answers, most_rows: int) -> R
     if content.startswith(OLD_WORKBOOK):
         raise _workbook(name)
     if not documents.is_json(content):
-        return read_sheet(content, name, answers, most_rows)
+        try:
+            return read_sheet(content, name, answers, most_rows)
+        except Unrecognised:
+            if not name.lower().endswith(".json"):  # If it is, say where it fails as JSON.
+                raise
     document = documents.load(content, name)
+    if not isinstance(document, dict | list):
+        raise Unrecognised
     own = is_archive(document)
     if len(documents.list_at(document, "films") if own else document) > most_rows:
         raise limits.too_many_rows()
-    return read_archive(document, name) if own else read_trakt(document, name, answers)
+    order = answers.date_order or evident_order(documents.dates_in(document))
+    if own:
+        return read_archive(document, name, order)
+    return read_trakt(document, name, order, answers.meaning)
 
 
 def _read_zip(content: bytes, name: str, answers: Answers) -> Reading:

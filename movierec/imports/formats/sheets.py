@@ -97,6 +97,8 @@ def _rows(table: Table, columns: dict[str, str], most_rows: int) -> list[tuple[i
     for row in table:
         if len(rows) == most_rows:
             raise limits.too_many_rows()
+        if row.cells == ["```"]:  # the end of a table copied from a chat
+            continue
         try:
             row.check_width()
             cells = {column: text for column, name in columns.items() if (text := row.text(name))}
@@ -184,6 +186,7 @@ class _Sheet:
     def read_film(self, entry: Entry, cells: Cells) -> None:
         entry.title = values.read_title(unescape(cells.get("title", "")))
         entry.original_title = values.read_title(cells.get("original", ""))
+        entry.title = entry.title or entry.original_title
         imdb = cells.get("imdb", "")
         entry.imdb_id = values.read_id(imdb) or values.read_const(f"{imdb} {cells.get('link', '')}")
         entry.tmdb_id = values.read_id(cells.get("tmdb", ""))
@@ -201,13 +204,9 @@ class _Sheet:
         )
         entry.from_diary = self.source == Source.LETTERBOXD and "watched" in self.columns
         if (rating := cells.get("rating", "")).casefold() not in BLANKS:
-            written = read_rating(rating)
-            if half_stars := written and written.half_stars(self.scale):
-                # A diary can be filled in years later, with the opinion of the time.
-                when = (watched or logged) if entry.from_diary else (logged or watched)
-                entry.said.score = values.score_at(half_stars, when)
-            else:
-                entry.remark(Note.BAD_RATING, rating)
+            # A diary can be filled in years later, with the opinion of the time.
+            when = (watched or logged) if entry.from_diary else (logged or watched)
+            values.set_score(entry, rating, self.scale, when)
         if watched:
             rewatch = fold(cells.get("rewatch", "")).rstrip(".") in YES
             entry.said.add_viewing(day_of(watched), rewatch)

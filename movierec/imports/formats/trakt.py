@@ -1,12 +1,12 @@
 """Trakt's JSON: ratings, history, watchlist, hidden films and comments."""
 
+from functools import partial
 from typing import Any
 
 from movierec.imports.formats import values
 from movierec.imports.formats.dates import day_of, seconds
 from movierec.imports.formats.documents import at, text_at
 from movierec.imports.formats.entries import (
-    Answers,
     Entry,
     Note,
     Reading,
@@ -14,17 +14,16 @@ from movierec.imports.formats.entries import (
     Source,
     Unrecognised,
 )
-from movierec.imports.formats.scales import read_rating
 
 SCALE = 10
 KINDS = {"movie", "show"}  # An episode or a season comes with its show.
 TELLING = {"rating", "watched_at", "last_watched_at", "listed_at", "hidden_at", "comment"}
 
 
-def read_trakt(items: Any, name: str, answers: Answers) -> Reading:
+def read_trakt(items: Any, name: str, order: str, meaning: str | None) -> Reading:
     if not isinstance(items, list) or not any(map(_tells_something, items)):
         raise Unrecognised
-    entries = [_entry(item, name, number, answers) for number, item in enumerate(items, 1)]
+    entries = [_entry(item, name, number, order, meaning) for number, item in enumerate(items, 1)]
     return Reading(Source.TRAKT, entries, SCALE)
 
 
@@ -32,7 +31,7 @@ def _tells_something(item: Any) -> bool:
     return isinstance(item, dict) and bool(item.keys() & TELLING and item.keys() & KINDS)
 
 
-def _entry(item: Any, name: str, number: int, answers: Answers) -> Entry:
+def _entry(item: Any, name: str, number: int, order: str, meaning: str | None) -> Entry:
     entry = Entry(name, number)
     if not isinstance(film := at(item, "movie"), dict):
         # Never by id either: TMDB numbers films and shows separately.
@@ -45,25 +44,20 @@ def _entry(item: Any, name: str, number: int, answers: Answers) -> Entry:
     entry.tmdb_id = values.read_id(text_at(film, "ids", "tmdb"))
     values.set_year(entry, text_at(film, "year"))
 
+    moment = partial(values.moment_in, entry, order=order)
     if rating := text_at(item, "rating"):
-        written = read_rating(rating)
-        if half_stars := written and written.half_stars(SCALE):
-            when = values.moment_in(entry, text_at(item, "rated_at"))
-            entry.said.score = values.score_at(half_stars, when)
-        else:
-            entry.remark(Note.BAD_RATING, rating)
+        values.set_score(entry, rating, SCALE, moment(text_at(item, "rated_at")))
     if watched_at := text_at(item, "watched_at") or text_at(item, "last_watched_at"):
-        watched = values.moment_in(entry, watched_at)
+        watched = moment(watched_at)
         if watched and seconds(watched):  # Trakt dates a viewing on an unknown day 1970.
             entry.said.add_viewing(day_of(watched))
         values.put_on_list(entry, "seen", watched)
     if listed_at := text_at(item, "listed_at"):
-        meaning = values.list_meaning(name, answers.meaning)
-        values.put_on_list(entry, meaning, values.moment_in(entry, listed_at))
+        values.put_on_list(entry, values.list_meaning(name, meaning), moment(listed_at))
     if hidden_at := text_at(item, "hidden_at"):
-        values.put_on_list(entry, "hidden", values.moment_in(entry, hidden_at))
+        values.put_on_list(entry, "hidden", moment(hidden_at))
     if body := text_at(item, "comment", "comment"):
-        when = values.moment_in(entry, text_at(item, "comment", "created_at"))
+        when = moment(text_at(item, "comment", "created_at"))
         spoiler = at(item, "comment", "spoiler") is True or "[spoiler]" in body
         entry.said.reviews.append(Review(body, seconds(when), spoiler))
     if not entry.said:

@@ -11,6 +11,7 @@ from movierec.files.tables import BLANKS, column_name
 from movierec.files.text import parse_number, tidy
 from movierec.imports.formats.dates import read_moment, seconds
 from movierec.imports.formats.entries import Asked, Entry, Note, Question
+from movierec.imports.formats.scales import read_rating
 from movierec.movies.facts import IDS, LONGEST_TITLE
 from movierec.movies.titles import YEARS
 from movierec.ratings.bulk import Score
@@ -50,7 +51,7 @@ def set_year(entry: Entry, text: str) -> None:
         entry.remark(Note.BAD_YEAR, text)
 
 
-def moment_in(entry: Entry, text: str, order: str = "dmy") -> date | None:
+def moment_in(entry: Entry, text: str, order: str) -> date | None:
     """An unreadable date costs the row only its date."""
     if text.casefold() in BLANKS or text == "0":
         return None
@@ -59,9 +60,13 @@ def moment_in(entry: Entry, text: str, order: str = "dmy") -> date | None:
     return moment
 
 
-def score_at(half_stars: int, moment: date | None) -> Score:
-    time = int(seconds(moment))
-    return Score(half_stars, time, bool(time) and not isinstance(moment, datetime))
+def set_score(entry: Entry, text: str, scale: int, moment: date | None) -> None:
+    written = read_rating(text)
+    if half_stars := written and written.half_stars(scale):
+        time = int(seconds(moment))
+        entry.said.score = Score(half_stars, time, bool(time) and not isinstance(moment, datetime))
+    else:
+        entry.remark(Note.BAD_RATING, text)
 
 
 def html_to_text(markup: str) -> str:
