@@ -51,12 +51,12 @@ class _Child(threading.Thread):
         with self.lock:
             if self.stopping.is_set():
                 return None
-            # -P keeps the current folder off the import path, and a session of its own keeps
+            # -P keeps the current folder off the import path, and a group of its own keeps
             # Ctrl-C for the parent to act on.
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "movierec", *self.command],
                 stdin=subprocess.PIPE,
-                start_new_session=True,
+                process_group=0,
             )
             return self.process
 

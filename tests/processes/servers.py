@@ -55,12 +55,14 @@ class Server:
 
     stop_signal = signal.SIGTERM
     user = None
+    folder = None  # Set it to keep the data.
 
     def __enter__(self):
         self.port = free_port()
         with contextlib.ExitStack() as cleanup:
-            self.folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
-            self.prepare()
+            self.folder = self.folder or Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
+            if not any(self.folder.iterdir()):
+                self.prepare()
             self.start()
             cleanup.callback(self.stop)
             self.cleanup = cleanup.pop_all()
@@ -122,14 +124,16 @@ class PostgreSQL(Server):
     def url(self, database="postgres"):
         return f"postgresql://postgres@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self, copy_of="template0"):
-        """The URL of an empty database, or of a copy of another given by its URL."""
-        name = f"site{next(self.numbers)}"
+    def database(self, name):
+        """The URL of this database, which is created if need be."""
         with contextlib.closing(psycopg2.connect(self.url())) as connection:
             connection.autocommit = True
-            template = copy_of.rpartition("/")[2]
-            connection.cursor().execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+            with contextlib.suppress(psycopg2.errors.DuplicateDatabase):
+                connection.cursor().execute(f'CREATE DATABASE "{name}"')
         return self.url(name)
+
+    def new_database(self):
+        return self.database(f"site{next(self.numbers)}")
 
     def answers(self):
         with contextlib.suppress(psycopg2.OperationalError):
