@@ -21,11 +21,8 @@ class ShelfSerializer(serializers.Serializer[Shelf]):
 
     @extend_schema_field(RecommendationSerializer(many=True))
     def get_items(self, shelf: Shelf) -> list[dict[str, Any]]:
-        movies = MovieSerializer([item.movie for item in shelf.items], many=True).data
-        return [
-            recommendation_row(movie, item.rank, item.estimate, item.reasons)
-            for movie, item in zip(movies, shelf.items, strict=True)
-        ]
+        film = MovieSerializer().to_representation
+        return [recommendation_row(film(movie), *rest) for movie, *rest in shelf.items]
 
 
 class Shelves(ListAPIView[Any]):

@@ -51,10 +51,10 @@ def cluster_films(histories: Histories) -> list[Ints]:
 def traits(clusters: list[Ints], features: sparse.csr_array) -> list[list[Trait]]:
     """Each cluster's most informative features, best first. `features` is films × features."""
     total = sum(map(len, clusters))
-    held = [features[cluster] for cluster in clusters]
-    everywhere = sum(films.sum(axis=0) for films in held)
+    everywhere = features[np.concatenate(clusters)].sum(axis=0)
     found = []
-    for films in held:
+    for cluster in clusters:
+        films = features[cluster]
         size, inside = films.shape[0], films.sum(axis=0)
         information = mutual_information(inside, size, everywhere, total)
         telling = np.flatnonzero((inside >= FEWEST_HOLDERS) & (inside * total > everywhere * size))
@@ -70,7 +70,7 @@ def mutual_information(both: Floats, first: int, second: Floats, total: int) -> 
     """Between two yes-or-no facts, from how often both hold and each holds in `total` cases."""
 
     def entropy(*counts: Floats | int) -> Floats:
-        return sum(special.entr(np.float64(1) * count / total) for count in counts)
+        return special.entr(np.array(counts, dtype=np.float64) / total).sum(axis=0)
 
     joint = entropy(both, first - both, second - both, total - first - second + both)
     return entropy(first, total - first) + entropy(second, total - second) - joint

@@ -22,7 +22,7 @@ class Overview(NamedTuple):
 
 def overviews(user: User | AnonymousUser) -> list[Overview]:
     """Every collection. Those that hold most of the member's likes, for their size, come first."""
-    covers = defaultdict(list)
+    covers: dict[int, list[Movie]] = defaultdict(list)
     firsts = Movie.objects.listed().filter(collected__rank__lt=COVERS).order_by("collected__rank")
     for movie in firsts.annotate(collection_id=F("collected__collection")):
         covers[movie.collection_id].append(movie)

@@ -26,7 +26,8 @@ NAMESAKES = 4  # how many of a collection's first films may lend it their title
 def conduct(survey: Survey, progress: Progress) -> None:
     if not (live := live_model()):
         raise JobFailed(gettext_noop("The model can't be read."))
-    films, names = [], []
+    films: list[list[int]] = []
+    names: list[Name] = []
     if len(live.raters) and (clusters := cluster_films(sample := _sample(live))):
         progress(gettext_noop("Naming collections"), 0.7)
         survey.panel = Panel.convene(sample, clusters, live.films.ids).to_bytes()

@@ -59,7 +59,7 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
     picker.answer(user=request.user, movie=_film(request, pk), stars=form.cleaned_data["stars"])
     this_round = picker.current_round(request.user)
     if not this_round.card:
-        return finish(request)
+        return _finish(request)
     return _page(request, this_round) if request.htmx else redirect("picker")
 
 
@@ -73,6 +73,10 @@ def undo(request: MemberRequest, pk: int) -> HttpResponse:
 @require_POST
 @member_required
 def finish(request: MemberRequest) -> HttpResponse:
+    return _finish(request)
+
+
+def _finish(request: MemberRequest) -> HttpResponse:
     picker.end_round(user=request.user)
     if request.user.ratings.exists():
         messages.success(request, _("Here is your list. Every film that you rate makes it better."))

@@ -28,14 +28,15 @@ LINKS_A_PAGE = 25
 @member_required
 def my_taste(request: MemberRequest) -> HttpResponse:
     found = profile(request.user)
+    decades = _timeline(found.decades)
     context = {
         "profile": found,
         "histogram": [
             (number_format(f"{half / 2:g}"), count) for half, count in enumerate(found.histogram, 1)
         ],
         "genres": [_bar(tally) for tally in found.genres[:GENRES_CHARTED]],
-        "decades": [(tally.label, tally.films) for tally in found.decades],
-        "decade": max(found.decades, key=lambda tally: tally.films, default=None),
+        "decades": decades,
+        "decade": max(decades, key=lambda column: column[1], default=None),
     }
     return render(request, "taste/taste.html", context)
 
@@ -61,6 +62,13 @@ def switch_link(request: MemberRequest, pk: int) -> HttpResponse:
         return render(request, "taste/switch.html", {"feature": feature, "muted": muted})
     text = _("%(name)s is switched off.") if muted else _("%(name)s is switched on.")
     return confirm(request, text % {"name": feature.label})
+
+
+def _timeline(decades: list[Tally]) -> list[tuple[str, int]]:
+    """With the empty decades between, so that the columns are to scale."""
+    films = {int(tally.name.removesuffix("s")): tally.films for tally in decades}
+    years = range(min(films), max(films) + 1, 10) if films else []
+    return [(_("%(decade)ss") % {"decade": year}, films.get(year, 0)) for year in years]
 
 
 def _bar(tally: Tally) -> tuple[str, int]:

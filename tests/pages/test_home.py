@@ -29,8 +29,8 @@ def test_ratings_without_a_model_say_what_is_coming(site, alice, pages_as):
 
 def test_an_empty_site_tells_its_admin_how_to_get_a_catalogue(admin, alice, pages_as):
     assertContains(pages_as(admin).get("/"), "Get a catalogue")
-    assertContains(pages_as(alice).get("/"), "Ask an admin")
-    assertContains(pages_as(None).get("/"), "sign in as its admin")
+    assertContains(pages_as(alice).get("/"), "bring in the ones")
+    assertContains(pages_as(None).get("/"), "sign in to get a catalogue")
     rate(user=admin, movie=make_movie(), stars=3)
     assertContains(pages_as(admin).get("/"), "been through every film")
 
