@@ -2,7 +2,6 @@
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -17,6 +16,7 @@ from filtering.models import TrainingRun, Trigger
 from filtering.status import site_status
 from movierec.jobs import services as jobs
 from movierec.pages.access import MemberRequest, admin_required
+from movierec.pages.refusals import refusal_as_message
 
 RUNS_A_PAGE = 10
 RUNS_PLOTTED = 30
@@ -66,11 +66,8 @@ def dashboard(request: MemberRequest) -> HttpResponse:
 @require_POST
 def make_live(request: MemberRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(TrainingRun, pk=pk)
-    try:
+    with refusal_as_message(request):
         runs.make_live(run)
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
-    else:
         messages.success(request, _("Run %(run)s is now live.") % {"run": run})
     return redirect("manage_training")
 

@@ -78,12 +78,15 @@ def set_mark(*, user: User, movie: Movie, kind: MarkKind, on: bool) -> None:
             Mark.objects.filter(user=user, movie=movie, kind=kind).delete()
 
 
-def log_viewing(*, user: User, movie: Movie, date: datetime.date) -> Viewing:
+def log_viewing(
+    *, user: User, movie: Movie, date: datetime.date, rewatch: bool | None = None
+) -> Viewing:
     if date > (timezone.now() + FURTHEST_ZONE).date():
         raise ValidationError({"date": _("That date is still to come.")})
     viewings = Viewing.objects.filter(user=user, movie=movie)
     with changing_taste(user):
-        rewatch = viewings.filter(date__lt=date).exists()
+        if rewatch is None:
+            rewatch = viewings.filter(date__lt=date).exists()
         viewing, _new = viewings.get_or_create(
             user=user, movie=movie, date=date, defaults={"rewatch": rewatch}
         )
