@@ -92,10 +92,7 @@ class Account(APIView):
         user = get_object_or_404(queries.members(), pk=pk)
         changes = AccountSerializer(data=request.data, partial=True)
         changes.is_valid(raise_exception=True)
-        given = changes.validated_data.get
-        services.change_standing(
-            user=user, is_admin=given("is_staff"), is_active=given("is_active")
-        )
+        services.change_standing(user=user, **changes.validated_data)
         return Response(AccountSerializer(user).data)
 
     @extend_schema(responses={204: None})

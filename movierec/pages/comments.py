@@ -25,7 +25,7 @@ LAST_REPLIES = 2
 
 class CommentForm(forms.Form):
     text = forms.CharField(label=gettext_lazy("Your comment"), widget=forms.Textarea({"rows": 8}))
-    spoiler = forms.BooleanField(label=gettext_lazy("This gives something away"), required=False)
+    spoiler = forms.BooleanField(label=gettext_lazy("Contains spoilers"), required=False)
 
 
 class NewCommentForm(CommentForm):

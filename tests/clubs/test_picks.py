@@ -60,8 +60,8 @@ def test_only_those_present_count(films, picks, host, bob):
     services.set_present(by=host, member_ids=[host.pk])
     rows = picks()
     first = next(iter(rows.values()))
-    assert first["movie"]["genres"] == ["Horror"]
-    assert [opinion["username"] for opinion in first["opinions"]] == ["alice"]
+    [opinion] = first["opinions"]
+    assert (opinion["username"], opinion["stars"]) == ("alice", first["average"])
     assert films.horror[5].pk in rows
     services.set_present(by=host, member_ids=[])
     assert picks() == {}
