@@ -1,84 +1,111 @@
-"""The model behind the interface."""
+"""The model behind the interface. Films come and go here as positions in the training data."""
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.linalg import lapack
 
-from filtering.engine.data import Content, Floats, Histories, Ints, TrainingData
-from filtering.engine.model import Model, Prediction, Reason, Tuning
+from filtering.engine.data import ABSENT, Content, Floats, Histories, Ints, Mask, TrainingData
+from filtering.engine.hybrid import reasons
+from filtering.engine.hybrid.content import Description
+from filtering.engine.hybrid.graph import Graph, learn_graph
+from filtering.engine.hybrid.head import head_size
+from filtering.engine.hybrid.members import highest
+from filtering.engine.hybrid.mix import mix_table
+from filtering.engine.hybrid.scoring import Scorer
+from filtering.engine.hybrid.stars import predict_stars
+from filtering.engine.hybrid.threads import in_parallel, thread_count
+from filtering.engine.hybrid.traits import WIDTH, unrated_traits
+from filtering.engine.hybrid.tuning import tune
+from filtering.engine.model import Model, Prediction, Ranking, Reason, Tuning
 
-RIDGE = 150.0
-HEAD = 6000
-
-
-def _inverse(gram: Floats) -> Floats:
-    if not len(gram):
-        return gram
-    gram[np.diag_indices_from(gram)] += RIDGE
-    lower = lapack.spotri(lapack.spotrf(gram, lower=True)[0], lower=True)[0]
-    return lower + np.tril(lower, -1).T
+BLOCK = 256  # members scored at once
 
 
 class Hybrid(Model):
     name = "hybrid"
 
     @classmethod
+    def tune(cls, data: TrainingData) -> Tuning:
+        return tune(data)
+
+    @classmethod
     def fit(cls, data: TrainingData, tuning: Tuning | None = None) -> Self:
-        histories = data.histories
-        counts = histories.popularity
-        stars = histories.matrix(histories.stars / 5)
-        if len(histories) < min(HEAD, histories.n_films):
-            head = np.arange(histories.n_films)
-            left = stars.T.toarray()
-            right = _inverse(stars @ left) @ left.T
-            kept = 1 - np.einsum("ij,ji->i", left, right)
-            edges = {"left": left, "right": right / kept}
-        else:
-            head = np.sort(np.argsort(-counts, kind="stable")[:HEAD])
-            stars = stars[:, head]
-            inverse = _inverse((stars.T @ stars).toarray())
-            edges = {"left": -inverse / inverse.diagonal()}
-        mean = (histories.stars.sum() + 3.5) / (len(histories.stars) + 1)
-        totals = np.bincount(histories.films, histories.stars, histories.n_films)
-        means = ((totals + 5 * mean) / (counts + 5)).astype(np.float32)
-        prior = (1e-3 * np.log1p(counts) * (means - 2.5)).astype(np.float32)
-        return cls(edges | {"head": head, "means": means, "prior": prior})
+        tuning = tuning or {}
+        arrays = learn_graph(data, tuning.get("ridge", 1.0))
+        return cls({**arrays, "mix": mix_table(tuning.get("mix", {}))})
 
     @classmethod
     def memory_needed(cls, data: TrainingData) -> int:
-        return 16 * min(HEAD, len(data.histories)) * data.histories.n_films
+        histories, features = data.histories, data.content.features
+        head = head_size(np.sort(histories.popularity)[::-1])
+        edges = 32 * head**2
+        ratings = 56 * len(histories.films) + 1200 * len(histories)
+        films = 24 * WIDTH * histories.n_films + 64 * features.nnz + 1400 * features.shape[1]
+        return edges + ratings + films + thread_count() * 2**25
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(self.arrays)
 
     def score(self, histories: Histories) -> Floats:
-        head = self.arrays["head"]
-        scores = np.tile(self.arrays["prior"], (len(histories), 1))
-        paths = histories.matrix((histories.stars - 2) / 3)[:, head] @ self.arrays["left"]
-        scores[:, head] += paths @ self.arrays["right"] if "right" in self.arrays else paths
+        scores = np.empty((len(histories), histories.n_films), dtype=np.float32)
+
+        def fill(rows: Ints) -> None:
+            by_number = Scorer(self.graph, histories.take(rows)).everything()
+            scores[rows] = by_number.take(self.graph.numbers, axis=1)
+
+        in_parallel(fill, _blocks(histories))
         return scores
 
+    def top(self, histories: Histories, n: int, allowed: Mask | None = None) -> Ranking:
+        films = np.empty((len(histories), n), dtype=np.int32)
+        scores = np.empty((len(histories), n), dtype=np.float32)
+        by_number = None if allowed is None else allowed[self.graph.films]
+
+        def fill(rows: Ints) -> None:
+            numbers, scores[rows] = Scorer(self.graph, histories.take(rows)).top(n, by_number)
+            listed = numbers != ABSENT
+            numbers[listed] = self.graph.films[numbers[listed]]
+            films[rows] = numbers
+
+        in_parallel(fill, _blocks(histories))
+        return Ranking(films, scores)
+
     def predict(self, histories: Histories, members: Ints, films: Ints) -> Prediction:
-        means = self.arrays["means"]
-        residuals = histories.stars - means[histories.films]
-        bias = np.bincount(histories.members, residuals, len(histories)) / (histories.counts + 5)
-        stars = np.clip(means[films] + bias[members], 0.5, 5).astype(np.float32)
-        return Prediction(stars, np.full(len(stars), 0.9, dtype=np.float32))
+        stars, spread = np.empty((2, len(films)), dtype=np.float32)
+        order = np.argsort(members, kind="stable")
+        asking, starts = np.unique(np.asarray(members)[order], return_index=True)
+        for member, pairs in zip(asking, np.split(order, starts)[1:], strict=True):
+            traits = self.graph.traits[self.graph.numbers[np.asarray(films)[pairs]]]
+            stars[pairs], spread[pairs] = self._stars(histories, member, traits)
+        return Prediction(stars, spread)
 
     def explain(self, history: Histories, films: Ints) -> list[list[Reason]]:
-        count = len(history.films)
-        alone = Histories.from_ratings(
-            np.arange(count), history.films, history.stars, shape=(count, history.n_films)
-        )
-        parts = (self.score(alone) - self.arrays["prior"])[:, films]
-        return [
-            [
-                Reason("film", int(history.films[i]), float(part[i]))
-                for i in np.argsort(-part)[:3]
-                if part[i] > 0
-            ]
-            for part in parts.T
-        ]
+        return reasons.explain(self.graph, history, self.graph.numbers[films]) if len(films) else []
 
-    def judge_new(self, history: Histories, content: Content) -> tuple[Floats, Prediction] | None:
-        return None
+    def similar(self, film: int, n: int) -> Ints:
+        return self.graph.films[reasons.similar(self.graph, self.graph.numbers[film], n)]
+
+    def judge_new(self, history: Histories, content: Content) -> tuple[Floats, Prediction]:
+        description = Description(content, self.graph.arrays)
+        traits = unrated_traits(description, self.graph.arrays)
+        scorer = Scorer(self.graph, history)
+        linked = (
+            scorer.tail_weights["links"] * (scorer.signals.links @ description.rare.T).toarray()
+        )
+        return (scorer.by_traits(traits) + linked)[0], self._stars(history, 0, traits)
+
+    def _stars(self, histories: Histories, member: int, traits: Floats) -> Prediction:
+        own = slice(histories.indptr[member], histories.indptr[member + 1])
+        rated = self.graph.numbers[histories.films[own]]
+        return predict_stars(self.graph, rated, histories.stars[own], traits)
+
+
+def _blocks(histories: Histories) -> list[Ints]:
+    """Rows in blocks. Members without an order go together, as their blocks skip those signals."""
+    has_order = highest(histories, histories.times) > -highest(histories, -histories.times)
+    rows = np.argsort(has_order, kind="stable")
+    return [rows[start : start + BLOCK] for start in range(0, len(rows), BLOCK)]

@@ -1,0 +1,77 @@
+"""The trained graph: learning its arrays, and reading them back."""
+
+from __future__ import annotations
+
+from functools import cached_property, partial
+
+import numpy as np
+from scipy import sparse
+
+from filtering.engine.arrays import unpack
+from filtering.engine.data import Content, Ints, TrainingData
+from filtering.engine.hybrid.algebra import floats, gram
+from filtering.engine.hybrid.content import Description, learn_vocabulary
+from filtering.engine.hybrid.head import REFERENCE, head_size
+from filtering.engine.hybrid.members import renumber
+from filtering.engine.hybrid.order import learn_order
+from filtering.engine.hybrid.taste import head_ratings, learn_kin, learn_taste
+from filtering.engine.hybrid.threads import in_parallel
+from filtering.engine.hybrid.traits import learn_traits
+from filtering.engine.model import Arrays
+
+
+def learn_graph(data: TrainingData, ridge: float, head: int | None = None) -> Arrays:
+    popularity = data.histories.popularity
+    films = np.argsort(-popularity, kind="stable").astype(np.int32)
+    numbers = np.argsort(films).astype(np.int32)
+    head = head_size(popularity[films]) if head is None else head
+    histories = renumber(data.histories, numbers)
+    content = Content(data.content.features[films], data.content.kinds, data.content.years[films])
+    arrays = {
+        "films": films,
+        "numbers": numbers,
+        "years": floats(content.years),
+        **learn_vocabulary(content),
+    }
+    ratings = head_ratings(histories, head)
+    parts = [
+        partial(learn_traits, histories, Description(content, arrays)),
+        partial(learn_taste, ratings, gram(ratings), ridge),
+        partial(learn_order, histories, head),
+        partial(learn_kin, histories, head),
+    ]
+    for learned in in_parallel(lambda learn: learn(), parts):
+        arrays |= learned
+    return arrays
+
+
+class Graph:
+    """Every array is in the model's own film numbers: `films[number]` is the film's position."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        # Plain views, as every operation on NumPy's memory-map class pays for a Python call.
+        self.arrays = {name: np.asarray(array) for name, array in arrays.items()}
+        self.films = self.arrays["films"]
+        self.numbers = self.arrays["numbers"]
+        self.years = self.arrays["years"]
+        self.traits = self.arrays["traits"]
+        self.head = self.arrays["taste"].shape[1]
+        self.reference = min(REFERENCE, self.head)
+
+    @cached_property
+    def rare(self) -> sparse.csr_array:
+        """films × features"""
+        return unpack(self.arrays, "rare")
+
+    @cached_property
+    def rare_films(self) -> sparse.csr_array:
+        """features × films"""
+        return unpack(self.arrays, "rare_films")
+
+    @cached_property
+    def kin(self) -> sparse.csr_array:
+        return unpack(self.arrays, "kin")
+
+    def columns(self, extra: Ints | None) -> slice | Ints:
+        """The films that `follow` gives for `extra`."""
+        return slice(self.head) if extra is None else np.append(np.arange(self.reference), extra)

@@ -1,0 +1,59 @@
+"""The head: the most rated films, which have a dense edge between every two.
+
+Inside the model films are numbered by falling popularity, so the head is the first numbers.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import sparse
+
+from filtering.engine.data import Floats, Ints
+
+SMALL_HEAD = 1024  # up to this many, every rated film is in the head
+LARGEST_HEAD = 4096
+RATINGS_SHARE = 0.97
+FEWEST_RATINGS = 4
+TILE = 128
+# Scores are measured against this many of the most rated films.
+REFERENCE = 2 * TILE
+
+
+def head_size(popularity: Ints) -> int:
+    """`popularity` is in falling order."""
+    enough = np.searchsorted(np.cumsum(popularity), RATINGS_SHARE * popularity.sum()) + 1
+    worthwhile = min(enough, np.count_nonzero(popularity >= FEWEST_RATINGS), LARGEST_HEAD)
+    return int(max(worthwhile, min(np.count_nonzero(popularity), SMALL_HEAD)))
+
+
+def to_tiles(edges: Floats) -> Floats:
+    """source × target edges as strips of targets, each small enough to stay in the CPU's cache."""
+    size = len(edges)
+    tiles = np.zeros((-(-size // TILE), size, TILE), dtype=np.float32)
+    for tile, start in zip(tiles, range(0, size, TILE), strict=True):
+        tile[:, : size - start] = edges[:, start : start + TILE]
+    return tiles
+
+
+def between(tiles: Floats, sources: Ints, targets: Ints) -> Floats:
+    """sources × targets edges."""
+    return tiles[targets // TILE, sources[:, None], targets % TILE]
+
+
+def follow(weights: sparse.csr_array, tiles: Floats, extra: Ints | None = None) -> Floats:
+    """members × head `weights`, times the edges.
+
+    The result covers the whole head or, given `extra`, the reference films and then those.
+    """
+    width = tiles.shape[1] if extra is None else min(REFERENCE, tiles.shape[1])
+    result = np.zeros((weights.shape[0], width + (0 if extra is None else len(extra))), np.float32)
+    if not weights.nnz:
+        return result
+    for start in range(0, width, TILE):
+        end = min(start + TILE, width)
+        result[:, start:end] = (weights @ tiles[start // TILE])[:, : end - start]
+    if extra is not None:
+        sources, places = np.unique(weights.indices, return_inverse=True)
+        compact = sparse.csr_array((weights.data, places, weights.indptr))
+        result[:, width:] = compact @ between(tiles, sources, extra)
+    return result

@@ -1,0 +1,62 @@
+"""Predicted stars: a Bayesian ridge regression for each member, on the traits of their films."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.linalg import lapack
+
+from filtering.engine.data import Floats, Ints
+from filtering.engine.hybrid import traits as t
+from filtering.engine.hybrid.algebra import unit
+from filtering.engine.hybrid.graph import Graph
+from filtering.engine.method import HIGHEST, LOWEST
+from filtering.engine.model import Prediction
+
+# Before any rating: the variance, in stars², of how far a member leans along each trait.
+LEANINGS = {
+    "generosity": 0.16,
+    "audience": 0.08,
+    "opinion": 1.0,
+    "features": 0.06,
+    "era": 0.03,
+    "quality": 0.05,
+    "fame": 0.008,
+}
+NOISE = 0.6
+NOISE_RATINGS = 12  # a member's own noise is believed once they have about this many ratings
+FILM_DOUBT = 1.0  # the variance of a film's quality is this over (its ratings + 6)
+
+
+def predict_stars(graph: Graph, rated: Ints, stars: Floats, traits: Floats) -> Prediction:
+    """For a member who gave `stars` to the films numbered `rated`, and films with these traits."""
+    known, expected, doubt = _regressors(graph, graph.traits[rated])
+    surprises = stars - expected
+    weighted = known.T / (NOISE + doubt)
+    factor, _ = lapack.dpotrf(weighted @ known + np.eye(known.shape[1]), lower=True)
+    evidence = lapack.dtrtrs(factor, weighted @ surprises, lower=True)[0]
+    # 1 for a member who is as predictable as most, and more for an erratic one.
+    misfit = surprises @ (surprises / (NOISE + doubt)) - evidence @ evidence
+    erratic = (misfit + NOISE_RATINGS) / (len(rated) + NOISE_RATINGS)
+
+    wanted, expected, doubt = _regressors(graph, traits)
+    whitened = lapack.dtrtrs(factor, wanted.T, lower=True)[0] if len(wanted) else wanted.T
+    variance = erratic * (NOISE + doubt + np.square(whitened).sum(axis=0))
+    predicted = np.clip(expected + evidence @ whitened, LOWEST, HIGHEST)
+    return Prediction(predicted.astype(np.float32), np.sqrt(variance).astype(np.float32))
+
+
+def _regressors(graph: Graph, traits: Floats) -> tuple[np.ndarray, Floats, Floats]:
+    """Each film's regressors, its stars from an average member, and the variance of those."""
+    centred = traits - graph.arrays["usual_traits"]
+    parts = {
+        "generosity": np.ones((len(traits), 1)),
+        "audience": unit(traits[:, t.AUDIENCE]),
+        "opinion": traits[:, t.OPINION],
+        "features": centred[:, t.FEATURES],
+        "era": centred[:, t.ERA],
+        "quality": centred[:, [t.QUALITY]],
+        "fame": centred[:, [t.FAME]],
+    }
+    regressors = np.hstack([LEANINGS[name] ** 0.5 * part for name, part in parts.items()])
+    raters = np.exp(traits[:, t.FAME]) * float(graph.arrays["members"][0] + 1)
+    return regressors, graph.arrays["mean"] + traits[:, t.QUALITY], FILM_DOUBT / (raters + 5)
