@@ -50,8 +50,7 @@ def list_quality(model, known, cards, left_out, hits):
     """The nDCG@10 of each newcomer who has a hit, after answering their cards."""
     stars = np.take_along_axis(known, cards, axis=1)
     members, turns = np.nonzero(stars)
-    # The site stamps each answer with its time, so the model sees the order of the cards.
-    times = 1_700_000_000 + 5 * turns
+    times = np.full(len(members), 1_700_000_000)  # as on the site, one time for the sitting
     answered = Histories.from_ratings(
         members, cards[members, turns], np.ceil(stars[members, turns]), times, shape=known.shape
     )

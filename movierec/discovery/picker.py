@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 
 from filtering.popular import eligible
 from movierec.discovery.models import Answer, Survey
@@ -19,6 +19,7 @@ from movierec.users.models import User
 CARDS = 10
 FEWEST_RATINGS = 3  # a round goes on until it has this many to make a list from
 SHORTLIST = 30
+SITTING_SECONDS = 1800
 
 
 class Answered(NamedTuple):
@@ -60,7 +61,7 @@ def answer(*, user: User, movie: Movie, stars: float | None) -> None:
         # A rating from elsewhere is no answer: undoing the answer would erase it.
         rated_elsewhere = not ours and user.ratings.filter(movie=movie).exists()
         if stars is not None:
-            rate(user=user, movie=movie, stars=stars)
+            _rate_in_sitting(user, movie, stars)
         elif ours:
             clear_rating(user=user, movie=movie)
         if not (ours or rated_elsewhere):
@@ -82,6 +83,17 @@ def end_round(*, user: User) -> None:
 
 def _current(user: User) -> QuerySet[Answer]:
     return Answer.objects.filter(user=user, current=True).order_by("pk")
+
+
+def _rate_in_sitting(user: User, movie: Movie, stars: float) -> None:
+    """Give the ratings of a sitting one time.
+
+    The model learns from the order of a member's ratings, and this order is the picker's doing.
+    """
+    earlier = user.ratings.filter(movie__in=_current(user).values("movie"))
+    sitting = earlier.aggregate(time=Max("time", default=0))["time"]
+    if rate(user=user, movie=movie, stars=stars).time - sitting < SITTING_SECONDS:
+        user.ratings.filter(movie=movie).update(time=sitting)
 
 
 def _panel_card(user: User, panel: Panel, stars: dict[int, float]) -> Movie | None:

@@ -1,4 +1,5 @@
 import pytest
+from django.db.models import F
 
 from movierec.discovery import picker
 from movierec.ratings.models import MarkKind
@@ -55,6 +56,14 @@ def test_the_cards_follow_the_answers(trained_site, alice, bob):
     hers = play(alice, lambda card: 5 if card in trained_site.horror else None)
     his = play(bob, lambda card: 5 if card in trained_site.comedy else None)
     assert len(set(hers) & set(trained_site.horror)) > len(set(his) & set(trained_site.horror))
+
+
+@pytest.mark.parametrize(("pause", "times"), [(60, 1), (86_400, 2)])
+def test_the_ratings_of_a_sitting_carry_no_order(pause, times, alice):
+    picker.answer(user=alice, movie=make_movie("Heat"), stars=4)
+    alice.ratings.update(time=F("time") - pause)
+    picker.answer(user=alice, movie=make_movie("Up"), stars=4)
+    assert len(set(alice.ratings.values_list("time"))) == times
 
 
 def test_an_answer_can_be_changed_and_taken_back(alice):
