@@ -58,12 +58,12 @@ def read_rows(
 
 def source_id(row: Row, column: str) -> int:
     value = row.integer(column)
+    if value is not None and 0 <= value <= LARGEST_ID:
+        return value
     name = column.removesuffix("id") + "Id"
     if value is None:
         raise BadValue("The %(column)s is missing.", column=name)
-    if not 0 <= value <= LARGEST_ID:
-        raise BadValue("%(value)s can't be a %(column)s.", value=value, column=name)
-    return value
+    raise BadValue("%(value)s can't be a %(column)s.", value=value, column=name)
 
 
 def imdb_id(row: Row) -> int | None:

@@ -50,6 +50,8 @@ class Row:
         return value
 
     def integer(self, *names: str) -> int | None:
+        if (text := self.text(*names)).isdecimal() and len(text) < 16:
+            return int(text)
         value = self.number(*names)
         if value is not None and not value.is_integer():
             raise BadValue(gettext_noop("“%(value)s” is not a whole number."), value=f"{value:g}")
@@ -59,7 +61,7 @@ class Row:
         """Refuse a row whose cells have slipped, as after a separator that wasn't quoted."""
         if self.broken:
             raise BadValue(gettext_noop("A quotation mark is never closed."))
-        if any(cell.strip() for cell in self.cells[self.width :]):
+        if len(self.cells) > self.width and any(cell.strip() for cell in self.cells[self.width :]):
             raise BadValue(gettext_noop("The row has more cells than there are columns."))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from movierec.files.text import tidy
 from movierec.movies.genres import genre_name
@@ -52,13 +53,8 @@ class Facts:
             title, others = "", [title, *others] if title else []
         features = {}
         for kind in STATED_KINDS:
-            names = _names(self.features.get(kind, ()), LONGEST_NAME)
-            if kind == "genre":
-                names = _names(map(genre_name, names), LONGEST_NAME)
-            elif kind == "keyword":
-                names = _names(map(str.lower, names), LONGEST_NAME)
-            if names:
-                features[kind] = tuple(names[:MOST_OF_A_KIND])
+            if (given := self.features.get(kind)) and (names := _feature_names(kind, *given)):
+                features[kind] = names
         return Facts(
             title=title,
             year=_within(self.year, YEARS),
@@ -112,6 +108,14 @@ class Facts:
 def plot_words(plot: str) -> list[str]:
     telling = {word for word in words(plot) if 3 <= len(word) <= 30} - _COMMON_WORDS
     return sorted(telling)
+
+
+@lru_cache(maxsize=2048)  # A data set's films share a few hundred lists of genres.
+def _feature_names(kind: str, *given: str) -> tuple[str, ...]:
+    names = _names(given, LONGEST_NAME)
+    if kind in ("genre", "keyword"):
+        names = _names(map(genre_name if kind == "genre" else str.lower, names), LONGEST_NAME)
+    return tuple(names[:MOST_OF_A_KIND])
 
 
 def _names(texts: Iterable[str], longest: int) -> list[str]:

@@ -52,7 +52,7 @@ def parse_title(text: str) -> ParsedTitle:
 
 def article_first(title: str, *, original: bool = False) -> str:
     """`Prestige, The` is The Prestige, and `Avventura, L'` is L'Avventura."""
-    if not (match := _TRAILING_WORD.fullmatch(title)):
+    if ", " not in title or not (match := _TRAILING_WORD.fullmatch(title)):
         return title
     name, article, subtitle = match[1], match[2], match[3] or ""
     if article[-1] in "'’":
@@ -67,9 +67,10 @@ def article_first(title: str, *, original: bool = False) -> str:
 
 def fold(text: str) -> str:
     """In lower case, without accents or apostrophes, and with & spelled out."""
-    if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text)
-        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    if text.isascii():
+        return text.lower().replace("&", " and ").replace("'", "").replace("`", "")
+    letters = unicodedata.normalize("NFKD", text)
+    text = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return text.casefold().translate(_PLAIN)
 
 
