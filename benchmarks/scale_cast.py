@@ -1,5 +1,6 @@
 """The people that the scale benchmarks act as. This runs inside the site being measured."""
 
+import io
 import re
 import secrets
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from movierec.clubs import services as clubs
 from movierec.comments.services import write_comment
 from movierec.discovery import tasks as discovery
 from movierec.discovery.models import Collection, Survey
+from movierec.imports.services import import_now
 from movierec.movies.models import Feature, Movie
 from movierec.ratings.models import MarkKind
 from movierec.ratings.services import rate, set_mark
@@ -96,6 +98,10 @@ def _admin() -> User:
             rate(user=person, movie=film, stars=2 + film.pk % 4)
             if film in films[:25]:
                 write_comment(user=person, movie=films[0], text="Worth seeing twice.")
+    sheet = "Title,Year,Rating\n" + "".join(
+        f'"{film.title}",{film.year},4.5\n' for film in films[-20:]
+    )
+    import_now(user=user, file=io.BytesIO(sheet.encode()), name="ratings.csv", scale=5)
     for n, film in enumerate(films[4::5][:60]):
         set_mark(user=user, movie=film, kind=list(MarkKind)[n % 3], on=True)
     return user

@@ -30,6 +30,11 @@ WITHOUT_SCHEMA = {
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "movierec.settings")
     arguments = sys.argv[1:]
+    if arguments in (["version"], ["--version"]):
+        from importlib.metadata import version
+
+        print(version("movierec"))
+        return
     if "runserver" not in arguments:
         # The system checks import every page, which is slow. `movierec check` runs them.
         BaseCommand.requires_system_checks = []
@@ -39,6 +44,8 @@ def main() -> None:
             ensure_current()
     except ImproperlyConfigured as error:
         sys.exit(f"A setting is wrong: {error}")
+    except OSError as error:
+        sys.exit(f"The data folder can't be used; set MOVIEREC_HOME to another. {error}")
     except OperationalError as error:
         sys.exit(f"The database can't be used: {str(error).strip()}")
     execute_from_command_line(["movierec", *arguments])

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponseBadRequest, HttpResponseBase
 
-from movierec.operations.health import healthz
+from movierec.operations.health import database_answers, healthz
 from movierec.operations.logs import route
 from movierec.operations.metrics import count_request
 
@@ -22,7 +22,7 @@ UNKNOWN_HOST = (
 
 
 class FrontDoor:
-    """Answers health probes, explains a refused host name, and counts and logs the rest."""
+    """Answers health probes, tells an outage from a bug, and counts and logs requests."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
@@ -39,6 +39,9 @@ class FrontDoor:
         started = time.perf_counter()
         response = self.get_response(request)
         seconds = time.perf_counter() - started
+        if response.status_code == 500 and not database_answers():
+            response.status_code = 503
+            response["Retry-After"] = 5
         if not request.path.startswith("/static/"):
             _record(request, response.status_code, seconds)
         return response

@@ -26,8 +26,8 @@ from granian.log import LogLevels
 from movierec.operations import static
 from movierec.operations.processes import compute_on_one_thread, exit_after
 
-# Python runs one at a time; the others wait for the database.
-THREADS = 3
+# In each worker. Python runs one at a time; the others wait for the database or an upload.
+THREADS = min(5, 2 * multiprocessing.cpu_count() + 1)
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 

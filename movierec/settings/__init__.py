@@ -40,6 +40,8 @@ behind_tls = site.scheme == "https"
 if behind_tls:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = site.netloc
+    SECURE_REDIRECT_EXEMPT = ["^metrics$"]  # A scraper asks each web server directly.
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     # HSTS for subdomains, and preloading, would bind the operator's other sites as well.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
@@ -217,7 +219,10 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "movierec API",
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
-    "ENUM_NAME_OVERRIDES": {"ModelEnum": "filtering.engine.registry.MODELS"},
+    "ENUM_NAME_OVERRIDES": {
+        "ModelEnum": "filtering.engine.registry.MODELS",
+        "EnrichmentKindEnum": "movierec.enrichment.models.EnrichmentJob.Kind",
+    },
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -148,7 +148,8 @@ def test_postgresql_crashing_during_a_training(community, serve, postgresql):
         with postgresql.stopped(signal.SIGQUIT):
             worker.resume()
             assert community.site.client().get("/healthz").status_code == 503
-            community.site.client(community.alice.token).get("/api/v1/recommendations/")
+            alice = community.site.client(community.alice.token)
+            assert alice.put("/api/v1/movies/1/rating/", json={"rating": 5}).status_code == 503
         community.assert_served()
         state, _, role = community.wait_for_run(run)
     assert (state, role) == ("done", "live")

@@ -15,6 +15,7 @@ def test_the_deployment_checks_pass_behind_a_tls_proxy(site):
         ("MOVIEREC_URL", "films.example.org"),
         ("MOVIEREC_RETRAIN_MINUTES", "hourly"),
         ("DATABASE_URL", "localhost/movierec"),
+        ("MOVIEREC_HOME", f"{__file__}/home"),
         ("REDIS_URL", "localhost:6379"),
     ],
 )
