@@ -11,6 +11,8 @@ pytestmark = pytest.mark.browser
 MORE = ["/search/?q=horror", "/films/?q=zzz", "/lists/seen/"]
 # These show a visitor something else than a member. The rest are looked at once.
 PUBLIC = ["home", "movie", "for_you", "club_join"]
+CHANGEABLE = ["color-contrast", "link-in-text-block", "link-name", "scrollable-region-focusable"]
+UNFOLD = "document.querySelectorAll('main details:not(.menu)').forEach(part => part.open = true)"
 
 
 def faults(page, violations):
@@ -20,7 +22,7 @@ def faults(page, violations):
     found = violations(page)
     page.emulate_media(color_scheme="dark")
     page.set_viewport_size(PHONE)
-    found += violations(page, runOnly=["cat.color", "cat.keyboard", "link-name", "button-name"])
+    found += violations(page, runOnly=CHANGEABLE)
     if page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]:
         found.append(f"{page.url} scrolls sideways on a phone")
     return found
@@ -41,9 +43,7 @@ def test_every_page(page_as, pages_as, violations, trained_site, admin, alice, c
                 assert "default-src 'self'" in response["Content-Security-Policy"]
                 assert "unsafe" not in response["Content-Security-Policy"]
                 page.goto(url)
-                page.evaluate(
-                    "document.querySelectorAll('main details:not(.menu)').forEach(d => d.open = true)"
-                )
+                page.evaluate(UNFOLD)
                 found += faults(page, violations)
                 if response.status_code != 200:
                     console_errors.remove(next(e for e in console_errors if page.url in e))
