@@ -6,6 +6,7 @@ const KEYBOARD_PAUSE_MS = 600;
 
 // Arrow keys pass through stars on the way to the one that is meant, so they wait for a pause.
 let pending;
+let keyed; // the stars that someone is working by keyboard
 
 function savePending() {
   const form = pending?.form;
@@ -18,9 +19,9 @@ function forgetPending() {
   pending = undefined;
 }
 
-on("change", ".rater", (form, { target }) => {
+on("change", ".rater", (form) => {
   forgetPending();
-  if (!target.matches(":focus-visible")) form.requestSubmit();
+  if (!form.contains(keyed)) form.requestSubmit();
   // Saving closes the sheet, so there it waits for Enter.
   else if (form.closest("dialog")) pending = { form };
   else pending = { form, timer: setTimeout(savePending, KEYBOARD_PAUSE_MS) };
@@ -28,18 +29,22 @@ on("change", ".rater", (form, { target }) => {
 
 on("keydown", ".rater-stars", (stars, event) => {
   const form = stars.closest("form");
+  keyed = stars;
   if (event.key === "Enter") {
     event.preventDefault();
     savePending();
     refreshWhenDone(form);
   } else if (["Delete", "Backspace"].includes(event.key) && form.querySelector(":checked")) {
     forgetPending();
-    form.requestSubmit(form.querySelector(".rater-clear"));
+    form.querySelector(".rater-clear").click();
   }
 });
 
+on("pointerdown", ".rater-stars", () => (keyed = null));
+
 on("focusout", ".rater-stars", (stars, { relatedTarget }) => {
   if (stars.contains(relatedTarget)) return;
+  keyed = null;
   savePending();
   refreshWhenDone(stars.closest("form"));
 });
@@ -65,7 +70,7 @@ document.addEventListener("stance", ({ detail }) => {
     for (const form of holder.querySelectorAll(".rater")) showStars(form, stars);
   }
   stale = true;
-  if (!document.querySelector("[data-live] .rater-stars :focus-visible")) refreshLists();
+  if (!keyed?.closest("[data-live]")) refreshLists();
 });
 
 function showStars(form, stars) {
