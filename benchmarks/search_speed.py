@@ -48,7 +48,9 @@ def make_queries() -> dict[str, list[tuple[str, str]]]:
     from movierec.movies.queries import people
 
     draw = random.Random(1)
-    titles, counts = zip(*Movie.objects.values_list("title", "rating_count"), strict=True)
+    titles, counts = zip(
+        *Movie.objects.order_by("pk").values_list("title", "rating_count"), strict=True
+    )
     wanted = draw.choices(titles, counts, k=QUERIES)
     names = [person.name for person in people()[:QUERIES]]
     return {
@@ -70,7 +72,7 @@ def grow() -> None:
     from movierec.movies.services import add_movies
 
     draw = random.Random(0)
-    real = list(Movie.objects.all())
+    real = list(Movie.objects.order_by("pk"))
     words = [word for movie in real for word in movie.title.split()]
     names = [person.name.split() for person in people()]
 

@@ -58,16 +58,17 @@ def candidates(source: Source, terms: list[Term]) -> set[Candidate]:
     holds = " AND ".join(f"({' OR '.join(['search_text LIKE %s'] * len(t))})" for t in terms)
     patterns = [f"% {word}%" for term in terms for word in term]
     columns = f"id, search_text, {source.fame}, {source.year_and_listed}"
+    # A subquery a row, not a join, which PostgreSQL would answer by reading the whole table.
+    fits = f"(SELECT 1 FROM {source.table} WHERE id = {source.link} AND {holds}) IS NOT NULL"
     run = (
-        f"SELECT * FROM (SELECT {columns} FROM {source.words}"
-        f" JOIN {source.table} ON id = {source.link} WHERE word >= %s AND word < %s"
-        f" AND {holds} ORDER BY word, {source.link} LIMIT {RUN}) AS run"
+        f"SELECT * FROM (SELECT {source.link} FROM {source.words} WHERE word >= %s AND word < %s"
+        f" AND {fits} ORDER BY word, {source.link} LIMIT {RUN}) AS run"
     )
-    found = rows(
-        " UNION ALL ".join([run] * len(leads)),
-        [value for word in leads for value in [word, word + LAST, *patterns]],
-    )
-    if len(found) >= RUN or leads[0] in STOP_WORDS:
+    params = [value for word in leads for value in [word, word + LAST, *patterns]]
+    ids = [pk for (pk,) in rows(" UNION ALL ".join([run] * len(leads)), params)]
+    sql = f"SELECT {columns} FROM {source.table} WHERE id IN ({marks(ids)})"
+    found = rows(sql, ids) if ids else []
+    if len(ids) >= RUN or leads[0] in STOP_WORDS:
         found += rows(
             f"SELECT * FROM (SELECT {columns} FROM {source.table} ORDER BY {source.fame} DESC, id"
             f" LIMIT {BEST_KNOWN}) AS known WHERE {holds} LIMIT {RUN // 2}",
@@ -103,14 +104,17 @@ def films_of(people: Sequence[int], limit: int) -> list[tuple[Candidate, int]]:
 
 def known_words(spellings: Sequence[str], stem: str) -> list[str]:
     """Those of the spellings that are in a title or a name, and the first words with this stem."""
-    each = (
-        f"SELECT word FROM {{0}} WHERE word IN ({marks(spellings)}) UNION SELECT * FROM"
-        " (SELECT DISTINCT word FROM {0} WHERE word >= %s AND word < %s"
+    tables = [FILMS.words, PERSONS.words]
+    known = ", ".join(f"(SELECT 1 FROM {table} WHERE word = column1 LIMIT 1)" for table in tables)
+    runs = "".join(
+        f" UNION SELECT * FROM (SELECT DISTINCT word FROM {table} WHERE word >= %s AND word < %s"
         f" ORDER BY word LIMIT {RUN}) AS run"
+        for table in tables
     )
     found = rows(
-        " UNION ".join(each.format(source.words) for source in (FILMS, PERSONS)),
-        [*spellings, stem, stem + LAST] * 2,
+        f"SELECT column1 FROM (VALUES {', '.join(['(%s)'] * len(spellings))}) AS spellings"
+        f" WHERE COALESCE({known}) IS NOT NULL {runs}",
+        [*spellings, *[stem, stem + LAST] * len(tables)],
     )
     return [word for (word,) in found]
 

@@ -74,6 +74,8 @@ class Feature(models.Model):
     @property
     def label(self) -> str:
         """Its name in the reader's language."""
+        if self.kind == FeatureKind.DECADE:
+            return gettext("%(decade)ss") % {"decade": self.name.removesuffix("s")}
         return genre_label(self.name) if self.kind == FeatureKind.GENRE else self.name
 
 

@@ -9,8 +9,7 @@ from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from django.db.models import (
-    Exists,
-    F,
+    Case,
     ForeignKey,
     ManyToOneRel,
     Max,
@@ -18,11 +17,16 @@ from django.db.models import (
     OuterRef,
     QuerySet,
     Subquery,
+    TextField,
+    Value,
+    When,
 )
+from django.db.models.functions import Cast, NullIf, StrIndex
+from django.db.models.lookups import IsNull, Range
 from django.utils.translation import gettext_lazy as _
 
 from movierec.movies.facts import STATED_KINDS, Facts
-from movierec.movies.genres import genre_name
+from movierec.movies.genres import GENRES, genre_name
 from movierec.movies.models import (
     Feature,
     FeatureKind,
@@ -32,16 +36,18 @@ from movierec.movies.models import (
     Title,
     year_or,
 )
-from movierec.movies.titles import title_key
+from movierec.movies.titles import YEARS, title_key
 
 K = TypeVar("K")
 
+# What stands for an unknown year, so that such films come last.
+UNKNOWN_YEARS = {"newest": 0, "oldest": 9999}
 # Each has an index in Movie.Meta.
 ORDERS = {
     "popular": ["-rating_count", "id"],
     "best": ["-esteem", "id"],
-    "newest": [year_or(0).desc(), "id"],
-    "oldest": [year_or(9999).asc(), "id"],
+    "newest": [year_or(UNKNOWN_YEARS["newest"]).desc(), "id"],
+    "oldest": [year_or(UNKNOWN_YEARS["oldest"]).asc(), "id"],
     "title": ["sort_key", "id"],
     "added": ["-id"],
 }
@@ -54,7 +60,7 @@ SORTS = {
     "added": _("Recently added"),
 }
 # Up to this many films are quicker fetched and sorted than met while walking a sorted index.
-FEW = 400
+FEW = 150
 
 
 @dataclass(frozen=True)
@@ -66,23 +72,48 @@ class Selection:
     year_to: int | None = None
     feature_id: int | None = None
 
-    def narrow(self, movies: MovieQuerySet, *, walking: bool = True) -> MovieQuerySet:
-        """With `walking`, in terms that leave the database no index but that of the order."""
+    def narrow(self, movies: MovieQuerySet) -> MovieQuerySet:
+        """In terms that let the database use any index."""
+        for links in self._links():
+            movies = movies.filter(pk__in=links.values("movie"))
+        return self.within_years(movies)
+
+    def sift(self, movies: MovieQuerySet) -> MovieQuerySet:
+        """The same, as tests of one film at a time.
+
+        No index serves a test for NULL of an expression, and planners expect nearly every row to
+        pass it. So they walk the index of the order, and stop when a page is full.
+        """
+        if self.years:
+            dated = Case(When(year__range=self.years, then=1))
+            movies = movies.filter(IsNull(dated, False))
+        names = set(map(genre_name, self.genres))
+        # Our own genres are plain enough to be looked for in the film's list of them, as text.
+        for name in sorted(names & GENRES.keys()):
+            at = StrIndex(Cast("genres", TextField()), Value(f'"{name}"'))
+            movies = movies.filter(IsNull(NullIf(at, 0), False))
+        for links in replace(self, genres=tuple(names - GENRES.keys()))._links():
+            link = Subquery(links.filter(movie=OuterRef("pk")).values("movie"))
+            movies = movies.filter(IsNull(link, False))
+        return movies
+
+    def within_years(self, movies: MovieQuerySet, unknown: int = 0) -> MovieQuerySet:
+        return movies.filter(Range(year_or(unknown), self.years)) if self.years else movies
+
+    @property
+    def years(self) -> tuple[int, int] | None:
+        if self.year_from is None and self.year_to is None:
+            return None
+        last = YEARS[-1] if self.year_to is None else min(self.year_to, YEARS[-1])
+        return max(self.year_from or 0, YEARS[0]), last
+
+    def _links(self) -> list[QuerySet[MovieFeature]]:
         genres = Feature.objects.filter(kind=FeatureKind.GENRE).values("pk")
         features: list[Subquery | int] = [
             Subquery(genres.filter(name=genre_name(name))) for name in self.genres
         ]
-        for feature in features + ([self.feature_id] if self.feature_id else []):
-            links = MovieFeature.objects.filter(feature=feature)
-            if walking:
-                movies = movies.filter(Exists(links.filter(movie=OuterRef("pk"))))
-            else:
-                movies = movies.filter(pk__in=links.values("movie"))
-        if self.year_from is not None or self.year_to is not None:
-            years = (max(self.year_from or 1, 1), 9999 if self.year_to is None else self.year_to)
-            movies = movies.alias(dated=F("year") + 0 if walking else year_or(0))
-            movies = movies.filter(dated__range=years)
-        return movies
+        features += [self.feature_id] if self.feature_id else []
+        return [MovieFeature.objects.filter(feature=feature) for feature in features]
 
 
 @dataclass
@@ -101,7 +132,10 @@ class Catalogue:
         return self.size
 
     def __getitem__(self, part: slice) -> list[Movie]:
-        movies = self.selection.narrow(Movie.objects.listed(), walking=self.size > FEW)
+        selection, movies = self.selection, Movie.objects.listed()
+        if self.sort in UNKNOWN_YEARS and selection.years:
+            movies = selection.within_years(movies, UNKNOWN_YEARS[self.sort])
+        movies = selection.sift(movies) if self.size > FEW else selection.narrow(movies)
         return list(movies.order_by(*ORDERS[self.sort])[part])
 
 
@@ -109,7 +143,7 @@ class Catalogue:
 def _count(selection: Selection, changed: datetime | None, minute: int) -> int:
     """Counting takes longer than the rest of a page, so a count lasts until a film changes. A
     deleted film leaves no date behind, hence the minute."""
-    return selection.narrow(Movie.objects.listed(), walking=False).count()
+    return selection.narrow(Movie.objects.listed()).count()
 
 
 def in_order(movies: Collection[Movie], sort: str) -> list[Movie]:

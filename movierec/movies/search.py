@@ -74,7 +74,7 @@ def search(
     ranked = _ranked(films)
     movies = Movie.objects.visible_to(user)
     if selection and selection != Selection():
-        movies = selection.narrow(movies)
+        movies = selection.sift(movies)
     else:
         ranked = ranked[: limit + sum(not film.listed for film in ranked)]
     shown = movies.in_bulk([film.pk for film in ranked])

@@ -60,8 +60,8 @@ def test_queries_are_few(site, api_as, django_assert_max_num_queries):
     film = site.films[0].pk
     most = {
         "movies/?genre=Horror": 3,
-        "movies/?search=horror": 5,
-        "suggestions/?search=horor": 13,
+        "movies/?search=horror": 7,
+        "suggestions/?search=horor": 14,
         f"movies/{film}/": 3,
         "people/": 2,
         "genres/": 1,

@@ -80,7 +80,7 @@ def test_the_catalogue_filters_and_sorts(monkeypatch, few):
     monkeypatch.setattr(queries, "FEW", few)
     make_movie("The Birds", 1963, genres=["Horror"], rating_count=5, esteem=4)
     make_movie("Alien", 1979, genres=["Horror", "Sci-Fi"], rating_count=9, esteem=3)
-    make_movie("Élan", None, genres=["Sci-Fi"])
+    make_movie("Élan", None, genres=["Sci-Fi", "Kinh dị"])
     make_movie("Unlisted", 1970, genres=["Horror"], listed=False)
 
     def initials(sort="title", **selection):
@@ -92,5 +92,7 @@ def test_the_catalogue_filters_and_sorts(monkeypatch, few):
     assert initials(genres=("horror",)) == "ab"
     assert initials(genres=("Horror", "science fiction")) == "a"
     assert initials(genres=("Polka",)) == ""
+    assert initials(genres=("kinh dị",)) == "e"
     assert initials(year_to=1970) == "b"
-    assert initials(year_from=1970) == "a"
+    assert initials(year_from=1970) == initials("oldest", year_from=1970, year_to=9999) == "a"
+    assert initials("newest", year_from=0) == "ab"
