@@ -67,4 +67,5 @@ def fit_stumps(examples: Examples) -> Stumps:
 
 def mean_label(signed: Floats, weight: Floats) -> Floats:
     """0 on a side with no examples."""
-    return signed / np.where(weight > NEGLIGIBLE, weight, np.float32(np.inf))
+    divisor: Floats = np.where(weight > NEGLIGIBLE, weight, np.inf)
+    return np.divide(signed, divisor, out=divisor)
