@@ -53,6 +53,16 @@ class Turns:
 turn = Turns()
 
 
+def queue_for(model: type[Model]) -> None:
+    """Wait for other transactions that asked the same, so that two never add the same row.
+
+    SQLite has only one writer anyway.
+    """
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [model._meta.db_table])
+
+
 def insert(model: type[Model], columns: Sequence[str], rows: Rows) -> None:
     """Insert rows of plain values. The other columns get their fields' defaults."""
     if not rows:

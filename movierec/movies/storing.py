@@ -68,7 +68,7 @@ def link_features(films: Mapping[int, Facts]) -> Counter[int]:
 
 
 def _ensure_features(kind: str, names: set[str]) -> dict[str, int]:
-    _queue_for_features()
+    bulk.queue_for(Feature)
     ids: dict[str, int] = {}
     for batch in bulk.batches(sorted(names), 10_000):
         ids.update(Feature.objects.filter(kind=kind, name__in=batch).values_list("name", "pk"))
@@ -89,7 +89,7 @@ def feature_counts(movie_ids: Sequence[int]) -> Counter[int]:
 
 
 def shift_counts(changes: Mapping[int, int]) -> None:
-    _queue_for_features()
+    bulk.queue_for(Feature)
     by_change = defaultdict(list)
     for pk, change in changes.items():
         if change:
@@ -98,10 +98,3 @@ def shift_counts(changes: Mapping[int, int]) -> None:
         for batch in bulk.batches(ids, 10_000):
             count = Greatest(F("film_count") + change, 0)
             Feature.objects.filter(pk__in=batch).update(film_count=count)
-
-
-def _queue_for_features() -> None:
-    """One writer of features at a time, so that two never add the same name."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [Feature._meta.db_table])
