@@ -16,7 +16,7 @@ def similar_movies(movie: Movie, limit: int = 12) -> list[Movie]:
 def similar_ids(movie_id: int, limit: int) -> list[int]:
     """By the live model where it can tell, and otherwise by shared features."""
     ids = []
-    if (live := live_model()) and hasattr(live.model, "similar"):
+    if live := live_model():
         (position,) = live.films.positions([movie_id]).tolist()
         if position != ABSENT:
             ids = live.films.ids[live.model.similar(position, limit)].tolist()

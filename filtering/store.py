@@ -51,9 +51,9 @@ def save(key: UUID, arrays: Arrays) -> Manifest:
 def local_path(key: UUID) -> Path:
     """Where the file is on this machine. A remote store's file is fetched once."""
     name = f"{FOLDER}/{key}"
-    if isinstance(default_storage, FileSystemStorage):
+    if not _remote():
         return Path(default_storage.path(name))
-    copy = settings.HOME / "fetched" / str(key)
+    copy = _copy_path(key)
     if not copy.exists():
         copy.parent.mkdir(exist_ok=True)
         older = sorted(copy.parent.iterdir(), key=lambda path: path.stat().st_mtime)
@@ -69,12 +69,11 @@ def local_path(key: UUID) -> Path:
 
 def load(key: UUID, manifest: Manifest) -> Arrays:
     """The arrays, as read-only memory maps."""
-    try:
-        path = local_path(key)
-        intact = manifest["format"] == FORMAT and path.stat().st_size == manifest["size"]
-    except FileNotFoundError:
-        intact = False
-    if not intact or zlib.crc32((data := np.memmap(path, mode="r")).data) != manifest["crc"]:
+    data = _map(key, manifest)
+    if data is None and _remote():  # It may be only this machine's copy that is damaged.
+        _copy_path(key).unlink(missing_ok=True)
+        data = _map(key, manifest)
+    if data is None:
         raise ModelDamaged(f"Model file {key} is missing or damaged")
     return {
         label: np.ndarray(shape, dtype, data, offset, order=order)
@@ -92,3 +91,22 @@ def stored_names() -> list[str]:
 def delete(names: Collection[str]) -> None:
     for name in names:
         default_storage.delete(f"{FOLDER}/{name}")
+
+
+def _map(key: UUID, manifest: Manifest) -> np.memmap | None:
+    try:
+        path = local_path(key)
+        if manifest["format"] != FORMAT or path.stat().st_size != manifest["size"]:
+            return None
+    except FileNotFoundError:
+        return None
+    data = np.memmap(path, mode="r")
+    return data if zlib.crc32(data.data) == manifest["crc"] else None
+
+
+def _remote() -> bool:
+    return not isinstance(default_storage, FileSystemStorage)
+
+
+def _copy_path(key: UUID) -> Path:
+    return settings.HOME / "fetched" / str(key)

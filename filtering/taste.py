@@ -15,7 +15,8 @@ from filtering.filters import NO_FILTERS, Filters
 from filtering.live import LiveModel, catalogue_version, model_of
 from filtering.ranking import Ranked, barred_films, rank
 from filtering.serving import serving
-from movierec.movies.models import Feature, Movie
+from movierec.movies.models import Movie
+from movierec.movies.queries import shown_features
 from movierec.ratings.models import Mark, MarkKind
 from movierec.users.models import User
 
@@ -101,7 +102,7 @@ class Taste:
         ]
         ids = {kind: {pk for parts in cited for k, pk in parts if k == kind} for kind in indexes}
         films = Movie.objects.filter(pk__in=ids["film"]).values_list("pk", "title")
-        features = Feature.objects.filter(pk__in=ids["feature"]).values_list("kind", "pk", "name")
+        features = shown_features().filter(pk__in=ids["feature"]).values_list("kind", "pk", "name")
         named = {("film", pk): Reason("film", pk, title) for pk, title in films}
         named |= {("feature", pk): Reason(kind, pk, name) for kind, pk, name in features}
         return {

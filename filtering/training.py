@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 
 import numpy as np
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
@@ -128,11 +128,13 @@ class Training:
         try:
             prune_models()
             run.manifest = store.save(run.key, arrays_to_store(model, site))
-            live = LiveModel(run)
-        except (OSError, store.ModelDamaged) as error:
-            with contextlib.suppress(OSError):
+        except DatabaseError:
+            raise
+        except Exception as error:  # Each kind of store has errors of its own.
+            with contextlib.suppress(Exception):
                 store.delete([str(run.key)])
             raise JobFailed(f"The model could not be saved; is the store full? {error}") from error
+        live = LiveModel(run)
         some = site.data.histories.take(np.arange(min(MEMBERS_CHECKED, len(site.raters))))
         if len(some) and not np.isfinite(live.model.score(some)).all():
             raise JobFailed(gettext_noop("The new model gives scores that are not numbers."))

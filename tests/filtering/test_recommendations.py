@@ -140,6 +140,13 @@ def test_a_switched_off_feature_is_never_a_reason(fan):
     assert not [r for r in reasons if r.kind != "film" and r.name.startswith("Horror")]
 
 
+def test_a_plot_word_is_never_a_reason(alice):
+    first, second = (make_movie(title, None, plot="A haunted lighthouse.") for title in "AB")
+    rate(user=alice, movie=first, stars=5)
+    train_now(model_name="graph-content")
+    assert [(item.movie, item.reasons) for item in recommend(alice).items] == [(second, [])]
+
+
 @pytest.mark.parametrize("trained", [False, True])
 def test_similar_films(site, trained):
     if trained:
