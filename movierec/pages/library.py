@@ -26,7 +26,7 @@ RATING_SORTS = {
 
 
 class ViewingForm(forms.Form):
-    film = forms.IntegerField()
+    movie = forms.IntegerField()
     date = forms.DateField()
     rewatch = forms.NullBooleanField(required=False)
     remove = forms.BooleanField(required=False)
@@ -66,9 +66,9 @@ def log_viewing(request: MemberRequest) -> HttpResponse:
     if not form.is_valid():
         return confirm(request, gettext("Choose the day that you watched it."), error=True)
     given = form.cleaned_data
-    movie, date = visible_film(request, given["film"]), given["date"]
+    movie, date = visible_film(request, given["movie"]), given["date"]
     entry = request.user.viewings.filter(movie=movie, date=date).first()
-    undo: Undo = {"url": request.path, "fields": {"film": movie.pk, "date": date.isoformat()}}
+    undo: Undo = {"url": request.path, "fields": {"movie": movie.pk, "date": date.isoformat()}}
     if given["remove"]:
         services.remove_viewing(user=request.user, movie=movie, date=date)
         text = gettext("That viewing of %(title)s is out of your diary.")

@@ -21,7 +21,11 @@ from movierec.users.models import User
 
 FILMS_A_PAGE = 48
 SIMILAR_FILMS = 14
-CREDITS = [FeatureKind.CAST, FeatureKind.COUNTRY, FeatureKind.KEYWORD]
+CREDITS = {
+    FeatureKind.CAST: _("Cast"),
+    FeatureKind.COUNTRY: _("Country"),
+    FeatureKind.KEYWORD: _("Keywords"),
+}
 MOST_CREDITS = 15  # of each kind
 
 
@@ -72,7 +76,11 @@ def film(request: Request, pk: int) -> HttpResponse:
         "movie": movie,
         "genres": features.get(FeatureKind.GENRE),
         "directors": features.get(FeatureKind.DIRECTOR),
-        "credits": [(k.label, features[k][:MOST_CREDITS]) for k in CREDITS if k in features],
+        "credits": [
+            (label, features[kind][:MOST_CREDITS])
+            for kind, label in CREDITS.items()
+            if kind in features
+        ],
         "other_titles": queries.other_titles(movie),
         "estimate": estimate_for(request.user, movie),
         "fewest_shown": FEWEST_SHOWN,

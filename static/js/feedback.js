@@ -49,7 +49,7 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   }
 });
 
-on("htmx:afterSwap", "#sheet-body", () => sheet.open || sheet.showModal());
+on("htmx:afterSwap", "#sheet-body", (body, { target }) => target === body && sheet.showModal());
 
 // An open sheet makes the page inert, so it closes to let the toast's Undo be reached.
 on("htmx:afterRequest", "#sheet-body form", () => sheet.close());

@@ -98,13 +98,14 @@ function refreshLists() {
 // When a list is replaced, the keyboard carries on from the same place in the new one.
 let place;
 
-on("htmx:beforeSwap", "[data-live]", (list) => {
+on("htmx:beforeSwap", "[data-live]", (list, { target }) => {
+  if (target !== list) return;
   const films = [...list.querySelectorAll("li[data-film]")];
   place = films.findIndex((film) => film.contains(document.activeElement));
 });
 
-on("htmx:afterSwap", "[data-live]", (list) => {
-  if (place < 0) return;
+on("htmx:afterSwap", "[data-live]", (list, { target }) => {
+  if (target !== list || place < 0) return;
   const films = list.querySelectorAll("li[data-film]");
   const film = films[Math.min(place, films.length - 1)];
   film?.querySelector("a:not([tabindex])").focus({ preventScroll: true });

@@ -70,7 +70,7 @@ def test_a_form_never_returns_to_another_site(client, movie):
 
 
 def test_a_viewing_is_logged_and_its_removal_undone(client, alice, movie):
-    entry = {"film": movie.pk, "date": "2020-02-29"}
+    entry = {"movie": movie.pk, "date": "2020-02-29"}
     client.post("/diary/log/", entry)
     assert "February 2020" in client.get("/diary/").text
     Viewing.objects.update(rewatch=True)
@@ -81,13 +81,13 @@ def test_a_viewing_is_logged_and_its_removal_undone(client, alice, movie):
 
 
 def test_logging_a_viewing_twice_offers_no_undo_that_would_remove_the_first(client, movie):
-    entry = {"film": movie.pk, "date": "2020-02-29"}
+    entry = {"movie": movie.pk, "date": "2020-02-29"}
     assert "data-undo" in client.post("/diary/log/", entry, headers=HTMX).text
     assert "data-undo" not in client.post("/diary/log/", entry, headers=HTMX).text
 
 
 @pytest.mark.parametrize("date", ["", "yesterday", "2999-01-01"])
 def test_a_viewing_needs_a_day_that_has_come(client, alice, movie, date):
-    response = client.post("/diary/log/", {"film": movie.pk, "date": date}, headers=HTMX)
+    response = client.post("/diary/log/", {"movie": movie.pk, "date": date}, headers=HTMX)
     assert response.status_code == 422
     assert not alice.viewings.exists()

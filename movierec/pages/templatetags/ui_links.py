@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from django.urls import NoReverseMatch, get_script_prefix, reverse
+from django.urls import get_script_prefix, reverse
 
 
 def link(name: str, *args: str | int) -> str:
@@ -17,7 +17,4 @@ def pattern(name: str, *args: str) -> str:
 
 @lru_cache(maxsize=256)
 def _reversed(prefix: str, name: str, args: tuple[str | int, ...]) -> str:
-    try:
-        return reverse(name, args=args)
-    except NoReverseMatch:
-        return "/" + name
+    return reverse(name, args=args)
