@@ -35,7 +35,7 @@ class Channel(transport.Channel):
             self.session.rollback()
             return super()._get_or_create(queue)
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         """Unlike kombu's, takes no lock while the queue is empty, and keeps no delivered row."""
         with self.session.bind.begin() as database:
             first = database.scalar(NEXT, {"queue": queue})

@@ -1,6 +1,7 @@
 """The web server."""
 
 import contextlib
+import copy
 import errno
 import gc
 import http.client
@@ -69,7 +70,7 @@ class WebServer:
             respawn_interval=0,
             workers_kill_timeout=3,
             log_level=LogLevels.warning,
-            log_dictconfig={**settings.LOGGING, "loggers": dict(settings.LOGGING["loggers"])},
+            log_dictconfig=copy.deepcopy(settings.LOGGING),
         )
         if hasattr(signal, "SIGHUP"):
             # Granian would reload, and so outlive the terminal that it was started in.

@@ -82,3 +82,15 @@ def test_a_running_site_moves_from_sqlite_to_postgresql(site, postgresql, tmp_pa
         assert community.alice.films() == films
         community.assert_served()  # with the old token, session and model
         community.alice.assert_nothing_lost()
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="needs a second loopback address")
+def test_another_address_works_by_number_and_by_name_until_the_terminal_closes(site):
+    site.url = f"http://127.0.0.2:{site.port}"
+    web = site.serve("--host", "127.0.0.2", command="web")
+    for host, status in [("127.0.0.2", 200), (socket.gethostname(), 200), ("other.example", 400)]:
+        assert site.client().get("/films/", headers={"Host": host}).status_code == status
+
+    family = web.family()
+    web.send_signal(signal.SIGHUP)
+    wait_until_gone(family)

@@ -29,5 +29,5 @@ class Command(serve.Command):
         except JobFailed as error:
             raise CommandError(error) from None
         # The schedule sees that the model is untuned, and tunes it while the site runs.
-        if error := train_now(may_tune=False, echo=ConsoleProgress()).error:
-            raise CommandError(error)
+        if failure := train_now(may_tune=False, echo=ConsoleProgress()).error:
+            raise CommandError(failure)
