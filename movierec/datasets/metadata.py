@@ -17,6 +17,7 @@ from movierec.movies import bulk
 from movierec.movies.facts import Facts
 from movierec.movies.models import Movie
 from movierec.movies.services import correct_movies
+from movierec.movies.titles import parse_title, title_key
 
 
 @dataclass
@@ -36,7 +37,8 @@ def import_metadata(
         by_imdb[imdb].append(pk)
     dataset = _dataset_meant(entries, dataset_name)
     by_source_id = movie_ids(dataset) if dataset else {}
-    imdb_of = {pk: imdb for imdb, movies in by_imdb.items() for pk in movies}
+    if dataset:
+        _refuse_another_release(entries, dataset)
 
     facts: dict[int, Facts] = {}
     # Two rows for a film are put together, in an order that doesn't depend on the file's.
@@ -52,7 +54,6 @@ def import_metadata(
         problems.add(path.name, entry.line, f"Film {entry.film} is not in the catalogue.")
     if not facts:
         raise problems.nothing_in(path.name, "rows about films of this catalogue")
-    _refuse_another_release(facts, imdb_of, dataset)
 
     changed = 0
     for count, batch in enumerate(bulk.batches(sorted(facts), 1000)):
@@ -70,12 +71,20 @@ def _dataset_meant(entries: list[Entry], name: str | None) -> Dataset | None:
     return dataset_named(name)
 
 
-def _refuse_another_release(
-    facts: dict[int, Facts], imdb_of: dict[int, int], dataset: Dataset | None
-) -> None:
-    agree = [f.imdb_id == imdb_of[pk] for pk, f in facts.items() if f.imdb_id and pk in imdb_of]
-    if sum(agree) < len(agree) / 2 and len(agree) >= 3:
+def _refuse_another_release(entries: list[Entry], dataset: Dataset) -> None:
+    """Film 50 of ML-100K is not that of ML-1M. IMDb ids or titles in the file give that away."""
+    imdb_ids = dict(dataset.films.values_list("source_id", "movie__imdb_id"))
+    titles = set(dataset.films.values_list("source_id", "movie__titles__key"))
+    agree = []
+    for entry in entries:
+        if entry.source_id is None or entry.source_id not in imdb_ids:
+            continue
+        if entry.facts.imdb_id and imdb_ids[entry.source_id]:
+            agree.append(entry.facts.imdb_id == imdb_ids[entry.source_id])
+        elif entry.title:
+            agree.append((entry.source_id, title_key(parse_title(entry.title).title)) in titles)
+    if len(agree) >= 3 and sum(agree) < len(agree) / 2:
         raise ValidationError(
-            f"The file's IMDb ids don't fit its movieIds in {dataset}, so it describes another "
-            "release. Name that one with --dataset, or take out the movieId column."
+            f"The file's movieIds stand for other films in {dataset}, so it describes another "
+            "release. Name that one with --dataset, or key the file by imdbId alone."
         )

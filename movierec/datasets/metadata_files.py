@@ -38,6 +38,7 @@ class Entry:
     line: int
     source_id: int | None  # Without one, `facts.imdb_id` says which film is meant.
     facts: Facts
+    title: str  # only to check that the ids stand for the right films
 
     @property
     def film(self) -> str:
@@ -64,7 +65,7 @@ def read_metadata(path: Path, problems: Problems) -> list[Entry]:
         if not by_imdb and "movieid" not in row.columns:
             raise BadValue("The imdbId is missing.")
         film = None if by_imdb else source_id(row, "movieid")
-        entries.append(Entry(row.line, film, _facts(row, imdb, barred)))
+        entries.append(Entry(row.line, film, _facts(row, imdb, barred), row.text("title")))
 
     read_rows(table, take, problems, rows)
     if not entries:

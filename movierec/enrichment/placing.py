@@ -41,17 +41,20 @@ def describe(movie: Movie, item: str, facts: Facts | None) -> bool:
     current = Movie.objects.filter(pk=movie.pk, imdb_id=movie.imdb_id).first()
     if current is None:
         return False  # An admin has merged or corrected it since.
-    # A member's file can pair any title with any id.
-    if facts is None or not (current.listed or _agree(current, facts)):
+    ours = lookalikes({item: facts})[item] if facts else []
+    same = [other for other in ours if other.listed and other != current]
+    if current.listed:
+        # A title and a year can't tell two of our films apart: there are two Emma (1996).
+        trusted = bool(current.imdb_id) or not same
+    else:
+        # A member's file can pair any title with any id.
+        trusted = facts is not None and _agree(current, facts) and len(same) < 2
+    if facts is None or not trusted:
         _note(current.pk, "")
         return False
     if current.listed:
         services.complete_movies(facts={current.pk: facts})
     else:
-        same = [other for other in lookalikes({item: facts})[item] if other.listed]
-        if len(same) > 1:
-            _note(current.pk, "")
-            return False
         services.confirm_movies(facts={current.pk: facts})
         if same:
             current = merge_movies(duplicate=current, into=same[0])

@@ -99,7 +99,8 @@ def keep_up() -> None:
     if not services:
         return
     now = timezone.now()
-    drop_artwork(movies=Movie.objects.filter(tmdb_fetched_at__lt=now - ARTWORK_LIFE))
+    if (expired := Movie.objects.filter(tmdb_fetched_at__lt=now - ARTWORK_LIFE)).exists():
+        drop_artwork(movies=expired)
     latest = queries.latest_jobs()
     for service in services:
         if service.resting_until > now:

@@ -52,6 +52,11 @@ class Row:
     def integer(self, *names: str) -> int | None:
         if (text := self.text(*names)).isdecimal() and len(text) < 16:
             return int(text)
+        if grouped := re.fullmatch(r"([1-9]\d{0,2})[.,](\d{3})", text):
+            if grouped[2] == "000":
+                message = gettext_noop("“%(value)s” may or may not be in thousands.")
+                raise BadValue(message, value=text)
+            return int(grouped[1] + grouped[2])
         value = self.number(*names)
         if value is not None and not value.is_integer():
             raise BadValue(gettext_noop("“%(value)s” is not a whole number."), value=f"{value:g}")

@@ -24,7 +24,7 @@ from movierec.movies.lookups import (
 from movierec.movies.models import Feature, Movie
 from movierec.movies.queries import Selection
 from movierec.movies.spelling import respell, slips
-from movierec.movies.titles import article_first, title_key
+from movierec.movies.titles import ENGLISH_ARTICLES, article_first, title_key
 
 LONGEST_QUERY = 200
 MOST_WORDS = 12
@@ -35,6 +35,7 @@ KEYS_RESPELLED = range(5, 17)  # letters
 # Points, to which the logarithm of a film's number of ratings is added.
 SAME_YEAR = 200
 EXACT = 100
+SAME_ARTICLE = 20
 MISTYPED = 6
 STARTS = 3
 WHOLE_WORDS = 2
@@ -127,11 +128,13 @@ def _terms(text: str) -> list[Term]:
 def _match(text: str, terms: list[Term]) -> tuple[Scores, Scores]:
     films = _scored(FILMS, terms, text)
     key, as_typed = title_key(text), f" {' '.join(search_words(text))} "
+    # People leave an article out, but seldom put one in.
+    same_words = SAME_ARTICLE if as_typed.split(" ")[1] in ENGLISH_ARTICLES else SAME_WORDS
     # By key, "spiderman" and "wall e" are found too.
     for film, title, main in titled("title.key >= %s AND title.key < %s", [key, key + LAST]):
         points = STARTS + MAIN_TITLE * main + math.log1p(film.fame)
         if title == key:
-            points += EXACT + SAME_WORDS * film.text.startswith(as_typed)
+            points += EXACT + same_words * film.text.startswith(as_typed)
         films[film] = max(films.get(film, points), points)
     return films, _scored(PERSONS, terms, text)
 

@@ -60,7 +60,8 @@ def test_with_several_data_sets_it_has_to_be_told_which(describe, run, release):
     assert (Movie.objects.get(title="Heat").runtime, matrix().runtime) == (170, None)
 
 
-def test_a_file_for_another_release_is_refused(describe):
+@pytest.mark.parametrize("witness", ["imdbId", "title"])
+def test_a_file_for_another_release_is_refused(describe, witness):
     with pytest.raises(CommandError, match="another release"):
-        describe("movieId,imdbId,runtime\n1,11,90\n2,12,90\n3,13,90")
+        describe(f"movieId,{witness},runtime\n1,11,90\n2,12,90\n3,13,90")
     assert matrix().runtime is None

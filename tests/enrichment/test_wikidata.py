@@ -79,6 +79,13 @@ def test_without_an_id_title_and_year_have_to_fit_one_film(wiki, work):
     assert (last_job().state, last_job().looked_at, last_job().found) == ("done", 5, 2)
 
 
+def test_two_films_of_a_title_and_year_get_no_facts_by_title(wiki, work):
+    twins = [make_movie("Heat", 1995), make_movie("Heat", 1995)]
+    wiki.turn_on()
+    work()
+    assert [facts(movie).imdb_id for movie in twins] == [None, None]
+
+
 def test_each_film_is_asked_about_once_unless_its_id_changes(wiki, work):
     heat, unknown = make_movie("Heat", 1995), make_movie("Unknown", imdb_id=99)
     wiki.turn_on()

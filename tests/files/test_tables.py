@@ -58,6 +58,13 @@ def test_a_row_whose_cells_slipped_is_refused():
         row.check_width()
 
 
+def test_a_whole_number_with_one_thousands_mark():
+    clear, doubtful = table("title;id\na;1.234\nb;1.000\n")
+    assert clear.integer("id") == 1234
+    with pytest.raises(BadValue, match="may or may not be in thousands"):
+        doubtful.integer("id")
+
+
 def test_without_a_header_there_is_no_table():
     assert table("a,b\n1,2\n") is None
     assert table("") is None

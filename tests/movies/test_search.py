@@ -28,6 +28,9 @@ def films(db):
     make_movie("Blade Runner 2049", 2017)
     make_movie("Đất phương Nam", 1997)
     make_movie("Брат", 1997)
+    make_movie("Batman", 1989, rating_count=900)
+    make_movie("The Batman", 2022)
+    make_movie("Matrix", 1973)
     make_movie("$", 1971)
 
 
@@ -61,6 +64,7 @@ def test_the_best_match_comes_first(films):
         "blade runner 2049": "Blade Runner 2049 (2017)",
         "dat phuong": "Đất phương Nam (1997)",
         "брат": "Брат (1997)",
+        "the batman": "The Batman (2022)",
         "$": "$ (1971)",
     }
     assert {text: next(iter(found(text)), None) for text in expected} == expected
