@@ -47,13 +47,14 @@ def prepare(data, rater):
     from django.core.management import call_command
     from django.db.models import Count
 
+    from filtering.training import train_now
     from movierec.movies.models import Movie
     from movierec.users.models import User
     from tests.tour import furnish, page_urls
 
     call_command("migrate", verbosity=0)
     call_command("import_dataset", data, as_members=True)
-    call_command("train")
+    train_now(may_tune=False)
     raters = list(User.objects.annotate(n=Count("ratings__movie")).order_by("n", "pk"))
     member, friend = raters[len(raters) // 2 if rater == "typical" else -1], raters[-100]
     member.is_staff = True
