@@ -11,12 +11,14 @@ import argparse
 import contextlib
 import os
 import resource
+import sqlite3
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 from tests.processes.servers import PostgreSQL, program
@@ -70,6 +72,20 @@ def new_site(server: PostgreSQL | None) -> Iterator[Site]:
         yield Site(Path(home), server.new_database() if server else "")
 
 
+def longest_wait(site: Site, folder: Path) -> float:
+    """How long another writer has to wait for SQLite's lock during an import."""
+    longest = 0.0
+    database = sqlite3.connect(site.home / "db.sqlite3", timeout=60)
+    with contextlib.closing(database), ThreadPoolExecutor() as pool:
+        importing = pool.submit(site.run, "import_dataset", folder)
+        while not wait([importing], timeout=0.05).done:
+            started = time.perf_counter()
+            database.executescript("BEGIN IMMEDIATE; COMMIT")
+            longest = max(longest, time.perf_counter() - started)
+        importing.result()
+    return longest
+
+
 def main(folder: Path, server: PostgreSQL | None, rounds: int, rows: Path) -> None:
     seconds: dict[str, list[float]] = {"import": [], "all": [], "ratings": []}
     peak = 0
@@ -85,6 +101,9 @@ def main(folder: Path, server: PostgreSQL | None, rounds: int, rows: Path) -> No
     print(f"import_dataset            {ours:7.2f} s  peak {peak / 1024:.0f} MiB")
     print(f"bulk load, same rows      {everything:7.2f} s  {ours / everything:.2f}x")
     print(f"bulk load, ratings alone  {ratings:7.2f} s  {ours / ratings:.2f}x")
+    if not server:
+        with new_site(None) as site:
+            print(f"longest wait of a writer  {longest_wait(site, folder):7.2f} s")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Exists, F, ForeignKey, Model, OuterRef, Q, UniqueConstraint
+from django.db.models import Exists, F, ForeignKey, Model, OuterRef, Q, Subquery, UniqueConstraint
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,7 +13,7 @@ from movierec.movies import services
 from movierec.movies.models import Movie
 from movierec.movies.queries import facts_of, references
 from movierec.ratings import tallies
-from movierec.ratings.models import Mark, Rating
+from movierec.ratings.models import Rating
 from movierec.users.models import User
 
 
@@ -26,8 +26,8 @@ def merge_movies(*, duplicate: Movie, into: Movie) -> Movie:
     if duplicate.pk == into.pk:
         raise ValidationError(_("A film can't be merged with itself."))
     # People are locked before films, as everywhere.
-    for model in (Rating, Mark):
-        concerned = model._default_manager.filter(movie=duplicate).values("user_id")
+    for rows in (duplicate.ratings, duplicate.marks):
+        concerned = Subquery(rows.values("user_id"))
         User.objects.filter(pk__in=concerned).update(taste_version=F("taste_version") + 1)
     both = Movie.objects.filter(pk__in=[duplicate.pk, into.pk])
     listed = list(both.order_by("pk").select_for_update().values_list("listed", flat=True))
@@ -58,7 +58,7 @@ def _repoint(model: type[Model], old: Any, new: Any) -> None:
             twins = rows.filter(condition, **{link.name: new}, **{f: OuterRef(f) for f in others})
             repeats = rows.filter(condition, Exists(twins), **{link.name: old})
             if references(link.model):
-                for pk, twin in repeats.values_list("pk", twins.values("pk")[:1]):
+                for pk, twin in repeats.values_list("pk", Subquery(twins.values("pk")[:1])):
                     _repoint(link.model, pk, twin)
             repeats.delete()
         rows.filter(**{link.name: old}).update(**{link.name: new})

@@ -9,6 +9,8 @@ from movierec.movies.facts import Facts
 from movierec.movies.models import Movie, Title
 from movierec.movies.titles import title_key
 
+Keys = Mapping[int, Iterable[Hashable]]
+
 
 def movie_ids(dataset: Dataset) -> dict[int, int]:
     """Our id for each of the data set's film ids."""
@@ -69,12 +71,13 @@ def _joined(films: Mapping[int, Facts], taken: set[int]) -> dict[int, int]:
     joined: dict[int, int] = {}
     # Listed films come first. An unlisted one has only a member's word for its IMDb id, so it
     # is joined by its title, and the id must not disagree.
-    for listed, theirs, ours in [
+    rounds: list[tuple[bool, Keys, Keys]] = [
         (True, theirs_imdb, ours_imdb),
         (True, theirs_main, ours_main),
         (True, theirs_all, ours_all),
         (False, theirs_all, ours_main),
-    ]:
+    ]
+    for listed, theirs, ours in rounds:
         used = set(joined.values())
         for source_id, pk in _unique_pairs(
             {each: keys for each, keys in theirs.items() if each not in joined},
@@ -89,9 +92,7 @@ def _joined(films: Mapping[int, Facts], taken: set[int]) -> dict[int, int]:
     return joined
 
 
-def _unique_pairs(
-    left: Mapping[int, Iterable[Hashable]], right: Mapping[int, Iterable[Hashable]]
-) -> list[tuple[int, int]]:
+def _unique_pairs(left: Keys, right: Keys) -> list[tuple[int, int]]:
     """The pairs that share a key, where neither shares one with anything else opposite."""
     holders = defaultdict(list)
     for each, keys in right.items():

@@ -55,7 +55,7 @@ def _member_names(
     from before the data set was removed: for them, its id."""
     prefix = re.sub(r"[^A-Za-z0-9.]+", "-", dataset.name).strip("-.")[:20] or "rater"
     names = {each: f"{prefix}-{each}" for each in source_ids}
-    users = {}
+    users: dict[int, int] = {}
     doubtful = {name.upper(): each for each, name in names.items()}
     while doubtful:
         holders = User.objects.annotate(upper=Upper("username")).filter(upper__in=doubtful)

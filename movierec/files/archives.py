@@ -67,11 +67,15 @@ def folder_entries(folder: Path) -> list[Entry]:
         Entry(
             PurePosixPath(path.relative_to(folder).as_posix()),
             path.stat().st_size,
-            partial(path.open, "rb"),
+            partial(_open_binary, path),
         )
         for path in paths
     ]
     return [entry for entry in entries if not _hidden(entry.path)]
+
+
+def _open_binary(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _hidden(path: PurePosixPath) -> bool:

@@ -20,14 +20,14 @@ MOST_COUNTED = 2000
 FACTS = ["title", "year", "runtime", "plot", "imdb_id", "tmdb_id"]
 
 
-class ShortPaginator(Paginator):  # type: ignore[type-arg]
+class ShortPaginator(Paginator):
     @cached_property
     def count(self) -> int:
         rows: Any = self.object_list
         return int(rows.values("pk")[:MOST_COUNTED].count())
 
 
-class LargeTableAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class LargeTableAdmin(admin.ModelAdmin):
     paginator = ShortPaginator
     list_per_page = 25
     show_full_result_count = False

@@ -68,7 +68,7 @@ def insert(model: type[Model], columns: Sequence[str], rows: Rows) -> None:
     if not rows:
         return
     defaults = {
-        field.column: _plain(field, field.get_default())
+        str(field.column): _plain(field, field.get_default())
         for field in model._meta.concrete_fields
         if field.column not in columns and not field.primary_key and not field.has_db_default()
     }

@@ -86,7 +86,7 @@ def titled(condition: str, params: Sequence[str]) -> list[tuple[Candidate, str, 
         f" WHERE {condition} ORDER BY title.key, movie_id LIMIT {RUN // 2}",
         params,
     )
-    return [(Candidate(*row[:-2]), *row[-2:]) for row in found]
+    return [(Candidate(*row[:-2]), row[-2], row[-1]) for row in found]
 
 
 def films_of(people: Sequence[int], limit: int) -> list[tuple[Candidate, int]]:

@@ -21,7 +21,7 @@ POSTER_HOST = "https://image.tmdb.org"
 ARTWORK_LIFE = timedelta(days=180)  # TMDB's terms allow a cache of six months
 
 
-class KeyField(models.CharField):  # type: ignore[type-arg]
+class KeyField(models.CharField):
     """Text that sorts by code point on every database, so that a prefix is a range of an index."""
 
     def db_parameters(self, connection: Any) -> Any:

@@ -14,6 +14,7 @@ from django.db.models import (
     ManyToOneRel,
     Max,
     Model,
+    OrderBy,
     OuterRef,
     QuerySet,
     Subquery,
@@ -43,7 +44,7 @@ K = TypeVar("K")
 # What stands for an unknown year, so that such films come last.
 UNKNOWN_YEARS = {"newest": 0, "oldest": 9999}
 # Each has an index in Movie.Meta.
-ORDERS = {
+ORDERS: dict[str, list[str | OrderBy]] = {
     "popular": ["-rating_count", "id"],
     "best": ["-esteem", "id"],
     "newest": [year_or(UNKNOWN_YEARS["newest"]).desc(), "id"],
@@ -190,8 +191,8 @@ def facts_of(movie_ids: Collection[int], *, lock: bool = False) -> dict[int, Fac
     movies = Movie.objects.filter(pk__in=movie_ids).order_by("pk")
     if lock:
         movies = movies.select_for_update(no_key=True)
-    rows = movies.values("id", "title", "year", "runtime", "plot", "imdb_id", "tmdb_id")
-    found = {row.pop("id"): Facts(**row) for row in map(dict, rows)}
+    rows: Any = movies.values("id", "title", "year", "runtime", "plot", "imdb_id", "tmdb_id")
+    found = {row.pop("id"): Facts(**row) for row in rows}
     titles: dict[int, tuple[str, ...]] = defaultdict(tuple)
     others = Title.objects.filter(movie_id__in=movie_ids, main=False).order_by("pk")
     for pk, text in others.values_list("movie_id", "text"):
