@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from movierec.movies.bulk import insert
 from movierec.movies.models import Movie
 from movierec.ratings import tallies
 from movierec.ratings.models import Rating
@@ -40,11 +41,8 @@ def write_scores(*, user: User, scores: Mapping[int, Score | None]) -> None:
     """Set ratings by film id; None clears one. Needs `changing_taste` and the films' locks."""
     old = scores_of(user, scores)
     user.ratings.filter(movie_id__in=old).delete()
-    Rating.objects.bulk_create(
-        Rating(user_id=user.pk, movie_id=pk, **score._asdict())
-        for pk, score in scores.items()
-        if score
-    )
+    rows = [(user.pk, pk, *score) for pk, score in scores.items() if score]
+    insert(Rating, ["user_id", "movie_id", *Score._fields], rows)
     # A film with a histogram may have 100,000 ratings: shift it rather than count them again.
     stored = Movie.objects.filter(pk__in=scores).values_list("pk", "histogram")
     histograms = {pk: counts for pk, counts in stored if counts}

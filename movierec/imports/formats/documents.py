@@ -14,7 +14,9 @@ from movierec.imports.formats import limits
 
 # Everything up to and including the next bracket that is not in a string.
 NEXT_BRACKET = re.compile(r'(?:[^\[\]{}"]++|"(?:[^"\\]++|\\.)*+"?)*+([\[\]{}])?', re.DOTALL)
-START = re.compile(rb'(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*(?:\[[\s\0]*[\[\]{]|\{[\s\0]*["}])')
+START = re.compile(
+    rb'(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*(?:\[[\s\0]*(?:[\[\]{]|null)|\{[\s\0]*["}])'
+)
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 

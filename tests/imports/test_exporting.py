@@ -1,0 +1,123 @@
+import io
+import json
+import zipfile
+from datetime import UTC, date, datetime
+
+from django.db import transaction
+from hypothesis import given
+from hypothesis import strategies as st
+
+from movierec.clubs.models import Club, Membership
+from movierec.comments.models import Comment
+from movierec.imports import exporting
+from movierec.movies.likeness import spelling
+from movierec.movies.models import Feature, Movie
+from movierec.ratings.bulk import Score, write_scores
+from movierec.ratings.models import MarkKind
+from tests.factories import make_movie
+from tests.imports.files import IMDB, LETTERBOXD, RATINGS, SHEET, history_of, run_import, zipped
+
+AWKWARD = ["=1+1", "-30-", "@Home", "'=x", "'71", "Prestige, The", "Us (2019)", 'A "B"; C', "N/A"]
+titles = st.sampled_from(AWKWARD) | st.text("abé字'=+,\"", min_size=1, max_size=6)
+moments = st.datetimes(
+    datetime.fromisoformat("1999-01-01"),
+    datetime.fromisoformat("2024-01-01"),
+    timezones=st.just(UTC),
+)
+half_stars = st.integers(1, 10)
+scores = st.one_of(
+    half_stars.map(Score),
+    st.builds(Score, half_stars, st.integers(1, 1_700_000_000), st.just(False)),
+    st.builds(
+        Score, half_stars, st.integers(1, 19_000).map(lambda day: day * 86_400), st.just(True)
+    ),
+)
+texts = st.text(st.characters(exclude_characters="\0", codec="utf-8"), min_size=1).filter(str.strip)
+films = st.fixed_dictionaries(
+    {
+        "title": titles,
+        "year": st.none() | st.integers(1900, 2030),
+        "has_id": st.booleans(),
+        "on_both_sites": st.booleans(),
+        "score": st.none() | scores,
+        "diary": st.dictionaries(
+            st.dates(date(1950, 1, 1), date(2024, 1, 1)), st.booleans(), max_size=2
+        ),
+        "marks": st.dictionaries(st.sampled_from(MarkKind.values), moments),
+        "comments": st.lists(st.tuples(texts, st.booleans(), moments), max_size=2, unique=True),
+    }
+)
+
+
+def add_film(number, film):
+    return make_movie(film["title"], film["year"], imdb_id=number if film["has_id"] else None)
+
+
+@given(
+    st.lists(
+        films, min_size=1, max_size=4, unique_by=lambda film: spelling(film["title"]).strip("'")
+    )
+)
+def test_export_then_import_on_another_site_gives_the_same_data(alice, bob, history):
+    with transaction.atomic():
+        make_movie("Elsewhere", genres=["Horror"])
+        with transaction.atomic():
+            alice.muted.create(feature=Feature.objects.get(name="Horror"))
+            for number, film in enumerate(history, 1):
+                movie = add_film(number, film)
+                write_scores(user=alice, scores={movie.pk: film["score"]})
+                for day, rewatch in film["diary"].items():
+                    alice.viewings.create(movie=movie, date=day, rewatch=rewatch)
+                for kind, made in film["marks"].items():
+                    alice.marks.create(movie=movie, kind=kind, created_at=made)
+                for text, spoiler, made in film["comments"]:
+                    alice.comments.create(movie=movie, text=text, spoiler=spoiler, created_at=made)
+            expected = history_of(alice)
+            archive, table = exporting.archive(alice), exporting.letterboxd_csv(alice)
+            transaction.set_rollback(True)
+        for number, film in enumerate(history, 1):
+            if film["on_both_sites"]:
+                add_film(number, film)
+        run_import(alice, archive)
+        assert history_of(alice) == expected
+        run_import(bob, table)
+        assert exporting.letterboxd_csv(bob) == table
+        transaction.set_rollback(True)
+
+
+def test_the_letterboxd_csv(alice):
+    make_movie(imdb_id=78748, tmdb_id=348)
+    run_import(alice, zipped(LETTERBOXD))
+    run_import(alice, SHEET + "=SUM(A1),,0.5,\n'71,2014,3,")
+    assert exporting.letterboxd_csv(alice).splitlines() == [
+        "imdbID,tmdbID,Title,Year,Rating,WatchedDate",
+        ",,'71,2014,3,",
+        ",,'=SUM(A1),,0.5,",
+        ",,Aftersun,2022,5,2024-01-02",
+        "tt0078748,348,Alien,1979,4.5,2021-03-03",
+        ",,Heat,1995,,",
+    ]
+
+
+def test_an_unlisted_film_leaves_with_the_members_own_ids(alice, bob):
+    run_import(alice, IMDB + "tt0000666,8,,Aftersun,,,Movie,7,2022")
+    run_import(bob, RATINGS + ",Aftersun,2022,u,4")
+    assert Movie.objects.count() == 1
+    assert "tt0000666" in exporting.letterboxd_csv(alice)
+    assert "666" not in exporting.letterboxd_csv(bob)
+
+
+def test_the_archive_has_all_of_the_member_and_nothing_of_others(alice, bob, monkeypatch):
+    monkeypatch.setattr(exporting, "LETTERBOXD_BYTES", 100)
+    run_import(alice, zipped(LETTERBOXD))
+    Comment.objects.create(user=bob, movie=Movie.objects.get(title="Alien"), text="Bob’s words")
+    Membership.objects.create(user=alice, club=Club.objects.create(name="Tuesdays"))
+    archive = zipfile.ZipFile(io.BytesIO(exporting.archive(alice)))
+    text = archive.read("movierec.json").decode()
+    document = json.loads(text)
+    assert (document["profile"]["username"], document["clubs"][0]["name"]) == ("alice", "Tuesdays")
+    assert "Cats & dogs" in text and "Bob" not in text and alice.password not in text
+    parts = [archive.read(name) for name in archive.namelist() if name.endswith(".csv")]
+    assert len(parts) > 1 and max(map(len, parts)) <= 100
+    rows = [row for part in parts for row in part.decode().splitlines()[1:]]
+    assert rows == exporting.letterboxd_csv(alice).splitlines()[1:]

@@ -1,0 +1,131 @@
+from itertools import permutations
+
+import pytest
+from django.core.exceptions import ValidationError
+
+from movierec.comments.services import edit_comment, publish_comment
+from movierec.curation.merging import merge_movies
+from movierec.imports.corrections import settle_row
+from movierec.movies.models import Movie
+from movierec.ratings.services import clear_rating, rate, set_mark
+from tests.factories import make_movie
+from tests.imports.files import (
+    LETTERBOXD,
+    RATINGS,
+    SHEET,
+    history_of,
+    run_import,
+    stars_of,
+    undo,
+    zipped,
+)
+
+
+def test_undo_leaves_the_history_and_the_catalogue_as_they_were(alice, bob):
+    make_movie()
+    run_import(alice, SHEET + "Alien,1979,1.5,2001-01-01")
+    run_import(bob, SHEET + "Aftersun,2022,1.5,")
+    before = history_of(alice), list(Movie.objects.order_by("pk").values("title", "rating_count"))
+    job = run_import(alice, zipped(LETTERBOXD))
+    undo(job)
+    assert job.status == "undone"
+    assert (
+        history_of(alice),
+        list(Movie.objects.order_by("pk").values("title", "rating_count")),
+    ) == before
+    assert Movie.objects.visible_to(alice).count() == 1
+
+
+@pytest.mark.parametrize("change", [publish_comment, lambda **kw: edit_comment(text="Mine", **kw)])
+def test_undo_spares_what_the_member_changed_since(alice, change):
+    job = run_import(alice, zipped(LETTERBOXD))
+    films = {film.title: film for film in Movie.objects.all()}
+    rate(user=alice, movie=films["Aftersun"], stars=5)
+    for on in [False, True]:
+        set_mark(user=alice, movie=films["Ran"], kind="watchlist", on=on)
+    change(user=alice, comment=alice.comments.get())
+    run_import(alice, zipped(LETTERBOXD)).delete()
+    undo(job)
+    assert stars_of(alice) == {"Aftersun": 5}
+    assert (alice.marks.get().movie, alice.comments.count()) == (films["Ran"], 1)
+    assert {film.title for film in Movie.objects.visible_to(alice)} == {"Aftersun", "Ran", "Alien"}
+
+
+def test_undo_does_not_bring_back_a_cleared_rating(alice):
+    alien = make_movie()
+    run_import(alice, SHEET + "Alien,1979,1.5,2001-01-01")
+    job = run_import(alice, SHEET + "Alien,1979,2.5,2002-01-01")
+    clear_rating(user=alice, movie=alien)
+    undo(job)
+    assert stars_of(alice) == {}
+
+
+@pytest.mark.parametrize("order", list(permutations([2, 1, 3])))
+def test_imports_can_be_undone_in_any_order(alice, order):
+    jobs = {n: run_import(alice, f"{SHEET}Alien,1979,{n}.5,200{n}-01-01") for n in [2, 1, 3]}
+    for n in order:
+        undo(jobs.pop(n))
+        assert stars_of(alice) == ({"Alien": max(jobs) + 0.5} if jobs else {})
+    assert not Movie.objects.exists()
+
+
+def test_what_another_import_has_too_stays_until_that_is_undone(alice):
+    nothing = history_of(alice)
+    first, second = (run_import(alice, zipped(LETTERBOXD)) for _ in range(2))
+    everything = history_of(alice)
+    undo(first)
+    assert history_of(alice) == everything
+    undo(second)
+    assert history_of(alice) == nothing
+
+
+def test_undo_follows_a_merged_film(alice):
+    nothing = history_of(alice)
+    job = run_import(alice, zipped(LETTERBOXD))
+    merge_movies(duplicate=Movie.objects.get(title="Alien"), into=make_movie("Obcy"))
+    undo(job)
+    assert history_of(alice) == nothing
+
+
+def test_an_ambiguous_row_is_saved_once_settled_and_remembered(alice):
+    one, other = make_movie("Emma", 1996), make_movie("Emma", 1996)
+    content = SHEET + "Emma,1996,3.5,"
+    row = run_import(alice, content).rows.get()
+    assert (row.outcome, row.candidates, stars_of(alice)) == ("ambiguous", [one.pk, other.pk], {})
+    settle_row(row=row, choice="film", movie_id=other.pk)
+    assert run_import(alice, content).rows.get().movie == alice.ratings.get().movie == other
+
+
+def test_a_correction_moves_everything_whichever_import_wrote_it(alice):
+    wrong, right = make_movie(), make_movie("Aliens", 1986)
+    run_import(alice, zipped(LETTERBOXD))
+    row = run_import(alice, zipped(LETTERBOXD)).rows.get(movie=wrong)
+    settle_row(row=row, choice="film", movie_id=right.pk)
+    for film, count in [(wrong, 0), (right, 1)]:
+        assert {film.ratings.count(), film.viewings.count(), film.comments.count()} == {count}
+
+
+def test_a_row_can_be_added_instead_or_left_out_for_good(alice):
+    listed, content = make_movie(), SHEET + "Alien,1980,3.5,"
+    row = run_import(alice, content).rows.get()
+    settle_row(row=row, choice="add")
+    assert (str(alice.ratings.get().movie), row.outcome) == ("Alien (1980)", "added")
+    settle_row(row=row, choice="skip")
+    assert run_import(alice, content).rows.get().note == "left_out"
+    assert (stars_of(alice), Movie.objects.get()) == ({}, listed)
+
+
+def test_two_films_of_one_name_and_year_both_keep_their_rating(alice):
+    content = RATINGS + "2020-01-01,Swan Song,2021,a,2\n2020-01-02,Swan Song,2021,b,4"
+    settle_row(row=run_import(alice, content).rows.get(note="namesake"), choice="add")
+    run_import(alice, content)
+    assert sorted(rating.stars for rating in alice.ratings.all()) == [2, 4]
+
+
+def test_a_row_cannot_go_to_a_film_that_only_another_member_sees(alice, bob):
+    hidden = run_import(bob, SHEET + "Home Video,2020,4.5,").rows.get().movie
+    good, bad = run_import(alice, SHEET + "Ran,1985,4.5,\nHeat,1995,x,").rows.order_by("line")
+    with pytest.raises(ValidationError, match="Choose a film"):
+        settle_row(row=good, choice="film", movie_id=hidden.pk)
+    with pytest.raises(ValidationError, match="nothing to import"):
+        settle_row(row=bad, choice="add")
