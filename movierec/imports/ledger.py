@@ -19,6 +19,8 @@ from movierec.users.models import User
 
 FIELDS = ["wrote", "replaced", "note"]
 
+Written = Sequence[tuple[int, ImportRow]]  # rows, each with its film's id
+
 
 class _History:
     """What a member has for some films, by film id."""
@@ -45,53 +47,75 @@ def revert(*, user: User, rows: Sequence[ImportRow]) -> None:
     """Leave the history as if these rows had never been imported. The caller saves the rows."""
     written = [(row.movie_id, row) for row in rows if row.movie_id and row.wrote]
     movie_ids = {movie for movie, _ in written}
-    history = _History(user, movie_ids)
     others = ImportRow.objects.filter(job__user=user, movie_id__in=movie_ids).order_by("pk")
-    others_of: dict[int | None, list[ImportRow]] = defaultdict(list)
-    for other in others.exclude(pk__in=[row.pk for row in rows]).select_related("job"):
-        others_of[other.movie_id].append(other)
-    rows_of = defaultdict(list)
-    for movie, row in written:
-        rows_of[movie].append(row)
-
+    heirs = list(others.exclude(pk__in=[row.pk for row in rows]).select_related("job"))
+    history = _History(user, movie_ids)
     freed: dict[int, Said] = defaultdict(Said)
+    touched = _revert_scores(user, written, heirs, history, freed)
+    _revert_the_rest(user, written, history, freed)
+    for _, row in written:
+        row.wrote, row.replaced = Said(), Said()
+
+    # Another import may have brought the same things, and found them there already.
+    offers = [
+        (heir.movie_id, heir, share)
+        for heir in heirs
+        if heir.movie_id and not heir.job.undo and (share := _share(heir, freed[heir.movie_id]))
+    ]
+    _offer(user, offers)
+    touched |= {heir for _, heir, _ in offers}
+    ImportRow.objects.bulk_update(touched.intersection(heirs), FIELDS, batch_size=100)
+
+
+def _revert_scores(
+    user: User, written: Written, heirs: list[ImportRow], history: _History, freed: dict[int, Said]
+) -> set[ImportRow]:
+    """Gives the rows that had overwritten one of these ratings. Undoing one of those later must
+    bring back what was there before both."""
+    rows = [*heirs, *(row for _, row in written)]
+    overwriters = {(row.movie_id, row.replaced.score): row for row in rows}
     scores: dict[int, Score | None] = {}
+    touched = set()
+    for movie, row in written:
+        if not (score := row.wrote.score):
+            continue
+        if history.scores.get(movie) == score:
+            scores[movie] = history.scores[movie] = row.replaced.score
+            freed[movie].score = score
+        elif later := overwriters.get((movie, score)):
+            later.replaced = row.replaced
+            overwriters[movie, row.replaced.score] = later
+            touched.add(later)
+    write_scores(user=user, scores=scores)
+    return touched
+
+
+def _revert_the_rest(
+    user: User, written: Written, history: _History, freed: dict[int, Said]
+) -> None:
+    as_imported = {
+        (comment.movie_id, comment.text, comment.created_at): comment.pk
+        for comments in history.comments.values()
+        for comment in comments
+        if comment.private and not comment.edited_at
+    }
     viewings, marks, comments = [], [], []
     for movie, row in written:
-        wrote, gone = row.wrote, freed[movie]
-        if wrote.score and history.scores.get(movie) == wrote.score:
-            scores[movie] = history.scores[movie] = row.replaced.score
-            gone.score = wrote.score
-        for later in rows_of[movie] + others_of[movie]:
-            if wrote.score and later.replaced.score == wrote.score:
-                later.replaced = row.replaced
-        for day in wrote.viewings:
+        for day, rewatch in row.wrote.viewings.items():
             if pk := history.viewings.get((movie, day)):
                 viewings.append(pk)
-                gone.viewings[day] = False
-        for kind, time in wrote.marks.items():
+                freed[movie].viewings[day] = rewatch
+        for kind, time in row.wrote.marks.items():
             if (mark := history.marks.get((movie, kind))) and mark.created_at == _moment(time):
                 marks.append(mark.pk)
-                gone.marks[kind] = time
-        for review in wrote.reviews:
-            for comment in history.comments[movie]:
-                as_left = comment.private and not comment.edited_at
-                if as_left and (comment.text, comment.created_at) == (
-                    review.body,
-                    _moment(review.time),
-                ):
-                    comments.append(comment.pk)
-                    gone.reviews.append(review)
-        row.wrote, row.replaced = Said(), Said()
-    write_scores(user=user, scores=scores)
+                freed[movie].marks[kind] = time
+        for review in row.wrote.reviews:
+            if pk := as_imported.get((movie, review.body, _moment(review.time))):
+                comments.append(pk)
+                freed[movie].reviews.append(review)
     Viewing.objects.filter(pk__in=viewings).delete()
     Mark.objects.filter(pk__in=marks).delete()
     Comment.objects.filter(pk__in=comments, private=True, edited_at=None).delete()
-
-    # Another import may have brought the same things, and found them there already.
-    heirs = [(movie, other) for movie in movie_ids for other in others_of[movie]]
-    _offer(user, [(m, row, _share(row, freed[m])) for m, row in heirs if not row.job.undo])
-    ImportRow.objects.bulk_update([row for _, row in heirs], FIELDS, batch_size=100)
 
 
 def _share(heir: ImportRow, freed: Said) -> Said:

@@ -8,21 +8,18 @@ title before another's eyes.
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
-from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db import transaction
+from django.db.models import Exists, OuterRef
 
-from movierec.comments.models import Comment
 from movierec.imports.models import ImportRow
-from movierec.movies.bulk import batches, turn
+from movierec.movies.bulk import batches, queue_for, turn
 from movierec.movies.facts import Facts
 from movierec.movies.likeness import spelling
 from movierec.movies.matching import ids_conflict
 from movierec.movies.models import Movie
-from movierec.movies.services import add_movies, delete_movies
+from movierec.movies.services import add_movies, delete_unused_movies
 from movierec.movies.titles import title_key
-from movierec.ratings.models import Mark, Rating, Viewing
 from movierec.ratings.tallies import lock_movies
 from movierec.users.models import User
 
@@ -92,8 +89,8 @@ def release(*, user: User, movie_ids: Collection[int]) -> None:
     links = links.exclude(
         Exists(ImportRow.objects.filter(job__user=user, movie_id=OuterRef("movie_id")))
     )
-    for rows in _uses():
-        links = links.exclude(Exists(rows.filter(user=user, movie_id=OuterRef("movie_id"))))
+    for rows in (user.ratings, user.viewings, user.marks, user.comments):
+        links = links.exclude(Exists(rows.filter(movie_id=OuterRef("movie_id"))))
     links.delete()
     _delete_unused(movie_ids)
 
@@ -113,9 +110,7 @@ def release_all(*, user: User) -> None:
 
 def queue_for_unlisted() -> None:
     """One transaction at a time adds or deletes them, so that two never add the same film."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [Brought._meta.db_table])
+    queue_for(Brought)
 
 
 def _agree(wanted: Facts, known: Facts) -> bool:
@@ -126,12 +121,6 @@ def _agree(wanted: Facts, known: Facts) -> bool:
     return wanted.year == known.year
 
 
-def _uses() -> list[QuerySet[Any]]:
-    return [Rating.objects.all(), Viewing.objects.all(), Mark.objects.all(), Comment.objects.all()]
-
-
 def _delete_unused(movie_ids: Collection[int]) -> None:
-    movies = Movie.objects.filter(pk__in=movie_ids, listed=False, brought_by=None)
-    for rows in _uses():
-        movies = movies.exclude(Exists(rows.filter(movie_id=OuterRef("pk"))))
-    delete_movies(movie_ids=list(movies.values_list("pk", flat=True)))
+    movies = Movie.objects.filter(pk__in=movie_ids, listed=False)
+    delete_unused_movies(movie_ids=list(movies.values_list("pk", flat=True)))

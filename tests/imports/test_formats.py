@@ -218,11 +218,13 @@ def test_limits_count_over_a_whole_zip(monkeypatch):
     monkeypatch.setattr(limits, "MOST_JSON_CONTAINERS", 24)
     monkeypatch.setattr(limits, "LARGEST_FILE", limits.MB)
     monkeypatch.setattr(limits, "LARGEST_UNPACKED", 2 * limits.MB)
+    monkeypatch.setattr(limits, "MOST_LINES", 80)
     two = SHEET + "Alien,1979,4.5,\n" * 2
     assert read(zipped({"a.csv": two, "b.csv": two}))
     for content, cause in [
         (zipped({"a.csv": two, "b.csv": two, "c.json": TRAKT}), "can have 4 rows"),
         (two + "Ran,1985,4,\n" * 3, "can have 4 rows"),
+        (two + "\n" * 80, "can have 4 rows"),
         (json.dumps([[[]] * 30]), "can have 4 rows"),
         (zipped({"a.csv": " " * (limits.MB + 1)}), "larger than 1 MB"),
         (zipped({"a.png": " " * 3 * limits.MB}), "unpacks to more than 2 MB"),

@@ -18,6 +18,12 @@ def is_archive(document: Any) -> bool:
     return text_at(document, "format").rstrip(".").casefold() == FORMAT
 
 
+def count_rows(document: Any) -> int:
+    """As many as a table would need: one for each diary entry or comment, and any other film."""
+    films = list_at(document, "films")
+    return sum(len(list_at(film, "diary") + list_at(film, "comments")) or 1 for film in films)
+
+
 def read_archive(document: Any, name: str, order: str) -> Reading:
     films = list_at(document, "films")
     entries = [_entry(film, name, number, order) for number, film in enumerate(films, 1)]

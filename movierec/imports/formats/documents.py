@@ -26,6 +26,8 @@ def is_json(content: bytes) -> bool:
 
 def load(content: bytes, name: str) -> Any:
     text = open_text(io.BytesIO(content), name).read()
+    if text.count(",") > limits.MOST_JSON_VALUES:
+        raise limits.too_many_rows()
     depth = containers = 0
     for match in NEXT_BRACKET.finditer(text):
         opens = match[1] in ("[", "{")

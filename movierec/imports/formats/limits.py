@@ -8,8 +8,11 @@ MB = 2**20
 LARGEST_FILE = 20 * MB  # an upload, and any one file in a zip
 LARGEST_UNPACKED = 100 * MB
 MOST_ROWS = 100_000
+# Empty rows and lines within reviews count here. A sheet saved whole has a million of them.
+MOST_LINES = 20 * MOST_ROWS
 DEEPEST_JSON = 20
 MOST_JSON_CONTAINERS = 6 * MOST_ROWS
+MOST_JSON_VALUES = 20 * MOST_ROWS
 
 
 class PastLimit(FileError):
@@ -29,3 +32,16 @@ def check_size(name: str, size: int) -> None:
 def too_many_rows() -> PastLimit:
     message = gettext_noop("An import can have %(rows)s rows. Split this one into smaller files.")
     return PastLimit(message, rows=f"{MOST_ROWS:,}")
+
+
+class Allowance:
+    """What is left of the limits that the files of a zip share."""
+
+    def __init__(self) -> None:
+        self.rows, self.lines = MOST_ROWS, MOST_LINES
+
+    def spend(self, *, rows: int = 0, lines: int = 0) -> None:
+        self.rows -= rows
+        self.lines -= lines
+        if self.rows < 0 or self.lines < 0:
+            raise too_many_rows()

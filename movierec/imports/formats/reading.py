@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 from movierec.files import archives
 from movierec.files.errors import FileError
 from movierec.imports.formats import documents, limits
-from movierec.imports.formats.archive import FILE, is_archive, read_archive
+from movierec.imports.formats.archive import FILE, count_rows, is_archive, read_archive
 from movierec.imports.formats.dates import evident_order
 from movierec.imports.formats.entries import (
     Answers,
@@ -38,7 +38,7 @@ def read_upload(content: bytes, name: str, answers: Answers) -> Reading:
         if archives.is_zip(io.BytesIO(content)):
             reading = _read_zip(content, name, answers)
         else:
-            reading = _read_file(content, name, answers, limits.MOST_ROWS)
+            reading = _read_file(content, name, answers, limits.Allowance())
     except Unrecognised:
         message = gettext_noop(
             "%(file)s is not an export that we know. A sheet of your own needs a row of column"
@@ -50,12 +50,12 @@ def read_upload(content: bytes, name: str, answers: Answers) -> Reading:
     return reading
 
 
-def _read_file(content: bytes, name: str, answers: Answers, most_rows: int) -> Reading:
+def _read_file(content: bytes, name: str, answers: Answers, left: limits.Allowance) -> Reading:
     if content.startswith(OLD_WORKBOOK):
         raise _workbook(name)
     if not documents.is_json(content):
         try:
-            return read_sheet(content, name, answers, most_rows)
+            return read_sheet(content, name, answers, left)
         except Unrecognised:
             if not name.lower().endswith(".json"):  # If it is, say where it fails as JSON.
                 raise
@@ -63,8 +63,7 @@ def _read_file(content: bytes, name: str, answers: Answers, most_rows: int) -> R
     if not isinstance(document, dict | list):
         raise Unrecognised
     own = is_archive(document)
-    if len(documents.list_at(document, "films") if own else document) > most_rows:
-        raise limits.too_many_rows()
+    left.spend(rows=count_rows(document) if own else len(document))
     order = answers.date_order or evident_order(documents.dates_in(document))
     if own:
         return read_archive(document, name, order)
@@ -76,7 +75,7 @@ def _read_zip(content: bytes, name: str, answers: Answers) -> Reading:
     unused: list[str] = []
     damaged: list[Entry] = []
     troubles: list[Exception] = []
-    rows_left = limits.MOST_ROWS
+    left = limits.Allowance()
     with archives.open_zip(io.BytesIO(content), name, limits.LARGEST_UNPACKED) as files:
         if any(str(file.path) in WORKBOOK_PARTS for file in files):
             raise _workbook(name)
@@ -91,7 +90,7 @@ def _read_zip(content: bytes, name: str, answers: Answers) -> Reading:
             with file.open() as stream:
                 inner = stream.read(file.size)
             try:
-                readings.append(_read_file(inner, path, answers, rows_left))
+                readings.append(_read_file(inner, path, answers, left))
             except (Unrecognised, FileError, Question) as trouble:
                 if _stops_the_rest(trouble):
                     raise
@@ -101,8 +100,6 @@ def _read_zip(content: bytes, name: str, answers: Answers) -> Reading:
                 else:
                     unused.append(path)
                 troubles.append(trouble.with_traceback(None))
-            else:
-                rows_left -= len(readings[-1].entries)
     if not readings:
         raise next((t for t in troubles if not isinstance(t, Unrecognised)), Unrecognised())
     return Reading(

@@ -33,7 +33,7 @@ class Written(NamedTuple):
 
 def read_rating(text: str) -> Written | None:
     """4.5, 4,5, 9/10, 90% or ★★★★½."""
-    text = text.replace("½", " ½").replace("\N{VARIATION SELECTOR-16}", "")
+    text = text[:40].replace("½", " ½").replace("\N{VARIATION SELECTOR-16}", "")
     text = unicodedata.normalize("NFKC", text).strip().lower()
     if text and (drawn := DRAWN.fullmatch(text)):
         places = len(drawn["whole"]) + len(drawn["empty"])

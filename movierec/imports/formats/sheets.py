@@ -60,13 +60,14 @@ YES = {"yes", "y", "true", "1", "x"}
 Cells = dict[str, str]
 
 
-def read_sheet(content: bytes, name: str, answers: Answers, most_rows: int) -> Reading:
+def read_sheet(content: bytes, name: str, answers: Answers, left: limits.Allowance) -> Reading:
     table = find_table(io.BytesIO(content), name, _names_films)
     table = table or find_table(io.BytesIO(content), name, _is_one_title_column)
     if table is None:
         raise Unrecognised
+    left.spend(lines=max(content.count(b"\n"), content.count(b"\r")))
     columns = _columns(table.header)
-    sheet = _Sheet(name, table.header, columns, _rows(table, columns, most_rows), answers)
+    sheet = _Sheet(name, table.header, columns, _rows(table, columns, left), answers)
     entries = [sheet.entry(line, cells) for line, cells in sheet.rows]
     return Reading(sheet.source, entries, sheet.scale if "rating" in columns else None)
 
@@ -92,11 +93,10 @@ def _is_one_title_column(header: list[str]) -> bool:
     return sum(map(bool, header)) == 1 and "title" in _columns(header)
 
 
-def _rows(table: Table, columns: dict[str, str], most_rows: int) -> list[tuple[int, Cells]]:
+def _rows(table: Table, columns: dict[str, str], left: limits.Allowance) -> list[tuple[int, Cells]]:
     rows: list[tuple[int, Cells]] = []
     for row in table:
-        if len(rows) == most_rows:
-            raise limits.too_many_rows()
+        left.spend(rows=1)
         if row.cells == ["```"]:  # the end of a table copied from a chat
             continue
         try:
