@@ -75,7 +75,7 @@ def simulate(model, panel, popular, ratings, rng):
         yield protocol, quality + seen
 
 
-def compare(folder, seed, most):
+def compare(folder, seed):
     data = movielens.load(folder)
     method = model_class(DEFAULT_MODEL)
     rng = np.random.default_rng(seed)
@@ -88,7 +88,7 @@ def compare(folder, seed, most):
         model = method.fit(training, method.tune(training))
         panel = Panel.convene(histories, cluster_films(histories), np.arange(histories.n_films))
         popular = np.argsort(-histories.popularity, kind="stable")[:CARDS]
-        ratings = data.histories.take(fold[: most // FOLDS]).matrix().toarray()
+        ratings = data.histories.take(fold).matrix().toarray()
         for protocol, columns in simulate(model, panel, popular, ratings, rng):
             results[protocol].append(columns)
     for protocol, folds in results.items():
@@ -106,12 +106,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--seed", type=int, default=100)
-    parser.add_argument("--newcomers", type=int, default=3000, help="at most, for each data set")
     arguments = parser.parse_args()
     print("| Data | Protocol | People | Most rated | Picker | Gain (95%) | Cards seen |")
     print("| --- " * 7 + "|")
     for folder in arguments.folders:
-        compare(folder, arguments.seed, arguments.newcomers)
+        compare(folder, arguments.seed)
 
 
 if __name__ == "__main__":
