@@ -1,6 +1,7 @@
 """A club's night: who is here, films for them, the shortlist and the vote."""
 
-from django.db.models import QuerySet
+from typing import Any
+
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
@@ -13,7 +14,6 @@ from rest_framework.views import APIView
 from movierec.api.clubs import membership
 from movierec.api.serializers import MovieSerializer, validated
 from movierec.clubs import queries, services
-from movierec.clubs.models import Candidate
 from movierec.clubs.options import OptionsSerializer
 from movierec.clubs.picks import Opinion, Pick, Picks, pick_films
 from movierec.movies.models import Movie
@@ -26,7 +26,6 @@ class PresentSerializer(serializers.Serializer[None]):
 
 
 class OpinionSerializer(serializers.Serializer[Opinion]):
-    username = serializers.CharField(source="member.user.username")
     stars = serializers.FloatField(allow_null=True, help_text="Predicted, unless `rated`.")
     rated = serializers.BooleanField()
     seen = serializers.BooleanField()
@@ -36,7 +35,7 @@ class ClubPickSerializer(serializers.Serializer[Pick]):
     movie = MovieSerializer()
     average = serializers.FloatField(allow_null=True)
     lowest = serializers.FloatField(allow_null=True)
-    opinions = OpinionSerializer(many=True)
+    opinions = serializers.DictField(child=OpinionSerializer(), help_text="By username.")
 
 
 class ClubPicksSerializer(serializers.Serializer[Picks]):
@@ -45,12 +44,9 @@ class ClubPicksSerializer(serializers.Serializer[Picks]):
     results = ClubPickSerializer(source="items", many=True)
 
 
-class CandidateSerializer(serializers.Serializer[Candidate]):
+class CandidateSerializer(serializers.Serializer[queries.Standing]):
     movie = MovieSerializer()
-    voters = serializers.SerializerMethodField()
-
-    def get_voters(self, candidate: Candidate) -> list[str]:
-        return [voter.user.username for voter in candidate.voters.all()]
+    voters = serializers.ListField(child=serializers.CharField())
 
 
 class Present(APIView):
@@ -73,10 +69,10 @@ class ClubPicks(APIView):
         return Response(ClubPicksSerializer(picks).data)
 
 
-class Shortlist(ListAPIView[Candidate]):
+class Shortlist(ListAPIView[Any]):
     serializer_class = CandidateSerializer
 
-    def get_queryset(self) -> QuerySet[Candidate]:
+    def get_queryset(self) -> Any:
         return queries.shortlist_of(membership(self.request, self.kwargs["pk"]).club)
 
     @extend_schema(responses={204: None}, operation_id="clubs_shortlist_clear")

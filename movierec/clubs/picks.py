@@ -7,8 +7,9 @@ the stars then put those in order.
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.contrib.auth.models import AnonymousUser
@@ -18,9 +19,10 @@ from django.utils.translation import gettext_lazy as _
 from filtering import pairs
 from filtering.engine.data import Histories, Index
 from filtering.filters import NO_FILTERS, Filters
-from filtering.live import LiveModel, live_model
+from filtering.live import LiveModel, catalogue_version, live_model, model_of
 from filtering.popular import MOST_RATED, popular_ids
 from filtering.ranking import rank
+from filtering.serving import serving
 from filtering.taste import films_passing
 from movierec.clubs.models import Membership
 from movierec.movies.models import Movie
@@ -39,7 +41,6 @@ class Strategy(models.TextChoices):
 
 
 class Opinion(NamedTuple):
-    member: Membership
     stars: float | None  # their rating if `rated`, or else the prediction, if there is one
     rated: bool
     seen: bool
@@ -49,7 +50,7 @@ class Pick(NamedTuple):
     movie: Movie
     average: float | None
     lowest: float | None
-    opinions: list[Opinion]
+    opinions: dict[str, Opinion]  # by username
 
 
 class Picks(NamedTuple):
@@ -58,10 +59,15 @@ class Picks(NamedTuple):
     personal: bool  # False for popular, well-liked films, while there is nothing to go on
 
 
+class Choice(NamedTuple):
+    films: dict[int, dict[int, Opinion]]  # by film id, best first, and then by user id
+    personal: bool
+
+
 class Party:
     """What the people present have said about films. Pairs are (user id, film id)."""
 
-    def __init__(self, user_ids: list[int]) -> None:
+    def __init__(self, user_ids: tuple[int, ...]) -> None:
         self.user_ids = user_ids
         ratings = Rating.objects.filter(user_id__in=user_ids)
         self.stars = {
@@ -73,6 +79,16 @@ class Party:
         self.hidden = {film for _user, film, kind in marks if kind == MarkKind.HIDDEN}
         self.seen = {(user, film) for user, film, kind in marks if kind == MarkKind.SEEN}
         self.seen.update(self.stars, viewings)
+
+    def opinions(self, film: int, predicted: dict[int, float]) -> dict[int, Opinion]:
+        return {
+            user: Opinion(
+                self.stars.get((user, film)) or predicted.get(user),
+                rated=(user, film) in self.stars,
+                seen=(user, film) in self.seen,
+            )
+            for user in self.user_ids
+        }
 
     def ruled_out(self, allow_seen: bool) -> set[int]:
         viewers = Counter(film for _user, film in self.seen)
@@ -92,26 +108,49 @@ def pick_films(
 ) -> Picks:
     if not present:
         return Picks([], 0, personal=False)
-    party = Party(sorted(member.user_id for member in present))
+    names = {member.user_id: member.user.username for member in present}
+    people = tuple(sorted(names))
+    run = serving().live
+    # A watchlist changes without a new taste version, so its picks can't be remembered.
+    if run and model_of(run) and not filters.watchlist_only:
+        tastes = frozenset((member.user_id, member.user.taste_version) for member in present)
+        basis = (run.key, catalogue_version(), tastes)
+        choice = _remembered(basis, people, strategy, allow_seen, filters)
+    else:
+        choice = _choose(people, strategy, allow_seen, filters)
+
+    page = list(choice.films)[offset : offset + limit]
+    movies = Movie.objects.listed().in_bulk(page)
+    items = []
+    for film in filter(movies.__contains__, page):
+        opinions = {name: choice.films[film][user] for user, name in names.items()}
+        stars = [opinion.stars for opinion in opinions.values() if opinion.stars]
+        summary = (round(fmean(stars), 2), min(stars)) if choice.personal else (None, None)
+        items.append(Pick(movies[film], *summary, opinions))
+    return Picks(items, len(choice.films), choice.personal)
+
+
+@lru_cache(maxsize=64)
+def _remembered(_basis: object, *question: Any) -> Choice:
+    """A night's page is loaded again for every vote, and little changes in between."""
+    return _choose(*question)
+
+
+def _choose(people: tuple[int, ...], strategy: str, allow_seen: bool, filters: Filters) -> Choice:
+    party = Party(people)
     ruled_out = party.ruled_out(allow_seen)
     ids = [film for film in _common_ground(party, filters) if film not in ruled_out]
     stars: dict[int, dict[int, float]] = {}
     if party.stars and (live := live_model()):
-        histories = live.histories(Index(party.user_ids))
+        histories = live.histories(Index(people))
         allowed = np.array(ids, dtype=np.int64) if filters.watchlist_only else _films(live, filters)
         only = Index(np.sort(allowed[~np.isin(allowed, list(ruled_out))]))
         candidates = sorted({*_ranking_high(live, histories, only), *ids[:FAVOURITES]})
         stars = _stars(live, histories, party, candidates)
         by = (min, fmean) if strategy == Strategy.NOBODY_HATES else (fmean, min)
         ids = sorted(stars, key=lambda film: [-of(stars[film].values()) for of in by])
-
-    ids = ids[:MOST_PICKS]
-    page = ids[offset : offset + limit]
-    movies = Movie.objects.listed().in_bulk(page)
-    items = [
-        _pick(movies[film], present, party, stars.get(film, {})) for film in page if film in movies
-    ]
-    return Picks(items, len(ids), personal=bool(stars))
+    films = {film: party.opinions(film, stars.get(film, {})) for film in ids[:MOST_PICKS]}
+    return Choice(films, personal=bool(stars))
 
 
 def _common_ground(party: Party, filters: Filters) -> list[int]:
@@ -154,16 +193,3 @@ def _stars(
         for film, guesses, known in zip(films, by_film.tolist(), judged, strict=True)
         if known
     }
-
-
-def _pick(
-    movie: Movie, present: Sequence[Membership], party: Party, stars: dict[int, float]
-) -> Pick:
-    opinions = []
-    for member in present:
-        pair = (member.user_id, movie.pk)
-        value = party.stars.get(pair) or stars.get(member.user_id)
-        opinions.append(Opinion(member, value, pair in party.stars, pair in party.seen))
-    if not stars:
-        return Pick(movie, None, None, opinions)
-    return Pick(movie, round(fmean(stars.values()), 2), min(stars.values()), opinions)

@@ -1,9 +1,19 @@
 """Reading clubs. Everything starts from a membership, so outsiders find nothing."""
 
-from django.db.models import Count, Prefetch, QuerySet
+from typing import NamedTuple
 
-from movierec.clubs.models import Candidate, Club, ClubInvitation, Membership
+from django.db.models import Count, F, QuerySet
+
+from movierec.clubs.models import Club, ClubInvitation, Membership
+from movierec.movies.models import Movie
 from movierec.users.models import User
+
+ON_THE_ROSTER = ("club", "is_host", "present", "user__username", "user__taste_version")
+
+
+class Standing(NamedTuple):
+    movie: Movie
+    voters: list[str]
 
 
 def memberships_of(user: User) -> QuerySet[Membership]:
@@ -16,7 +26,7 @@ def in_club(user: User, club_id: int) -> QuerySet[Membership]:
 
 
 def roster(club: Club) -> QuerySet[Membership]:
-    return club.memberships.select_related("user").order_by("pk")
+    return club.memberships.select_related("user").only(*ON_THE_ROSTER).order_by("pk")
 
 
 def invitations_for(membership: Membership) -> QuerySet[ClubInvitation]:
@@ -29,8 +39,13 @@ def open_invitations() -> QuerySet[ClubInvitation]:
     return ClubInvitation.objects.unexpired().select_related("club")
 
 
-def shortlist_of(club: Club) -> QuerySet[Candidate]:
+def shortlist_of(club: Club) -> list[Standing]:
     """In the order they were put on it, so that a vote doesn't move a film under the pointer."""
-    voters = Prefetch("voters", Membership.objects.select_related("user").order_by("pk"))
     candidates = club.shortlist.filter(movie__listed=True).select_related("movie")
-    return candidates.prefetch_related(voters).order_by("pk")
+    votes = candidates.annotate(voter=F("voters__user__username")).order_by("pk", "voters")
+    standings: dict[int, Standing] = {}
+    for vote in votes:
+        standing = standings.setdefault(vote.pk, Standing(vote.movie, []))
+        if vote.voter:
+            standing.voters.append(vote.voter)
+    return list(standings.values())

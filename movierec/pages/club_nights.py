@@ -1,6 +1,7 @@
 """A club's night: who is here, films for them, the shortlist and the vote."""
 
 from typing import Any
+from zlib import crc32
 
 from django import forms
 from django.contrib import messages
@@ -113,15 +114,15 @@ def _film(request: MemberRequest) -> tuple[Movie, bool]:
 
 
 def _shortlist(me: Membership) -> dict[str, Any]:
-    candidates = list(queries.shortlist_of(me.club))
-    votes = [(each.pk, *(voter.pk for voter in each.voters.all())) for each in candidates]
+    standings = queries.shortlist_of(me.club)
+    votes = {standing.movie.pk: standing.voters for standing in standings}
     return {
-        "tally": str(hash(tuple(votes))),
         "me": me,
         "club": me.club,
-        "shortlist": candidates,
-        "shortlisted": {candidate.movie_id for candidate in candidates},
-        "most_votes": max((len(candidate.voters.all()) for candidate in candidates), default=0),
+        "shortlist": standings,
+        "shortlisted": votes.keys(),
+        "most_votes": max(map(len, votes.values()), default=0),
+        "tally": str(crc32(repr(votes).encode())),
     }
 
 

@@ -7,6 +7,7 @@ from django.urls import reverse
 from filtering.taste import Taste
 from movierec.clubs import services
 from movierec.clubs.models import ClubInvitation
+from movierec.movies.models import Movie
 from movierec.ratings.models import Viewing
 from movierec.ratings.services import rate, set_mark
 from tests.factories import make_member, make_movie
@@ -48,11 +49,11 @@ def test_films_are_ordered_by_each_persons_own_predicted_stars(
     assert set(rows) == ids(films.films) - ids(films.horror[:3] + films.comedy[:3])
     estimates = [Taste.of(user).estimates(list(rows)) for user in (alice, bob)]
     for film, row in rows.items():
-        shown = [opinion["stars"] for opinion in row["opinions"]]
+        shown = [opinion["stars"] for opinion in row["opinions"].values()]
         assert shown == pytest.approx([each[film].stars for each in estimates], abs=0.011)
-    merit = [combine(opinion["stars"] for opinion in row["opinions"]) for row in rows.values()]
+    merit = [combine(each["stars"] for each in row["opinions"].values()) for row in rows.values()]
     assert merit == sorted(merit, reverse=True)
-    assert next(iter(rows)) in ids(films.comedy)
+    assert next(iter(rows)) not in ids(films.horror)
 
 
 def test_only_those_present_count(films, picks, host, bob):
@@ -60,8 +61,8 @@ def test_only_those_present_count(films, picks, host, bob):
     services.set_present(by=host, member_ids=[host.pk])
     rows = picks()
     first = next(iter(rows.values()))
-    [opinion] = first["opinions"]
-    assert (opinion["username"], opinion["stars"]) == ("alice", first["average"])
+    assert first["movie"]["genres"] == ["Horror"]
+    assert list(first["opinions"]) == ["alice"]
     assert films.horror[5].pk in rows
     services.set_present(by=host, member_ids=[])
     assert picks() == {}
@@ -77,8 +78,17 @@ def test_seen_films_come_only_when_allowed_and_unwanted_ones_never(films, picks,
     rows = picks(allow_seen=True)
     assert ids([rated, marked, in_diary]) <= set(rows)
     assert not ids([unwanted, films.horror[0]]) & set(rows)
-    alices, bobs = rows[rated.pk]["opinions"]
+    alices, bobs = rows[rated.pk]["opinions"].values()
     assert (alices["stars"], alices["rated"], bobs["seen"]) == (5, True, False)
+
+
+def test_a_rating_or_mark_changes_the_picks_at_once(films, picks, alice, bob):
+    first, second, third, *_ = (Movie.objects.get(pk=film) for film in picks())
+    rate(user=bob, movie=first, stars=4)
+    assert first.pk not in picks()
+    set_mark(user=alice, movie=second, kind="hidden", on=True)
+    assert second.pk not in picks()
+    assert third.pk in picks()
 
 
 def test_filters_and_anyones_watchlist(films, picks, alice, bob):

@@ -19,11 +19,11 @@ def opinions(pick: Pick) -> str:
     """Each person's stars for a film. A template loop would be most of a large club's page."""
     language, rated, seen = get_language(), _("rated"), _("seen")
     items = []
-    for opinion in pick.opinions:
+    for name, opinion in pick.opinions.items():
         stars = _stars(round(opinion.stars, 1), language) if opinion.stars else ""
         note = f" <i>{rated if opinion.rated else seen}</i>" if opinion.seen else ""
         if stars or note:
-            items.append(f"<li>{escape(opinion.member.user.username)} {stars}{note}</li>")
+            items.append(f"<li>{escape(name)} {stars}{note}</li>")
     return SafeString("".join(items))
 
 

@@ -4,7 +4,6 @@ from django.template import Context, Library
 
 from movierec.comments import queries
 from movierec.movies.models import Movie
-from movierec.pages.comments import LAST_REPLIES
 
 register = Library()
 
@@ -20,6 +19,6 @@ def comments_section(context: Context, movie: Movie) -> dict[str, Any]:
         "request": request,
         "user": request.user,
         "movie": movie,
-        "threads": queries.with_last_replies(heads[:NEWEST], request.user, LAST_REPLIES),
+        "threads": queries.with_last_replies(heads[:NEWEST], request.user, most=1),
         "more": len(heads) > NEWEST,
     }

@@ -10,7 +10,7 @@ from tests.guards.rules import ADMINS, Url
 
 def furnish(world):
     report = asdict(Report(raters=0, films=0, ratings=0))
-    world.experiment = Experiment.objects.create(kinds=[], state="done", report=report)
+    world.experiment = Experiment.objects.create(kinds=["next"], state="done", report=report)
     run = live_run()
     world.abtest = ABTest.objects.create(control=run, challenger=run, ended_at=timezone.now())
 
