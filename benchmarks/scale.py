@@ -10,8 +10,6 @@ def main() -> None:
     with sites(parser(__doc__).parse_args()) as found:
         for folder, site in found.items():
             steps = {"train": ["train"]}
-            if not site.sql("SELECT 1 FROM filtering_trainingrun"):
-                steps = {"first train, with tuning": ["train"], **steps}
             if not site.sql("SELECT 1 FROM datasets_dataset"):
                 steps = {"import": ["import_dataset", folder, "--as-members"], **steps}
             for step, command in steps.items():

@@ -196,6 +196,7 @@ else:
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("vi", "Tiếng Việt")]
+FORMAT_MODULE_PATH = "movierec.formats"
 LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = env.str("MOVIEREC_TIME_ZONE", "UTC")
 
@@ -212,6 +213,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "movierec.api.paging.Paging",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "movierec.api.errors.handle",
+    "UNICODE_JSON": False,  # Errors echo their input, which may not be encodable.
     "NUM_PROXIES": PROXIES,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
