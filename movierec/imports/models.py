@@ -1,4 +1,3 @@
-import json
 from typing import Any
 
 from django.conf import settings
@@ -7,11 +6,10 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from movierec.imports.formats.entries import CHOICES, Asked, Note, Review, Said, Source
+from movierec.imports.formats.entries import CHOICES, Asked, Note, Said, Source
 from movierec.jobs.models import Job, JobState
 from movierec.movies.facts import Facts
 from movierec.movies.models import Movie
-from movierec.ratings.bulk import Score
 
 
 class Status(models.TextChoices):
@@ -88,26 +86,17 @@ class Outcome(models.TextChoices):
 
 
 class SaidField(models.Field):
-    """Kept as JSON text."""
-
     def get_internal_type(self) -> str:
         return "TextField"
 
     def from_db_value(self, value: str, *args: object) -> Said:
-        return self.to_python(value)
+        return Said.parse(value)
 
     def to_python(self, value: Said | str) -> Said:
-        if isinstance(value, Said):
-            return value
-        score, viewings, marks, reviews = json.loads(value) if value else (None, {}, {}, [])
-        return Said(score and Score(*score), viewings, marks, [Review(*r) for r in reviews])
+        return value if isinstance(value, Said) else Said.parse(value)
 
     def get_prep_value(self, value: Said | str) -> str:
-        said = self.to_python(value)
-        return json.dumps([said.score, said.viewings, said.marks, said.reviews]) if said else ""
-
-    def value_to_string(self, obj: models.Model) -> str:
-        return self.get_prep_value(self.value_from_object(obj))
+        return str(value)
 
 
 class ImportRow(models.Model):

@@ -224,6 +224,7 @@ def test_limits_count_over_a_whole_zip(monkeypatch):
     for content, cause in [
         (zipped({"a.csv": two, "b.csv": two, "c.json": TRAKT}), "can have 4 rows"),
         (two + "Ran,1985,4,\n" * 3, "can have 4 rows"),
+        (zipped(dict.fromkeys(map(str, range(1001)), "")), "more than 1,000 files"),
         (two + "\n" * 80, "can have 4 rows"),
         (json.dumps([[[]] * 30]), "can have 4 rows"),
         (zipped({"a.csv": " " * (limits.MB + 1)}), "larger than 1 MB"),

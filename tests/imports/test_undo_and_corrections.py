@@ -1,3 +1,4 @@
+import json
 from itertools import permutations
 
 import pytest
@@ -6,7 +7,9 @@ from django.core.exceptions import ValidationError
 from movierec.comments.services import edit_comment, publish_comment
 from movierec.curation.merging import merge_movies
 from movierec.imports.corrections import settle_row
+from movierec.imports.models import ImportRow
 from movierec.movies.models import Movie
+from movierec.operations import tables
 from movierec.ratings.services import clear_rating, rate, set_mark
 from tests.factories import make_movie
 from tests.imports.files import (
@@ -129,3 +132,12 @@ def test_a_row_cannot_go_to_a_film_that_only_another_member_sees(alice, bob):
         settle_row(row=good, choice="film", movie_id=hidden.pk)
     with pytest.raises(ValidationError, match="nothing to import"):
         settle_row(row=bad, choice="add")
+
+
+def test_an_import_can_be_undone_after_its_rows_are_restored_from_a_backup(alice):
+    job = run_import(alice, zipped(LETTERBOXD))
+    [rows] = tables.read(ImportRow)
+    job.rows.all().delete()
+    tables.write(ImportRow, tables.field_names(ImportRow), json.loads(tables.as_json(rows)))
+    undo(job)
+    assert not any(history_of(alice).values())

@@ -1,8 +1,9 @@
 """What every format is read into."""
 
+import json
 from dataclasses import dataclass, field
 from datetime import date
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -94,6 +95,15 @@ class Said:
 
     def __bool__(self) -> bool:
         return bool(self.score or self.viewings or self.marks or self.reviews)
+
+    def __str__(self) -> str:
+        """As the database and backups hold it."""
+        return json.dumps([self.score, self.viewings, self.marks, self.reviews]) if self else ""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        score, viewings, marks, reviews = json.loads(text) if text else (None, {}, {}, [])
+        return cls(score and Score(*score), viewings, marks, [Review(*r) for r in reviews])
 
     def add_viewing(self, day: date, rewatch: bool = False) -> None:
         self.viewings[day.isoformat()] = rewatch

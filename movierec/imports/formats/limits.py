@@ -7,6 +7,7 @@ from movierec.files.errors import FileError
 MB = 2**20
 LARGEST_FILE = 20 * MB  # an upload, and any one file in a zip
 LARGEST_UNPACKED = 100 * MB
+MOST_FILES = 1000
 MOST_ROWS = 100_000
 # Empty rows and lines within reviews count here. A sheet saved whole has a million of them.
 MOST_LINES = 20 * MOST_ROWS

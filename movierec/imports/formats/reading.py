@@ -79,6 +79,9 @@ def _read_zip(content: bytes, name: str, answers: Answers) -> Reading:
     with archives.open_zip(io.BytesIO(content), name, limits.LARGEST_UNPACKED) as files:
         if any(str(file.path) in WORKBOOK_PARTS for file in files):
             raise _workbook(name)
+        if len(files) > limits.MOST_FILES:
+            message = gettext_noop("%(file)s holds more than %(count)s files.")
+            raise FileError(message, file=name, count=f"{limits.MOST_FILES:,}")
         # Our archive's CSV files repeat a part of its JSON.
         files = [file for file in files if file.path.name == FILE] or files
         for file in sorted(files, key=lambda file: file.path):

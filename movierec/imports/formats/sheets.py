@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from django.utils.translation import gettext as _
 
@@ -47,6 +47,7 @@ COLUMNS = {
     "rewatch": "rewatch",
     "review": "(mini|my)?review comments? notes",
 }
+NAMES = [(column, re.compile(name)) for column in COLUMNS for name in COLUMNS[column].split()]
 # A source is known by having all of these columns.
 SIGNATURES = [
     (Source.LETTERBOXD, {"letterboxduri"}, 5),
@@ -74,13 +75,16 @@ def read_sheet(content: bytes, name: str, answers: Answers, left: limits.Allowan
 
 def _columns(header: Sequence[str]) -> dict[str, str]:
     """The header's own name for each of `COLUMNS` that it has."""
-    plain = {fold(name): name for name in header}
-    found: dict[str, str] = {}
-    for column, patterns in COLUMNS.items():
-        for pattern in patterns.split():
-            for name in filter(re.compile(pattern).fullmatch, plain):
-                found.setdefault(column, plain[name])
-    return found
+    named = [
+        (rank, at, name) for at, name in enumerate(header) if (rank := _rank(name)) is not None
+    ]
+    return {NAMES[rank][0]: name for rank, _, name in sorted(named, reverse=True)}
+
+
+@lru_cache(maxsize=1024)
+def _rank(name: str) -> int | None:
+    plain = fold(name)
+    return next((rank for rank, (_, known) in enumerate(NAMES) if known.fullmatch(plain)), None)
 
 
 def _names_films(header: list[str]) -> bool:
