@@ -107,7 +107,8 @@ def main():
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--seed", type=int, default=100)
     arguments = parser.parse_args()
-    print("| Data | Protocol | People | Most rated | Picker | Gain (95%) | Cards seen |")
+    seen = "Cards seen (most rated, picker)"
+    print(f"| Data | Protocol | People | Most rated | Picker | Gain (95%) | {seen} |")
     print("| --- " * 7 + "|")
     for folder in arguments.folders:
         compare(folder, arguments.seed)
