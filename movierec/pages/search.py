@@ -6,6 +6,7 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from movierec.movies import queries
+from movierec.movies.indexing import search_words
 from movierec.movies.search import LONGEST_QUERY, search
 from movierec.pages.access import Request
 from movierec.pages.movies import FILMS_A_PAGE
@@ -22,7 +23,19 @@ def results(request: Request) -> HttpResponse:
 @require_safe
 def suggestions(request: Request) -> HttpResponse:
     text = _typed(request)
-    context = {"text": text, "found": search(text, request.user, limit=6, people=2)}
+    found = search(text, request.user, limit=6, people=2)
+    # Films that were found through a person come after that person.
+    starts = [f" {word}" for word in search_words(text)]
+    by_person = [
+        movie
+        for movie in found.movies
+        if found.people and not any(s in movie.search_text for s in starts)
+    ]
+    context = {
+        "text": text,
+        "found": found,
+        "options": [*(m for m in found.movies if m not in by_person), *found.people, *by_person],
+    }
     return render(request, "search/suggestions.html", context)
 
 

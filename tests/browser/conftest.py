@@ -97,7 +97,10 @@ def violations():
     axe = Axe()
 
     def found(page, **options):
-        results = axe.run(page, options={"resultTypes": ["violations"], **options})
+        # To preload, axe would copy style sheets into the page, which the CSP refuses.
+        results = axe.run(
+            page, options={"resultTypes": ["violations"], "preload": False, **options}
+        )
         return [
             f"{page.url} {violation['id']}: {node['html'][:160]} {node['failureSummary']}"
             for violation in results.response["violations"]

@@ -8,7 +8,15 @@ from tests.tour import furnish, is_page, page_urls
 
 pytestmark = pytest.mark.browser
 
-MORE = ["/search/?q=horror", "/films/?q=zzz", "/lists/seen/"]
+MORE = [
+    "/search/?q=horror",
+    "/films/?q=zzz",
+    "/lists/seen/",
+    "/api/v1/docs/",
+    "/admin/",
+    "/admin/movies/movie/",
+    "/admin/movies/movie/add/",
+]
 # These show a visitor something else than a member. The rest are looked at once.
 PUBLIC = ["home", "movie", "for_you", "club_join"]
 CHANGEABLE = ["color-contrast", "link-in-text-block", "link-name", "scrollable-region-focusable"]
@@ -43,6 +51,7 @@ def test_every_page(page_as, pages_as, violations, trained_site, admin, alice, c
                 assert "default-src 'self'" in response["Content-Security-Policy"]
                 assert "unsafe" not in response["Content-Security-Policy"]
                 page.goto(url)
+                page.locator("h1").first.wait_for()
                 page.evaluate(UNFOLD)
                 found += faults(page, violations)
                 if response.status_code != 200:

@@ -6,23 +6,22 @@ from movierec.movies.models import Feature
 from movierec.ratings import services
 from movierec.ratings.models import MarkKind
 
-MOST_QUERIES = 20
-URLS = [
-    "/films/",
-    "/films/?q=horror&genre=Horror&sort=title",
-    "/films/{film}/",
-    "/films/{film}/actions/",
-    "/films/{film}/tally/",
-    "/features/{genre}/",
-    "/features/{director}/",
-    "/for-you/",
-    "/for-you/?genre=Comedy&adventure=0.5",
-    "/search/?q=horror",
-    "/search/suggestions/?q=horror",
-    "/ratings/",
-    "/diary/",
-    "/lists/watchlist/",
-]
+MOST_QUERIES = {
+    "/films/": 0,
+    "/films/?q=horror&genre=Horror&sort=title": 0,
+    "/films/{film}/": 0,
+    "/films/{film}/actions/": 0,
+    "/films/{film}/tally/": 0,
+    "/features/{genre}/": 0,
+    "/features/{director}/": 0,
+    "/for-you/": 0,
+    "/for-you/?genre=Comedy&adventure=0.5": 0,
+    "/search/?q=horror": 0,
+    "/search/suggestions/?q=horror": 0,
+    "/ratings/": 0,
+    "/diary/": 0,
+    "/lists/watchlist/": 0,
+}
 
 
 def test_query_counts(pages_as, count_queries, alice, trained_site):
@@ -32,12 +31,10 @@ def test_query_counts(pages_as, count_queries, alice, trained_site):
         "genre": Feature.objects.get(name="Horror").pk,
         "director": Feature.objects.get(name="Horror Director 0").pk,
     }
-    counts = []
     for films in [trained_site.horror[:2], trained_site.horror[2:8] + trained_site.western]:
         for film in films:
             services.rate(user=alice, movie=film, stars=5)
             services.set_mark(user=alice, movie=film, kind=MarkKind.WATCHLIST, on=True)
             services.log_viewing(user=alice, movie=film, date=datetime.date(2020, 1, 1))
-        counts.append({url: count_queries(client, url.format(**ids)) for url in URLS})
-    assert counts[0] == counts[1]
-    assert max(counts[1].values()) <= MOST_QUERIES, counts[1]
+        counts = {url: count_queries(client, url.format(**ids)) for url in MOST_QUERIES}
+        assert {url: n for url, n in counts.items() if n > MOST_QUERIES[url]} == {}

@@ -91,6 +91,17 @@ def test_search_finds_films_and_people(pages_as, films):
         assert {person.name for person in found.people} == {"Ridley Scott"}
 
 
+def test_a_person_is_suggested_before_their_films_but_after_titles_that_fit(pages_as, films):
+    make_movie("Ridley Road", 2021)
+    options = pages_as(None).get("/search/suggestions/?q=ridl").context["options"]
+    assert [str(option)[:8] for option in options[:4]] == [
+        "Ridley R",
+        "Ridley S",
+        "Ridley S",
+        "Alien (1",
+    ]
+
+
 @pytest.mark.parametrize("value", ["\0", "-1", "9" * 30, "NaN", "😀" * 300])
 def test_no_query_breaks_a_page(pages_as, alice, films, value):
     names = ["q", "genre", "year_from", "year_to", "sort", "page", "adventure", "runtime_max"]

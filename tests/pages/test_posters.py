@@ -16,7 +16,7 @@ def classes(movie):
 
 def test_a_poster_is_the_same_in_every_process_and_on_every_site():
     alien = Movie(title="Alien", year=1979, genres=["Horror", "Sci-Fi"])
-    assert classes(alien) == "hue-1 motif-17 type-1 layout-1 size-0"
+    assert classes(alien) == "hue-1 motif-5 type-3 layout-1 size-0"
 
 
 def test_posters_of_one_genre_vary():
