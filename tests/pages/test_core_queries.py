@@ -7,7 +7,7 @@ from movierec.ratings import services
 from movierec.ratings.models import MarkKind
 
 MOST_QUERIES = {
-    "/films/": 0,
+    "/films/": 7,
     "/films/?q=horror&genre=Horror&sort=title": 0,
     "/films/{film}/": 0,
     "/films/{film}/actions/": 0,
