@@ -1,11 +1,10 @@
 """Reading comments."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Count, Min, Prefetch, Q, QuerySet, Window
-from django.db.models.functions import RowNumber
+from django.db.models import Min, Prefetch, Q, QuerySet
 
 from movierec.comments.models import Comment, Report
 from movierec.movies.models import Movie
@@ -19,7 +18,7 @@ SHOWN = ("movie", "parent", "text", "spoiler", "private", "created_at", "edited_
 @dataclass
 class Thread:
     head: Comment
-    replies: list[Comment] = field(default_factory=list)
+    replies: list[Comment]
     earlier: int = 0  # how many replies come before these
 
 
@@ -48,21 +47,18 @@ def replies_to(comment: Comment, user: Reader) -> QuerySet[Comment]:
 
 
 def with_last_replies(heads: Sequence[Comment], user: Reader, most: int) -> list[Thread]:
-    replies = (
-        readable(user)
-        .filter(parent__in=[head.pk for head in heads])
-        .annotate(
-            from_end=Window(RowNumber(), partition_by="parent", order_by="-pk"),
-            among=Window(Count("pk"), partition_by="parent"),
-        )
-        .filter(from_end__lte=most)
-    )
-    threads = {head.pk: Thread(head) for head in heads}
-    for reply in sorted(replies, key=lambda reply: reply.pk):
-        thread = threads[reply.parent_id]
-        thread.replies.append(reply)
-        thread.earlier = max(0, reply.among - most)
-    return list(threads.values())
+    # A window function would do it in one query, which takes the ORM twice as long to write.
+    reply_ids: dict[int, list[int]] = {head.pk: [] for head in heads}
+    replies = Comment.objects.filter(parent__in=reply_ids).order_by("pk")
+    for parent, pk in replies.values_list("parent", "pk"):
+        reply_ids[parent].append(pk)
+    wanted = [pk for ids in reply_ids.values() for pk in ids[-most:]]
+    last = readable(user).in_bulk(wanted) if wanted else {}
+    threads = []
+    for head, ids in zip(heads, reply_ids.values(), strict=True):
+        shown = [last[pk] for pk in ids[-most:] if pk in last]
+        threads.append(Thread(head, shown, earlier=len(ids) - len(shown)))
+    return threads
 
 
 def written_by(user: User) -> QuerySet[Comment]:

@@ -26,5 +26,6 @@ STRINGS = [
     gettext_noop("The third-party account has been connected."),
     gettext_noop("The third-party account has been disconnected."),
     gettext_noop("The third-party account is already connected to a different account."),
+    gettext_noop("Your account has no password set up."),
     gettext_noop("You cannot disconnect your last remaining third-party account."),
 ]

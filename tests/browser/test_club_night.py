@@ -34,7 +34,7 @@ def test_a_club_night(page_as, trained_site, alice, bob, violations):
 
     host.get_by_label("Nobody hates it").check()
     expect(best).to_contain_text("at worst")
-    host.get_by_text("Filters", exact=True).click()
+    host.locator("summary", has_text="Filters").click()
     host.get_by_role("group", name="Any of these genres").get_by_label("Western").check()
     host.get_by_role("button", name="Show films").click()
     expect(host.locator(".club-pick", has_text="Western")).to_have_count(10)

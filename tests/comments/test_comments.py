@@ -162,12 +162,10 @@ def test_paging_reaches_every_thread_and_a_reply_opens_on_its_own_page(
 def test_queries_do_not_grow_with_the_comments(pages_as, admin, film, count_queries):
     def converse(name):
         user = make_member(name, ratings_public=True)
-        head = Comment.objects.first() or write_comment(user=user, movie=film, text="Head")
-        write_comment(user=admin, movie=film, text="Reply", parent=head.pk)
-        report_comment(
-            user=user, comment=write_comment(user=admin, movie=film, text="!"), reason="spam"
-        )
-        write_comment(user=user, movie=film, text="Reply", parent=head.pk)
+        head = write_comment(user=user, movie=film, text="Head")
+        for parent in (head, Comment.objects.first()):
+            reply = write_comment(user=admin, movie=film, text="Reply", parent=parent.pk)
+            report_comment(user=user, comment=reply, reason="spam")
         return head
 
     head, browser = converse("first"), pages_as(admin)

@@ -19,6 +19,6 @@ def comments_section(context: Context, movie: Movie) -> dict[str, Any]:
         "request": request,
         "user": request.user,
         "movie": movie,
-        "threads": queries.with_last_replies(heads[:NEWEST], request.user, most=1),
+        "threads": heads and queries.with_last_replies(heads[:NEWEST], request.user, most=1),
         "more": len(heads) > NEWEST,
     }
