@@ -68,7 +68,7 @@ class ImportAnswerSerializer(serializers.Serializer[Any]):
     answer = serializers.CharField(help_text="One of the question's choices.")
 
 
-class ImportRowSerializer(serializers.Serializer[queries.Line]):
+class ImportRowSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField(source="row.pk")
     file = serializers.CharField(source="row.file")
     line = serializers.IntegerField(source="row.line")

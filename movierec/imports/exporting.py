@@ -86,9 +86,10 @@ def _films(user: User) -> list[Film]:
         moment = datetime.fromtimestamp(time, UTC)
         when = (moment.date() if date_only else moment) if time else None
         said[pk].update(rating=half_stars / 2, rated_at=when)
-    for viewing in user.viewings.order_by("date").values("movie_id", "date", "rewatch"):
-        entry = dict(viewing)
-        said[entry.pop("movie_id")].setdefault("diary", []).append(entry)
+    for pk, day, rewatch in user.viewings.order_by("date").values_list(
+        "movie_id", "date", "rewatch"
+    ):
+        said[pk].setdefault("diary", []).append({"date": day, "rewatch": rewatch})
     for pk, kind, made in user.marks.order_by("kind").values_list("movie_id", "kind", "created_at"):
         said[pk].setdefault("marks", {})[kind] = made
     for comment in user.comments.order_by("created_at", "pk"):

@@ -7,7 +7,9 @@ Both need `changing_taste` and the films' locks, and take a fixed number of quer
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import UTC, date, datetime
+from functools import cached_property
 
+from django.db.models import Q
 from django.utils import timezone
 
 from movierec.comments.models import Comment
@@ -23,19 +25,27 @@ Written = Sequence[tuple[int, ImportRow]]  # rows, each with its film's id
 
 
 class _History:
-    """What a member has for some films, by film id."""
+    """What a member has for some films, by film id. Each part is read when it is first needed."""
 
     def __init__(self, user: User, movie_ids: Collection[int]) -> None:
+        self.these = Q(user=user, movie_id__in=movie_ids)
         self.scores: dict[int, Score | None] = {**scores_of(user, movie_ids)}
-        viewings = user.viewings.filter(movie_id__in=movie_ids)
-        self.viewings = {
-            (movie, day.isoformat()): pk
-            for pk, movie, day in viewings.values_list("pk", "movie_id", "date")
-        }
-        self.marks = {(m.movie_id, m.kind): m for m in user.marks.filter(movie_id__in=movie_ids)}
-        self.comments: dict[int, list[Comment]] = defaultdict(list)
-        for comment in user.comments.filter(movie_id__in=movie_ids):
-            self.comments[comment.movie_id].append(comment)
+
+    @cached_property
+    def viewings(self) -> dict[tuple[int, str], int]:
+        viewings = Viewing.objects.filter(self.these).values_list("pk", "movie_id", "date")
+        return {(movie, day.isoformat()): pk for pk, movie, day in viewings}
+
+    @cached_property
+    def marks(self) -> dict[tuple[int, str], Mark]:
+        return {(mark.movie_id, mark.kind): mark for mark in Mark.objects.filter(self.these)}
+
+    @cached_property
+    def comments(self) -> dict[int, list[Comment]]:
+        found = defaultdict(list)
+        for comment in Comment.objects.filter(self.these):
+            found[comment.movie_id].append(comment)
+        return found
 
 
 def apply(*, user: User, rows: Sequence[ImportRow]) -> None:
@@ -153,6 +163,8 @@ def _offer(user: User, offers: Sequence[tuple[int, ImportRow, Said]]) -> None:
                 row.wrote.marks[kind] = time or now
                 marks.append(Mark(**owner, kind=kind, created_at=_moment(time or now)))
                 history.marks[movie, kind] = marks[-1]
+        if not said.reviews:
+            continue
         had = {comment.text for comment in history.comments[movie]}
         edited = {comment.created_at for comment in history.comments[movie] if comment.edited_at}
         for review in dict.fromkeys(said.reviews):

@@ -65,7 +65,7 @@ class Import(Job):
 
     @property
     def choices(self) -> list[tuple[Any, Any]]:
-        return list(CHOICES[Asked(self.asked)]) if self.asked else []
+        return CHOICES[Asked(self.asked)] if self.asked else []
 
 
 class Upload(models.Model):
@@ -92,10 +92,10 @@ class SaidField(models.Field):
     def from_db_value(self, value: str, *args: object) -> Said:
         return Said.parse(value)
 
-    def to_python(self, value: Said | str) -> Said:
+    def to_python(self, value: Any) -> Said:
         return value if isinstance(value, Said) else Said.parse(value)
 
-    def get_prep_value(self, value: Said | str) -> str:
+    def get_prep_value(self, value: Any) -> str:
         return str(value)
 
 

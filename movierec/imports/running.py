@@ -4,8 +4,11 @@ Each batch is one short transaction that also stores its rows of the report, so 
 again after its worker died carries on from there.
 """
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from operator import attrgetter
+from typing import Any
 
 from django.db.models import Q
 from django.utils import translation
@@ -13,13 +16,13 @@ from django.utils.translation import gettext_noop
 
 from movierec.files.errors import FileError
 from movierec.imports import ledger, unlisted
-from movierec.imports.formats.entries import Answers, Entry, Note, Question, Reading
+from movierec.imports.formats.entries import Answers, Entry, Note, Question, Reading, Said
 from movierec.imports.formats.gathering import gather, totals
 from movierec.imports.formats.limits import explain
 from movierec.imports.formats.reading import read_upload
 from movierec.imports.models import Import, ImportRow, Outcome, Upload
 from movierec.jobs.services import JobFailed, JobTakenAway, Progress
-from movierec.movies.bulk import batches, turn
+from movierec.movies.bulk import batches, insert, turn
 from movierec.movies.facts import Facts
 from movierec.movies.matching import Match, match_films
 from movierec.movies.queries import shown_features
@@ -167,7 +170,19 @@ def _save(job: Import, rows: Sequence[ImportRow]) -> None:
         if row.outcome == Outcome.MATCHED and row.movie_id not in present:
             row.outcome, row.movie_id = Outcome.AMBIGUOUS, None  # merged or deleted just now
     ledger.apply(user=job.user, rows=rows)
-    ImportRow.objects.bulk_create(rows)
+    _insert(rows)
+
+
+def _insert(rows: Sequence[ImportRow]) -> None:
+    """`bulk_create` would take longer than all the rest of the transaction."""
+    fields = [field for field in ImportRow._meta.concrete_fields if not field.primary_key]
+    columns = [field.attname for field in fields]
+    encoders: dict[type, Callable[[Any], str]] = {Said: str, list: json.dumps}
+    values = [
+        [encode(value) if (encode := encoders.get(type(value))) else value for value in row]
+        for row in map(attrgetter(*columns), rows)
+    ]
+    insert(ImportRow, columns, values)
 
 
 def _mute(job: Import, reading: Reading) -> None:

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from datetime import date
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -47,7 +47,7 @@ class Asked(models.TextChoices):
     MEANING = "meaning", _("What is this a list of?")
 
 
-CHOICES = {
+CHOICES: dict[Asked, list[tuple[Any, Any]]] = {
     Asked.SCALE: [
         (5, _("Out of 5")),
         (10, _("Out of 10")),

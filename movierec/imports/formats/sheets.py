@@ -214,7 +214,7 @@ class _Sheet:
         if watched:
             rewatch = fold(cells.get("rewatch", "")).rstrip(".") in YES
             entry.said.add_viewing(day_of(watched), rewatch)
-        if body := self.review_text(cells.get("review", "")):
+        if "review" in cells and (body := self.review_text(cells["review"])):
             entry.said.reviews.append(Review(body, seconds(logged or watched)))
         if self.is_list:
             values.put_on_list(entry, values.list_meaning(self.name, self.answers.meaning), logged)

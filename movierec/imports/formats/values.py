@@ -31,7 +31,7 @@ def read_title(text: str) -> str:
 
 
 def read_id(text: str) -> int | None:
-    number = parse_number(text)
+    number = parse_number(text) if text else None
     return int(number) if number and number.is_integer() and int(number) in IDS else None
 
 
