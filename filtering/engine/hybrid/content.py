@@ -12,13 +12,13 @@ from filtering.engine.hybrid.algebra import floats, unit
 from filtering.engine.model import Arrays
 
 COMMON = 32  # features that get a dense column each
-ERAS = 12
-ERA_WIDTH = 0.36  # in log years, so that recent films are told apart more finely than old ones
+ERAS = 14
+ERA_WIDTH = 0.29  # in log years, so that recent films are told apart more finely than old ones
 # How much each kind says about who will like a film. Any other kind counts as a keyword.
 KIND_WEIGHTS = {"genre": 0.55, "director": 0.55, "cast": 0.9, "word": 0.65, "keyword": 0.4}
 KINDS = list(KIND_WEIGHTS)
-ERA_WEIGHT = 0.55
-CAREER_WEIGHT = 0.35
+ERA_WEIGHT = 0.9
+CAREER_WEIGHT = 0.5
 
 
 def learn_vocabulary(content: Content) -> Arrays:

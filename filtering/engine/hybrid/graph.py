@@ -14,16 +14,22 @@ from filtering.engine.hybrid.content import Description, learn_vocabulary
 from filtering.engine.hybrid.head import REFERENCE, head_size
 from filtering.engine.hybrid.members import renumber
 from filtering.engine.hybrid.order import learn_order
+from filtering.engine.hybrid.stars import learn_star_axes
 from filtering.engine.hybrid.taste import head_ratings, learn_kin, learn_taste
 from filtering.engine.hybrid.threads import in_parallel
 from filtering.engine.hybrid.traits import learn_traits
 from filtering.engine.model import Arrays
 
 
+def number_films(popularity: Ints) -> tuple[Ints, Ints]:
+    """The films by falling popularity, and each film's number in that order."""
+    films = np.argsort(-popularity, kind="stable").astype(np.int32)
+    return films, np.argsort(films).astype(np.int32)
+
+
 def learn_graph(data: TrainingData, ridge: float, head: int | None = None) -> Arrays:
     popularity = data.histories.popularity
-    films = np.argsort(-popularity, kind="stable").astype(np.int32)
-    numbers = np.argsort(films).astype(np.int32)
+    films, numbers = number_films(popularity)
     head = head_size(popularity[films]) if head is None else head
     histories = renumber(data.histories, numbers)
     content = Content(data.content.features[films], data.content.kinds, data.content.years[films])
@@ -42,7 +48,7 @@ def learn_graph(data: TrainingData, ridge: float, head: int | None = None) -> Ar
     ]
     for learned in in_parallel(lambda learn: learn(), parts):
         arrays |= learned
-    return arrays
+    return arrays | dict(learn_star_axes(arrays, popularity[films[:head]]))
 
 
 class Graph:

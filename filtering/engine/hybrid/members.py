@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.data import Floats, Histories, Ints
+from filtering.engine.data import Floats, Histories, Ints, Mask
 from filtering.engine.hybrid.algebra import floats
 
 DISLIKE = 2.0  # and below
@@ -31,12 +31,22 @@ def highest(histories: Histories, values: np.ndarray) -> np.ndarray:
     return _reduce(np.maximum, histories, values)
 
 
+def has_order(histories: Histories) -> Mask:
+    """Which members have ratings with more than one time."""
+    return highest(histories, histories.times) > -highest(histories, -histories.times)
+
+
 def first_columns(histories: Histories, values: Floats, width: int) -> sparse.csr_array:
     """members × the `width` most rated films, without zeros."""
     keep = np.flatnonzero((histories.films < width) & (values != 0))
     indptr = np.searchsorted(keep, histories.indptr).astype(np.int32)
     parts = (floats(values[keep]), histories.films[keep], indptr)
     return sparse.csr_array(parts, shape=(len(histories), width))
+
+
+def interest(stars: Floats) -> Floats:
+    """How strongly a rating ties a member to a film, up to 1."""
+    return np.square(stars / 5)
 
 
 def liking(stars: Floats) -> Floats:
@@ -79,9 +89,10 @@ class Members:
 
     def __init__(self, histories: Histories, numbers: Ints) -> None:
         self.rated = renumber(histories, numbers)
-        self.kept = self.rated.where(self.rated.stars > DISLIKE)
-        self.disliked = self.rated.where(self.rated.stars <= DISLIKE)
-        self.weights = self.kept.stars / 5
+        self.is_kept = self.rated.stars > DISLIKE
+        self.kept = self.rated.where(self.is_kept)
+        self.disliked = self.rated.where(~self.is_kept)
+        self.weights = interest(self.kept.stars)
         self.weight = totals(self.kept, self.weights)
 
     def __len__(self) -> int:

@@ -11,14 +11,14 @@ import numpy as np
 from filtering.engine.data import Floats, Ints
 from filtering.engine.hybrid.algebra import floats
 
-LENGTHS = (5, 40, 300)  # a signal has a weight at each, and is interpolated between them
+LENGTHS = (5, 20, 80, 320)  # a signal has a weight at each, and is interpolated between them
 # The built-in weights, written by benchmarks/accuracy_defaults.py. Only the head's are tuned.
 BUILT_IN = Path(__file__).with_name("weights.json")
 HEAD, TAIL = (json.loads(BUILT_IN.read_text())[part] for part in ("head", "tail"))
 SIGNALS = list(HEAD)
 # These have no weight for a member whose ratings have no order.
 ORDERED = {
-    *("latest audience", "recent audience", "recent features", "recent era", "recent taste"),
+    *("latest audience", "recent audience", "recent era", "recent taste"),
     *("next", "last", "ahead", "behind", "vogue"),
 }
 # For a member who has liked nothing yet: popular, well-liked films, unlike those they dislike.
@@ -37,8 +37,9 @@ FIXED = {"aversion", "dislikes", "quirk"}
 LOWEST = {
     "likes": 0.05,
     "features": 0.05,
-    "feature opinion": 0.0,
-    "recent features": 0.0,
+    "opinion": 0.0,
+    "stars": 0.2,
+    "surprise": 0.0,
     "links": 0.1,
     "kin": 0.3,
 }

@@ -12,7 +12,7 @@ from filtering.engine.hybrid import reasons
 from filtering.engine.hybrid.content import Description
 from filtering.engine.hybrid.graph import Graph, learn_graph
 from filtering.engine.hybrid.head import head_size
-from filtering.engine.hybrid.members import highest
+from filtering.engine.hybrid.members import has_order
 from filtering.engine.hybrid.mix import mix_table
 from filtering.engine.hybrid.scoring import Scorer
 from filtering.engine.hybrid.stars import predict_stars
@@ -101,11 +101,10 @@ class Hybrid(Model):
     def _stars(self, histories: Histories, member: int, traits: Floats) -> Prediction:
         own = slice(histories.indptr[member], histories.indptr[member + 1])
         rated = self.graph.numbers[histories.films[own]]
-        return predict_stars(self.graph, rated, histories.stars[own], traits)
+        return predict_stars(self.graph.arrays, rated, histories.stars[own], traits)
 
 
 def _blocks(histories: Histories) -> list[Ints]:
     """Rows in blocks. Members without an order go together, as their blocks skip those signals."""
-    has_order = highest(histories, histories.times) > -highest(histories, -histories.times)
-    rows = np.argsort(has_order, kind="stable")
+    rows = np.argsort(has_order(histories), kind="stable")
     return [rows[start : start + BLOCK] for start in range(0, len(rows), BLOCK)]

@@ -12,7 +12,7 @@ from filtering.engine.hybrid.algebra import floats
 from filtering.engine.hybrid.mix import FIXED, LENGTHS, LOWEST, ORDERED
 from filtering.engine.hybrid.threads import in_parallel
 
-STEPS = 5
+STEPS = 4
 HALF_WEIGHT_RANK = 20
 PRIOR = 40.0  # how firmly weights stay at their starting values, in hits
 

@@ -90,9 +90,7 @@ def _feature_parts(graph: Graph, scorer: Scorer, films: Ints) -> tuple[Ints, Flo
         return np.where(films < graph.head, head, tail)[:, None]
 
     profiles, common = scorer.signals.profiles, graph.arrays["common"]
-    links = sum(
-        weight(name) * profiles[name][1][0] for name in ("features", "feature opinion", "aversion")
-    )
+    links = sum(weight(name) * profiles[name][1][0] for name in ("features", "aversion"))
     # A genre that the member has never liked is no reason, however its link came out.
     kept = scorer.signals.kept
     own = slice(kept.indptr[1])

@@ -48,7 +48,12 @@ class Scorer:
     def head(self, extra: Ints | None = None) -> Floats:
         """The whole head or, given `extra`, the reference films and then those."""
         columns, weights = self.graph.columns(extra), self.head_weights
-        scores = self._profile(weights) @ self.graph.traits[columns].T
+        rated = self.signals.members.rated
+        sources = np.zeros(len(rated.films), dtype=np.float32)
+        for name, values in self.signals.taste_sources.items():
+            sources += values * np.repeat(weights[name], rated.counts)
+        scores = self.signals.along("taste", rated, sources, extra)
+        scores += self._profile(weights) @ self.graph.traits[columns].T
         if self._linked.nnz:
             scores += weights["links"] * self._linked[:, columns].toarray()
         for name, values in self.signals.paths(extra):

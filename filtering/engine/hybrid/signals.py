@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy import sparse
@@ -12,13 +12,17 @@ from filtering.engine.data import Floats, Histories, Ints
 from filtering.engine.hybrid import traits as t
 from filtering.engine.hybrid.algebra import floats, unit
 from filtering.engine.hybrid.graph import Graph
-from filtering.engine.hybrid.head import REFERENCE, follow
+from filtering.engine.hybrid.head import follow
 from filtering.engine.hybrid.members import DISLIKE, LIKE, Members, first_columns, highest, totals
+from filtering.engine.hybrid.stars import like_chance
 from filtering.engine.links import unmuted
 
 LATEST = 3.0  # films over which the shorter memory fades
 RECENT = 20.0
 DISLIKE_SCALE = 30.0  # the most that dislikes are scaled up, for a member with few likes
+QUIET = 0.001  # a taste signal fainter than this is not scaled up to full strength
+WALK_FLOOR = 0.01
+ORDER_FLOOR = 0.003
 FAINT = 0.04  # a faded rating is not followed below this weight
 
 
@@ -44,19 +48,16 @@ class Signals:
         leaning = (sums - members.weight[:, None] * usual) / (members.weight[:, None] + 3)
         one = np.ones((len(members), 1), dtype=np.float32)
         residuals, generosity = self._residuals
-        opinions = members.rated.matrix(residuals) @ traits
+        opinions = members.rated.matrix(residuals) @ self.arrays["opinions"]
         opinions /= np.sqrt(floats(members.rated.counts[:, None] + 10))
         habits = self._lift(sums, members.weight)
         quality, fame = slice(t.QUALITY, t.FAME), slice(t.FAME, t.FAME + 1)
         profiles = {
             "audience": (t.AUDIENCE, self._taste(weights)),
-            "opinion": (t.OPINION, opinions[:, t.OPINION]),
-            "audience opinion": (t.AUDIENCE, opinions[:, t.AUDIENCE]),
+            "opinion": (t.OPINION, opinions),
             "features": (t.FEATURES, self._unmuted(habits[:, : t.COMMON])),
-            "feature opinion": (t.FEATURES, self._unmuted(opinions[:, t.FEATURES])),
             "aversion": (t.FEATURES, self._aversion(sums[:, t.FEATURES])),
             "era": (t.ERA, habits[:, t.COMMON :]),
-            "era opinion": (t.ERA, opinions[:, t.ERA]),
             "quality": (quality, one),
             "choosiness": (quality, leaning[:, quality]),
             "strictness": (quality, generosity[:, None]),
@@ -74,7 +75,6 @@ class Signals:
             profiles |= {
                 "latest audience": (t.AUDIENCE, self._taste(latest)),
                 "recent audience": (t.AUDIENCE, self._taste(recent)),
-                "recent features": (t.FEATURES, self._unmuted(habits[:, : t.COMMON])),
                 "recent era": (t.ERA, habits[:, t.COMMON :]),
             }
         return profiles
@@ -94,25 +94,48 @@ class Signals:
         paths.data = np.log1p(4 * paths.data)
         return paths
 
+    @cached_property
+    def taste_sources(self) -> dict[str, Floats]:
+        """Signals that are a weight for each rating, followed along the taste edges."""
+        members, rated = self.members, self.members.rated
+
+        def spread(weights: Floats) -> Floats:
+            result = np.zeros(len(rated.films), dtype=np.float32)
+            result[members.is_kept] = weights
+            return result
+
+        def scale_of(weights: Floats) -> Floats:
+            reference = self.along("taste", rated, weights, np.array([], dtype=np.int64))
+            squares = np.einsum("ij,ij->i", reference, reference) / max(reference.shape[1], 1)
+            return np.repeat(1 / np.sqrt(squares + np.float32(QUIET**2)), rated.counts)
+
+        weights = spread(members.weights)
+        scale = scale_of(weights)
+        sources = {
+            "likes": scale * weights * (rated.stars >= LIKE),
+            "others": scale * weights * (rated.stars < LIKE),
+            "surprise": scale * self._residuals[0],
+            "dislikes": np.minimum(scale, DISLIKE_SCALE) * _dislike(rated.stars),
+        }
+        if self.ordered:
+            recent = spread(self._recent * members.weights)
+            sources["recent taste"] = scale_of(recent) * recent
+        return sources
+
+    def along(
+        self, edges: str, histories: Histories, weights: Floats, extra: Ints | None = None
+    ) -> Floats:
+        """A weight for each rating, followed along the head's edges to the films of `follow`."""
+        return follow(first_columns(histories, weights, self.graph.head), self.arrays[edges], extra)
+
     def paths(self, extra: Ints | None = None) -> Iterator[tuple[str, Floats]]:
-        """Signals over the head's edges, at the films that `follow` gives. Each is a new array."""
+        """The signals that aren't linear, at the films that `follow` gives. Each is a new array."""
         members, arrays = self.members, self.arrays
         columns = self.graph.columns(extra)
-
-        def along(edges: str, histories: Histories, weights: Floats) -> Floats:
-            return follow(first_columns(histories, weights, self.graph.head), arrays[edges], extra)
-
-        liked = self.kept.stars >= LIKE
-        likes = along("taste", self.kept, members.weights * liked)
-        others = along("taste", self.kept, members.weights * ~liked)
-        scale = _scale(likes[:, :REFERENCE] + others[:, :REFERENCE])
-        yield "likes", np.multiply(likes, scale, out=likes)
-        yield "others", np.multiply(others, scale, out=others)
-        disliked = members.disliked
-        dislikes = along("taste", disliked, _dislike(disliked.stars))
-        yield "dislikes", np.multiply(dislikes, np.minimum(scale, DISLIKE_SCALE), out=dislikes)
+        along = partial(self.along, histories=self.kept, extra=extra)
+        yield "stars", like_chance(arrays, members.rated, *self._residuals, columns)
         shares = members.weights / members.weight[self.kept.members]
-        yield "walk", _log(along("walk", self.kept, shares), 0.01)
+        yield "walk", _log(along("walk", weights=shares), WALK_FLOOR)
         years = self.graph.years
         horizon = highest(self.kept, years[self.kept.films])
         horizon[horizon == 0] = np.inf
@@ -120,12 +143,10 @@ class Signals:
         if not self.ordered:
             return
         latest, recent = (self._shares(weights) for weights in (self._latest, self._recent))
-        taste = along("taste", self.kept, recent * members.weights)
-        yield "recent taste", np.multiply(taste, _scale(taste[:, :REFERENCE]), out=taste)
-        yield "next", _log(along("after", self.kept, latest), 0.003)
-        yield "last", _log(along("before", self.kept, latest), 0.003)
-        yield "ahead", _log(along("after", self.kept, recent), 0.003)
-        yield "behind", _log(along("before", self.kept, recent), 0.003)
+        yield "next", _log(along("after", weights=latest), ORDER_FLOOR)
+        yield "last", _log(along("before", weights=latest), ORDER_FLOOR)
+        yield "ahead", _log(along("after", weights=recent), ORDER_FLOOR)
+        yield "behind", _log(along("before", weights=recent), ORDER_FLOOR)
         period = np.searchsorted(arrays["periods"], highest(self.kept, self.kept.times))
         yield "vogue", arrays["vogue"][period][:, columns]
 
@@ -135,6 +156,8 @@ class Signals:
         for name, (columns, vectors) in self.profiles.items():
             yield name, vectors @ self.graph.traits[:head, columns].T
         yield "links", (self.links @ self.graph.rare_films)[:, :head].toarray()
+        for name, weights in self.taste_sources.items():
+            yield name, self.along("taste", self.members.rated, weights)
         yield from self.paths()
 
     @cached_property
@@ -186,13 +209,7 @@ class Signals:
 
 def _dislike(stars: Floats) -> Floats:
     """From a third at two stars, to 1 at one star."""
-    return (DISLIKE + 0.5 - stars) / 1.5
-
-
-def _scale(reference: Floats) -> Floats:
-    """What gives each member's values at the reference films a root mean square of 1."""
-    squares = np.einsum("ij,ij->i", reference, reference) / max(reference.shape[1], 1)
-    return 1 / np.sqrt(squares + np.float32(1e-6))[:, None]
+    return np.maximum(DISLIKE + 0.5 - stars, 0) / 1.5
 
 
 def _log(values: Floats, floor: float) -> Floats:

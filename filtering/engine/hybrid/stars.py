@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 from scipy.linalg import lapack
 
-from filtering.engine.data import Floats, Ints
+from filtering.engine.data import Floats, Histories, Ints
 from filtering.engine.hybrid import traits as t
-from filtering.engine.hybrid.algebra import unit
-from filtering.engine.hybrid.graph import Graph
+from filtering.engine.hybrid.algebra import floats, unit
+from filtering.engine.hybrid.members import first_columns
 from filtering.engine.method import HIGHEST, LOWEST
-from filtering.engine.model import Prediction
+from filtering.engine.model import Arrays, Prediction
 
 # Before any rating: the variance, in stars², of how far a member leans along each trait.
 LEANINGS = {
@@ -22,14 +22,16 @@ LEANINGS = {
     "quality": 0.05,
     "fame": 0.008,
 }
+EVEN_STARS = 3.5  # predicted stars at which a like is as likely as not
+LIKE_SLOPE = 2.0
 NOISE = 0.6
 NOISE_RATINGS = 12  # a member's own noise is believed once they have about this many ratings
 FILM_DOUBT = 1.0  # the variance of a film's quality is this over (its ratings + 6)
 
 
-def predict_stars(graph: Graph, rated: Ints, stars: Floats, traits: Floats) -> Prediction:
+def predict_stars(arrays: Arrays, rated: Ints, stars: Floats, traits: Floats) -> Prediction:
     """For a member who gave `stars` to the films numbered `rated`, and films with these traits."""
-    known, expected, doubt = _regressors(graph, graph.traits[rated])
+    known, expected, doubt = _regressors(arrays, arrays["traits"][rated])
     surprises = stars - expected
     weighted = known.T / (NOISE + doubt)
     factor, _ = lapack.dpotrf(weighted @ known + np.eye(known.shape[1]), lower=True)
@@ -38,16 +40,47 @@ def predict_stars(graph: Graph, rated: Ints, stars: Floats, traits: Floats) -> P
     misfit = surprises @ (surprises / (NOISE + doubt)) - evidence @ evidence
     erratic = (misfit + NOISE_RATINGS) / (len(rated) + NOISE_RATINGS)
 
-    wanted, expected, doubt = _regressors(graph, traits)
+    wanted, expected, doubt = _regressors(arrays, traits)
     whitened = lapack.dtrtrs(factor, wanted.T, lower=True)[0] if len(wanted) else wanted.T
     variance = erratic * (NOISE + doubt + np.square(whitened).sum(axis=0))
     predicted = np.clip(expected + evidence @ whitened, LOWEST, HIGHEST)
     return Prediction(predicted.astype(np.float32), np.sqrt(variance).astype(np.float32))
 
 
-def _regressors(graph: Graph, traits: Floats) -> tuple[np.ndarray, Floats, Floats]:
+def learn_star_axes(arrays: Arrays, popularity: Ints) -> Arrays:
+    """The head's regressors, turned so that they are uncorrelated over all ratings."""
+    regressors, expected, _ = _regressors(arrays, arrays["traits"][: len(popularity)])
+    shares = popularity / max(popularity.sum(), 1)
+    variances, axes = np.linalg.eigh((regressors.T * shares) @ regressors)
+    return {
+        "star_axes": floats(regressors @ axes),
+        "star_variances": floats(np.maximum(variances, 0)),
+        "star_means": expected,
+    }
+
+
+def like_chance(
+    arrays: Arrays, rated: Histories, residuals: Floats, generosity: Floats, films: slice | Ints
+) -> Floats:
+    """members × head `films`: the log of the chance of a like, should they watch it.
+
+    It is `predict_stars` without a solve for each member: their films are taken to be spread
+    along each axis as everyone's are.
+    """
+    axes, means = arrays["star_axes"], arrays["star_means"]
+    sums = first_columns(rated, residuals, len(axes)) @ axes
+    leanings = sums / (floats(rated.counts[:, None]) * arrays["star_variances"] + 2 * NOISE)
+    shortfall = (-LIKE_SLOPE * leanings) @ axes[films].T
+    shortfall -= LIKE_SLOPE * means[films]
+    shortfall += LIKE_SLOPE * (EVEN_STARS - generosity[:, None])
+    np.exp(np.clip(shortfall, -20, 20, out=shortfall), out=shortfall)
+    shortfall += 1
+    return np.negative(np.log(shortfall, out=shortfall), out=shortfall)
+
+
+def _regressors(arrays: Arrays, traits: Floats) -> tuple[np.ndarray, Floats, Floats]:
     """Each film's regressors, its stars from an average member, and the variance of those."""
-    centred = traits - graph.arrays["usual_traits"]
+    centred = traits - arrays["usual_traits"]
     parts = {
         "generosity": np.ones((len(traits), 1)),
         "audience": unit(traits[:, t.AUDIENCE]),
@@ -58,5 +91,5 @@ def _regressors(graph: Graph, traits: Floats) -> tuple[np.ndarray, Floats, Float
         "fame": centred[:, [t.FAME]],
     }
     regressors = np.hstack([LEANINGS[name] ** 0.5 * part for name, part in parts.items()])
-    raters = np.exp(traits[:, t.FAME]) * float(graph.arrays["members"][0] + 1)
-    return regressors, graph.arrays["mean"] + traits[:, t.QUALITY], FILM_DOUBT / (raters + 5)
+    raters = np.exp(traits[:, t.FAME]) * float(arrays["members"][0] + 1)
+    return regressors, arrays["mean"] + traits[:, t.QUALITY], FILM_DOUBT / (raters + 5)

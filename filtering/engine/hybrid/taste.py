@@ -9,10 +9,10 @@ from filtering.engine.arrays import pack
 from filtering.engine.data import Floats, Histories
 from filtering.engine.hybrid.algebra import floats, inverse
 from filtering.engine.hybrid.head import to_tiles
-from filtering.engine.hybrid.members import LIKE, first_columns
+from filtering.engine.hybrid.members import LIKE, first_columns, interest
 from filtering.engine.model import Arrays
 
-RIDGE_PER_ROOT_MEMBER = 5.0
+RIDGE_PER_ROOT_MEMBER = 3.5
 RIDGE_BY_POPULARITY = 0.6  # the share of the ridge that grows with a film's ratings
 RAREST = 12  # of each member's liked films, this many tie the tail together
 KIN = 8  # edges from each film into the tail
@@ -26,20 +26,23 @@ def damping(histories: Histories) -> Floats:
 
 def head_ratings(histories: Histories, head: int) -> sparse.csr_array:
     """X: members × head."""
-    values = histories.stars / 5 * damping(histories)[histories.members]
+    values = interest(histories.stars) * damping(histories)[histories.members]
     return first_columns(histories, values, head)
 
 
 def learn_taste(ratings: sparse.csr_array, together: Floats, strength: float) -> Arrays:
     """`together` is XᵀX, and `strength` scales the ridge."""
+    taste = to_tiles(ridge_edges(ratings, together, ridges(ratings, together, strength)))
+    walk = together / (together.diagonal()[:, None] + 1.5)
+    np.fill_diagonal(walk, 0)
+    return {"taste": taste, "walk": to_tiles(walk)}
+
+
+def ridges(ratings: sparse.csr_array, together: Floats, strength: float) -> Floats:
     mass = together.diagonal()
     relative = mass * len(mass) / max(mass.sum(), 1e-9)
     ridge = strength * RIDGE_PER_ROOT_MEMBER * ratings.shape[0] ** 0.5
-    ridges = ridge * (1 - RIDGE_BY_POPULARITY + RIDGE_BY_POPULARITY * relative)
-    taste = to_tiles(ridge_edges(ratings, together, ridges))
-    walk = together / (mass[:, None] + 2)
-    np.fill_diagonal(walk, 0)
-    return {"taste": taste, "walk": to_tiles(walk)}
+    return ridge * (1 - RIDGE_BY_POPULARITY + RIDGE_BY_POPULARITY * relative)
 
 
 def ridge_edges(ratings: sparse.csr_array, together: Floats, ridges: Floats) -> Floats:

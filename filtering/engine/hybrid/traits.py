@@ -18,7 +18,7 @@ from filtering.engine.method import USUAL_STARS
 from filtering.engine.model import Arrays
 
 TASTES = 32
-OPINIONS = 16
+OPINIONS = 24
 CONTENT_RIDGE = 2.0
 MOST_EXAMPLES = 12_000  # films that the regression from content learns from
 
@@ -81,6 +81,7 @@ def learn_traits(histories: Histories, description: Description) -> Arrays:
     traits[:, QUIRK] = np.arange(len(traits)) * 0.6180339887 % 1
     return arrays | {
         "traits": traits,
+        "opinions": traits[:, OPINION].copy(),  # in one piece, for quick products
         "usual_traits": raters @ traits / (raters.sum() + 1),
         **pack("rare", description.rare),
         **pack("rare_films", description.rare.T),

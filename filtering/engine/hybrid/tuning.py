@@ -8,25 +8,34 @@ from typing import NamedTuple
 import numpy as np
 
 from filtering.engine.arrays import blocks
-from filtering.engine.data import Floats, Histories, TrainingData
-from filtering.engine.hybrid.graph import Graph, learn_graph
-from filtering.engine.hybrid.members import LIKE, first_columns, renumber
+from filtering.engine.data import Floats, Histories, Ints, TrainingData
+from filtering.engine.hybrid.algebra import gram
+from filtering.engine.hybrid.graph import Graph, learn_graph, number_films
+from filtering.engine.hybrid.head import follow, head_size, to_tiles
+from filtering.engine.hybrid.members import LIKE, first_columns, has_order, interest, renumber
 from filtering.engine.hybrid.mix import SIGNALS, cases, mix_table
 from filtering.engine.hybrid.ranker import Examples, fit_weights
 from filtering.engine.hybrid.scoring import Scorer
+from filtering.engine.hybrid.taste import head_ratings, ridge_edges, ridges
 from filtering.engine.hybrid.threads import in_parallel
 from filtering.engine.model import Tuning, best
 
 FEWEST_MEMBERS = 50  # with histories long enough to cut; with fewer, the defaults are safer
 SHORTEST_CUT = 10
 MOST_RATINGS = 1_200_000  # larger sites are tuned on a sample of their members
-MOST_CASES = 4000  # cut histories, over all folds
-MOST_FOLDS = 5
-HIDDEN_SHARES = (0.12, 0.32)
-NEWCOMER_SHARE = 0.2
+MOST_CASES = 6000  # cut histories, over all folds
+MOST_FOLDS = 6
+# Hiding little keeps a fold like the whole, but an ordered history must be cut well back, or the
+# mix would learn to foresee only the very next films.
+HIDDEN_SHARE = 0.15
+HIDDEN_SHARES_IN_ORDER = (0.12, 0.35)
+NEWCOMER_SHARE = 0.15
 NEWCOMER_LENGTHS = (3, 5, 5, 5, 8)
 RIDGES = (0.5, 1.0, 2.0)
-CANDIDATES = 150
+RIDGE_CASES = 2000
+RIDGE_DEPTH = 30
+RIDGE_MARGIN = 0.005
+CANDIDATES = 120
 OUTSIDERS = 20  # random films, which keep the mix from favouring what it was never shown
 
 
@@ -41,13 +50,9 @@ def tune(data: TrainingData) -> Tuning:
     if not folds:
         return {}
     ridge = _best_ridge(folds[0])
-    table = fit_weights(
-        [part for fold in folds for part in examples(fold, ridge)], SIGNALS, mix_table({})
-    )
-    return {
-        "ridge": ridge,
-        "mix": dict(zip(SIGNALS, table.astype(float).round(4).tolist(), strict=True)),
-    }
+    parts = [part for fold in folds for part in examples(fold, ridge)]
+    table = fit_weights(parts, SIGNALS, mix_table({})).astype(float).round(4)
+    return {"ridge": ridge, "mix": dict(zip(SIGNALS, table.tolist(), strict=True))}
 
 
 def make_folds(data: TrainingData) -> list[Fold]:
@@ -62,7 +67,8 @@ def make_folds(data: TrainingData) -> list[Fold]:
         return []
     folds = []
     for _ in range(int(np.clip(MOST_CASES // long.sum(), 1, MOST_FOLDS))):
-        kept = np.round(counts * (1 - rng.uniform(*HIDDEN_SHARES, len(counts))))
+        shares = rng.uniform(*HIDDEN_SHARES_IN_ORDER, len(counts))
+        kept = np.round(counts * (1 - np.where(has_order(histories), shares, HIDDEN_SHARE)))
         is_new = rng.random(len(counts)) < NEWCOMER_SHARE
         kept[is_new] = rng.choice(NEWCOMER_LENGTHS, is_new.sum())
         hidden = histories.places(rng) >= np.where(long, kept, counts)[histories.members]
@@ -91,7 +97,9 @@ def examples(fold: Fold, ridge: float) -> list[Examples]:
         for name, dense in signals.everything():
             if name in SIGNALS:
                 values[..., SIGNALS.index(name)] = np.take_along_axis(dense, films, axis=1)
-        hits = np.take_along_axis(_hits(fold.hits.take(rows), graph), films, axis=1)
+        hits = np.take_along_axis(
+            _hits(fold.hits.take(rows), graph.numbers, graph.head), films, axis=1
+        )
         usable = (films >= 0) & (signals.kept.counts > 0)[:, None]
         return Examples(
             values, hits * usable, usable, cases(signals.kept.counts, signals.orderliness)
@@ -100,11 +108,32 @@ def examples(fold: Fold, ridge: float) -> list[Examples]:
     return in_parallel(of_block, list(blocks(len(fold.known), 4 * graph.head)))
 
 
-def _hits(hits: Histories, graph: Graph) -> Floats:
-    return first_columns(
-        renumber(hits, graph.numbers), np.ones_like(hits.stars), graph.head
-    ).toarray()
+def _hits(hits: Histories, numbers: Ints, head: int) -> Floats:
+    return first_columns(renumber(hits, numbers), np.ones_like(hits.stars), head).toarray()
 
 
 def _best_ridge(fold: Fold) -> float:
-    return 1.0
+    """The strength at which the taste edges alone put most hits high in the lists."""
+    popularity = fold.train.histories.popularity
+    films, numbers = number_films(popularity)
+    head = head_size(popularity[films])
+    ratings = head_ratings(renumber(fold.train.histories, numbers), head)
+    together = gram(ratings)
+    # Newcomers always want a stronger ridge, but their lists rest on other signals.
+    rows = np.flatnonzero(fold.known.counts > max(NEWCOMER_LENGTHS))[:RIDGE_CASES]
+    known = renumber(fold.known.take(rows), numbers)
+    weights = first_columns(known, interest(known.stars), head)
+    hits = _hits(fold.hits.take(rows), numbers, head)
+
+    def gain(strength: float) -> float:
+        edges = ridge_edges(ratings, together, ridges(ratings, together, strength))
+        scores = follow(weights, to_tiles(edges))
+        scores[weights.nonzero()] = -np.inf
+        found = np.take_along_axis(hits, best(scores, RIDGE_DEPTH).films, axis=1)
+        discounted = found @ (1 / np.log2(np.arange(RIDGE_DEPTH) + 2))
+        return float(np.sum(discounted / np.sqrt(hits.sum(axis=1) + 1)))
+
+    gains = dict(zip(RIDGES, in_parallel(gain, RIDGES), strict=True))
+    # A near tie is noise, and the built-in weights were learned at a strength of 1.
+    gains[1.0] *= 1 + RIDGE_MARGIN
+    return max(gains, key=gains.__getitem__)
