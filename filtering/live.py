@@ -10,7 +10,6 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from django.db.models import Max
 
 from filtering import store
 from filtering.engine.arrays import pack, unpack
@@ -21,6 +20,7 @@ from filtering.loading import Site, load_content, load_histories
 from filtering.models import TrainingRun
 from filtering.serving import ServingRun, serving
 from movierec.movies.models import Movie
+from movierec.sql import fetch
 
 logger = logging.getLogger(__name__)
 
@@ -102,7 +102,7 @@ def arrays_to_store(model: Model, site: Site) -> Arrays:
 
 
 def catalogue_version() -> object:
-    return Movie.objects.aggregate(version=Max("changed_at"))["version"]
+    return fetch(f"SELECT max(changed_at) FROM {Movie._meta.db_table}")[0][0]
 
 
 def live_model() -> LiveModel | None:

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 from django.db import connection
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import QuerySet, Sum
 from numpy.typing import NDArray
 from scipy import sparse
 
 from filtering.engine.data import ABSENT, Content, Histories, Index, TrainingData
 from movierec.movies.models import Feature, Movie, MovieFeature
 from movierec.ratings.models import MutedFeature, Rating
+from movierec.sql import fetch, id_list
 from movierec.users.models import User
 
 RATINGS_A_QUERY = 2_000_000
@@ -42,8 +43,8 @@ def load_site() -> Site:
     groups = np.array_split(people, min(max(len(people), 1), 1 + total // RATINGS_A_QUERY))
     parts = [
         # One plain scan is faster than a range, where it will do.
-        _histories(Index(group), films, Q(user__id__range=group[[0, -1]]) if groups[1:] else Q())
-        for group in groups
+        _histories(group, films, _span("user_id", group) if len(groups) > 1 else "")
+        for group in map(Index, groups)
     ]
     counts = np.concatenate([part.counts for part in parts])
     raters = Index(people[counts > 0])
@@ -64,15 +65,16 @@ def load_content(
     """These films, described by those of their features that `features` has."""
     years = dict(movies.order_by("pk").values_list("pk", "year"))
     films = Index(list(years))
-    links = MovieFeature.objects.filter(movie__in=movies)
-    matrix = _links(links, "movie_id", films, features)
+    matrix = _links(
+        f"{MovieFeature._meta.db_table} {_span('movie_id', films)}", "movie_id", films, features
+    )
     return films, Content(matrix, kinds, np.array([year or 0 for year in years.values()], np.int32))
 
 
 def load_histories(people: Index, *, films: Index, features: Index, raters: Index) -> Histories:
     """These people's ratings as they are now, in the rows and columns of a trained model."""
-    theirs = Q(user_id__in=people.ids.tolist())
-    muted = _links(MutedFeature.objects.filter(theirs), "user_id", people, features)
+    theirs = f"WHERE user_id IN {id_list(people.ids.tolist())}"
+    muted = _links(f"{MutedFeature._meta.db_table} {theirs}", "user_id", people, features)
     return replace(
         _histories(people, films, theirs),
         rows=raters.positions(people.ids),
@@ -80,9 +82,9 @@ def load_histories(people: Index, *, films: Index, features: Index, raters: Inde
     )
 
 
-def _histories(people: Index, films: Index, which: Q) -> Histories:
+def _histories(people: Index, films: Index, which: str) -> Histories:
     pairs, values = _columns(
-        Rating.objects.filter(which).values("user_id", "movie_id", "half_stars", "time"),
+        f"{Rating._meta.db_table} {which}",
         [_pair("user_id", "movie_id"), f"time * {2**STAR_BITS} + half_stars"],
     )
     rows, columns, known = _positions(pairs, people, films)
@@ -91,12 +93,17 @@ def _histories(people: Index, films: Index, which: Q) -> Histories:
     return Histories.from_ratings(rows, columns, half_stars / 2, times, shape=shape)
 
 
-def _links(links: QuerySet[Any], owner: str, owners: Index, features: Index) -> sparse.csr_array:
-    (pairs,) = _columns(links.values(owner, "feature_id"), [_pair(owner, "feature_id")])
+def _links(links: str, owner: str, owners: Index, features: Index) -> sparse.csr_array:
+    (pairs,) = _columns(links, [_pair(owner, "feature_id")])
     rows, columns, _ = _positions(pairs, owners, features)
     ones = np.ones(len(rows), dtype=np.float32)
     places = (rows.astype(np.int32), columns.astype(np.int32))
     return sparse.csr_array((ones, places), shape=(len(owners), len(features)))
+
+
+def _span(column: str, index: Index) -> str:
+    first, last = index.ids[[0, -1]] if len(index) else (1, 0)
+    return f"WHERE {column} BETWEEN {first} AND {last}"
 
 
 def _pair(first: str, second: str) -> str:
@@ -111,13 +118,11 @@ def _positions(pairs: NDArray[np.int64], first: Index, second: Index) -> Sequenc
     return rows[known], columns[known], known
 
 
-def _columns(rows: QuerySet[Any, Any], expressions: list[str]) -> list[NDArray[np.int64]]:
-    """Integer expressions over a query's rows, each as an array.
+def _columns(rows: str, expressions: list[str]) -> list[NDArray[np.int64]]:
+    """Integer expressions over some rows (what follows FROM), each as an array.
 
     The database joins each into one string, several times faster than a Python tuple a row.
     """
     join = "group_concat({})" if connection.vendor == "sqlite" else "string_agg(({})::text, ',')"
-    sql, params = rows.query.sql_with_params()
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {', '.join(map(join.format, expressions))} FROM ({sql}) r", params)
-        return [np.fromstring(text or "", np.int64, sep=",") for text in cursor.fetchone()]
+    (texts,) = fetch(f"SELECT {', '.join(map(join.format, expressions))} FROM {rows}")
+    return [np.fromstring(text or "", np.int64, sep=",") for text in texts]

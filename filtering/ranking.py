@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from filtering.engine.data import ABSENT, Floats, Histories, Index, Mask
 from filtering.live import LiveModel
 from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
+from movierec.sql import fetch, id_list
 
 SPARE_STEP = 50
 
@@ -66,13 +66,16 @@ def rank(
 def barred_films(live: LiveModel, people: Index) -> list[list[int]]:
     """For each person, what must not be recommended although it isn't in their history."""
     ids = people.ids.tolist()
-    marks = Mark.objects.filter(user_id__in=ids, kind__in=[MarkKind.SEEN, MarkKind.HIDDEN])
-    others: list[QuerySet[Any]] = [Viewing.objects.filter(user_id__in=ids)]
+    sources: dict[Any, str] = {Mark: f"kind <> '{MarkKind.WATCHLIST}'", Viewing: "TRUE"}
     if new := live.new_films():
-        others.append(Rating.objects.filter(user_id__in=ids, movie_id__in=new.films.ids.tolist()))
-    first, *rest = (rows.values_list("user_id", "movie_id") for rows in [marks, *others])
+        sources[Rating] = f"movie_id IN {id_list(new.films.ids.tolist())}"
+    queries = (
+        f"SELECT user_id, movie_id FROM {source._meta.db_table}"
+        f" WHERE user_id IN {id_list(ids)} AND {condition}"
+        for source, condition in sources.items()
+    )
     barred = defaultdict(list)
-    for user_id, movie_id in first.union(*rest):
+    for user_id, movie_id in fetch(" UNION ".join(queries)):
         barred[user_id].append(movie_id)
     return [barred[user_id] for user_id in ids]
 

@@ -2,20 +2,22 @@
 
 import json
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
-from django.db import connection
 
 from filtering.filters import NO_FILTERS, Filters
 from filtering.lists import LIST_LENGTH, film_ids, store_lists
-from filtering.live import model_of
+from filtering.live import catalogue_version, model_of
 from filtering.models import StoredList
 from filtering.popular import eligible, popular_ids
 from filtering.serving import ServingRun, serving
 from filtering.signals import recommendations_shown
 from filtering.taste import Estimate, Reason, Taste
 from movierec.movies.models import Movie
+from movierec.ratings.queries import watchlist_ids
+from movierec.sql import fetch
 from movierec.users.models import User
 
 Details = dict[str, Any]  # by film id: [estimate or None, reasons]
@@ -108,13 +110,23 @@ def _stored(user: User, run: ServingRun, page: slice) -> Picks | None:
 
 
 def _filtered(user: User, run: ServingRun, filters: Filters, page: slice) -> Picks | None:
-    if not (live := model_of(run)):
+    if not model_of(run):
         return _last_good(user, page, filters)
-    taste = Taste(user.pk, live)
-    if not taste.personal:
+    watchlist = tuple(watchlist_ids(user.pk)) if filters.watchlist_only else ()
+    basis = (user.taste_version, catalogue_version(), watchlist)
+    return _ranked_page(user.pk, run, filters, page.start, page.stop, basis)
+
+
+@lru_cache(maxsize=512)
+def _ranked_page(
+    user_id: int, run: ServingRun, filters: Filters, start: int, stop: int, _basis: object
+) -> Picks | None:
+    """Remembered, since people come back to a filtered list after each film that they open."""
+    live = model_of(run)
+    if not (live and (taste := Taste(user_id, live)).personal):
         return None
     ids = taste.rank(LIST_LENGTH, filters).ids.tolist()
-    return Picks(ids[page], _details(taste, ids[page]), len(ids), personal=True)
+    return Picks(ids[start:stop], _details(taste, ids[start:stop]), len(ids), personal=True)
 
 
 def _last_good(user: User, page: slice, filters: Filters = NO_FILTERS) -> Picks | None:
@@ -137,12 +149,9 @@ def _details(taste: Taste, ids: list[int]) -> Details:
 
 
 def _read(user: User) -> _Row | None:
-    # Plain SQL, since this is the site's hottest query and the ORM would be most of its time.
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT run_id, taste_version, films, details"
-            f" FROM {StoredList._meta.db_table} WHERE user_id = %s",
-            [user.pk],
-        )
-        row = cursor.fetchone()
-    return row and _Row(row[0], row[1], film_ids(row[2]), json.loads(row[3]))
+    columns, table = "run_id, taste_version, films, details", StoredList._meta.db_table
+    for run_id, version, films, details in fetch(
+        f"SELECT {columns} FROM {table} WHERE user_id = %s", [user.pk]
+    ):
+        return _Row(run_id, version, film_ids(films), json.loads(details))
+    return None

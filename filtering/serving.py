@@ -3,9 +3,8 @@
 import hashlib
 from typing import NamedTuple
 
-from django.db import connection
-
 from filtering.models import Role, TrainingRun
+from movierec.sql import fetch
 
 
 class ServingRun(NamedTuple):
@@ -29,12 +28,8 @@ class Serving(NamedTuple):
 
 
 def serving() -> Serving:
-    # Nearly every request asks, and the ORM would take ten times as long as the database.
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT role, id, key, damaged FROM {TrainingRun._meta.db_table} WHERE role > ''"
-        )
-        runs = {role: ServingRun(pk, str(key), bool(bad)) for role, pk, key, bad in cursor}
+    rows = fetch(f"SELECT role, id, key, damaged FROM {TrainingRun._meta.db_table} WHERE role > ''")
+    runs = {role: ServingRun(pk, str(key), bool(damaged)) for role, pk, key, damaged in rows}
     return Serving(runs.get(Role.LIVE), runs.get(Role.CHALLENGER))
 
 

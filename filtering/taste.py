@@ -17,7 +17,7 @@ from filtering.ranking import Ranked, barred_films, rank
 from filtering.serving import serving
 from movierec.movies.models import Movie
 from movierec.movies.queries import shown_features
-from movierec.ratings.models import Mark, MarkKind
+from movierec.ratings.queries import watchlist_ids
 from movierec.users.models import User
 
 SURE_WITHIN = 0.8
@@ -67,8 +67,7 @@ class Taste:
         """The n best of all the films that pass the filters and aren't rated, seen or hidden."""
         only = films_passing(filters)
         if filters.watchlist_only:
-            marks = Mark.objects.filter(user_id=self.user_id, kind=MarkKind.WATCHLIST)
-            wanted = np.array(marks.order_by("movie_id").values_list("movie_id", flat=True))
+            wanted = np.array(watchlist_ids(self.user_id))
             only = Index(wanted if only is None else wanted[only.positions(wanted) != ABSENT])
         barred = barred_films(self.live, Index([self.user_id]))
         pool = max(n, variety.POOL) if filters.adventure else n

@@ -1,7 +1,8 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError as ServiceError
-from rest_framework.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
 from rest_framework.views import exception_handler
@@ -11,4 +12,6 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     """Answer a service's refusal with a 400, like a serializer's."""
     if isinstance(error, ServiceError):
         error = ValidationError(as_serializer_error(error))
+    elif isinstance(error, RecursionError):
+        error = ParseError(_("The request is nested too deeply."))
     return exception_handler(error, context)

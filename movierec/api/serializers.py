@@ -4,11 +4,11 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from django.db import connection
 from rest_framework import serializers
 
 from movierec.jobs.models import JobState
 from movierec.movies.models import Movie
+from movierec.sql import fetch, id_list
 
 
 class MovieSerializer(serializers.Serializer[Movie]):
@@ -24,14 +24,11 @@ class MovieSerializer(serializers.Serializer[Movie]):
 def listed_movies(ids: Sequence[int]) -> dict[int, dict[str, Any]]:
     """What `MovieSerializer` gives, by id, in a tenth of the time that it and the ORM take."""
     names = list(MovieSerializer._declared_fields)
-    marks = ", ".join(["%s"] * len(ids)) or "NULL"
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT {', '.join(names)} FROM {Movie._meta.db_table}"
-            f" WHERE id IN ({marks}) AND listed",
-            ids,
-        )
-        movies = [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+    rows = fetch(
+        f"SELECT {', '.join(names)} FROM {Movie._meta.db_table}"
+        f" WHERE id IN {id_list(ids)} AND listed"
+    )
+    movies = [dict(zip(names, row, strict=True)) for row in rows]
     return {movie["id"]: movie | {"genres": json.loads(movie["genres"])} for movie in movies}
 
 

@@ -8,6 +8,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 
 from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
+from movierec.sql import fetch, id_list
 from movierec.users.models import User
 
 RATING_ORDERS = {
@@ -30,12 +31,15 @@ def stances(user: User | AnonymousUser, movie_ids: Collection[int]) -> dict[int,
     """A stance for any film id, blank where the member has said nothing."""
     found: dict[int, Stance] = defaultdict(Stance)
     if isinstance(user, User):
-        ratings = user.ratings.filter(movie_id__in=movie_ids)
-        for movie_id, half_stars in ratings.values_list("movie_id", "half_stars"):
-            found[movie_id].stars = half_stars / 2
-        marks = user.marks.filter(movie_id__in=movie_ids)
-        for movie_id, kind in marks.values_list("movie_id", "kind"):
-            found[movie_id].marks.add(kind)
+        theirs = f"WHERE user_id = {user.pk:d} AND movie_id IN {id_list(movie_ids)}"
+        for movie_id, half_stars, kind in fetch(
+            f"SELECT movie_id, half_stars, NULL FROM {Rating._meta.db_table} {theirs}"
+            f" UNION ALL SELECT movie_id, NULL, kind FROM {Mark._meta.db_table} {theirs}"
+        ):
+            if kind:
+                found[movie_id].marks.add(kind)
+            else:
+                found[movie_id].stars = half_stars / 2
     return found
 
 
@@ -45,6 +49,12 @@ def ratings_of(user: User, order: str = "recent") -> QuerySet[Rating]:
 
 def marks_of(user: User, kind: MarkKind) -> QuerySet[Mark]:
     return user.marks.filter(kind=kind).select_related("movie").order_by("-created_at", "-pk")
+
+
+def watchlist_ids(user_id: int) -> list[int]:
+    """In ascending order."""
+    marks = Mark.objects.filter(user_id=user_id, kind=MarkKind.WATCHLIST)
+    return list(marks.order_by("movie_id").values_list("movie_id", flat=True))
 
 
 def diary_of(user: User) -> QuerySet[Viewing]:

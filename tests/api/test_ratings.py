@@ -22,6 +22,11 @@ def test_a_bad_rating_is_refused_by_name(alice, api_as, rating):
     assert (response.status_code, list(response.json())) == (400, ["rating"])
 
 
+def test_a_deeply_nested_body_is_refused(alice, api_as):
+    url = f"/api/v1/movies/{make_movie().pk}/rating/"
+    assert api_as(alice).put(url, "[" * 100_000, content_type="application/json").status_code == 400
+
+
 def test_another_members_unlisted_film_cannot_be_rated(alice, api_as):
     url = f"/api/v1/movies/{make_movie(listed=False).pk}/rating/"
     assert api_as(alice).put(url, {"rating": 3}).status_code == 404

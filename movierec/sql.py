@@ -1,0 +1,17 @@
+"""Plain SQL, for small queries that most requests make: the ORM takes ten times as long."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django.db import connection
+
+
+def fetch(sql: str, params: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return cursor.fetchall()
+
+
+def id_list(ids: Collection[int]) -> str:
+    """What follows IN."""
+    return f"({', '.join(str(int(pk)) for pk in ids) or 'NULL'})"
