@@ -7,6 +7,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, F, Q, QuerySet
 
 from filtering.engine.links import LIKE_ABOVE
+from movierec.discovery.memos import remembered
 from movierec.discovery.models import Collection
 from movierec.movies.models import Movie
 from movierec.users.models import User
@@ -26,11 +27,12 @@ def overviews(user: User | AnonymousUser) -> list[Overview]:
     firsts = Movie.objects.listed().filter(collected__rank__lt=COVERS).order_by("collected__rank")
     for movie in firsts.annotate(collection_id=F("collected__collection")):
         covers[movie.collection_id].append(movie)
+    everything = list(Collection.objects.all())
     liked = {}
     if isinstance(user, User):
-        likes = user.ratings.filter(half_stars__gt=2 * LIKE_ABOVE)
-        liked = dict(likes.values_list("movie__collected__collection").annotate(Count("movie")))
-    found = [Overview(c, covers[c.pk], liked.get(c.pk, 0)) for c in Collection.objects.all()]
+        shape = [(collection.pk, collection.size) for collection in everything]
+        liked = dict(remembered(user, "collections", lambda taste: _likes_in_each(user), shape))
+    found = [Overview(each, covers[each.pk], liked.get(each.pk, 0)) for each in everything]
     return sorted(found, key=lambda overview: -overview.liked / overview.collection.size**0.5)
 
 
@@ -44,3 +46,8 @@ def films_of(collection: Collection) -> QuerySet[Movie]:
     return (
         Movie.objects.listed().filter(collected__collection=collection).order_by("collected__rank")
     )
+
+
+def _likes_in_each(user: User) -> list[tuple[int, int]]:
+    likes = user.ratings.filter(half_stars__gt=2 * LIKE_ABOVE)
+    return list(likes.values_list("movie__collected__collection").annotate(Count("movie")))

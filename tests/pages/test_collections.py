@@ -19,7 +19,8 @@ def test_those_closest_to_a_member_come_first(
     ]:
         rate_all(user, films[:2], 5)
         client = pages_as(user)
-        with django_assert_num_queries(5):
+        client.get("/collections/")
+        with django_assert_num_queries(6):
             page = client.get("/collections/")
         assert page.context["overviews"][0].collection.name.startswith(name)
         assertContains(page, "you liked 2", count=1)
