@@ -22,7 +22,7 @@ class ShelfSerializer(serializers.Serializer[Shelf]):
     @extend_schema_field(RecommendationSerializer(many=True))
     def get_items(self, shelf: Shelf) -> list[dict[str, Any]]:
         film = MovieSerializer().to_representation
-        return [recommendation_row(film(movie), *rest) for movie, *rest in shelf.items]
+        return [recommendation_row(film(item.movie), *item[1:]) for item in shelf.items]
 
 
 class Shelves(ListAPIView[Any]):
