@@ -44,7 +44,7 @@ def test_a_member_s_shelves_take_a_fixed_number_of_queries(
         set_mark(user=alice, movie=film, kind=MarkKind.WATCHLIST, on=True)
     client = pages_as(alice)
     client.get("/")
-    with django_assert_num_queries(11):
+    with django_assert_num_queries(10):
         page = client.get("/")
     for words in ["Top picks for you", "Because you liked", "Predicted for you", "From your watch"]:
         assertContains(page, words)
