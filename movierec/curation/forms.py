@@ -44,15 +44,13 @@ class MovieForm(forms.Form):
     plot = forms.CharField(
         label=_("Plot"), required=False, max_length=LONGEST_PLOT, widget=forms.Textarea({"rows": 4})
     )
-    genre = forms.MultipleChoiceField(
-        label=_("Genres"), required=False, widget=forms.CheckboxSelectMultiple
-    )
+    genre = forms.MultipleChoiceField(label=_("Genres"), required=False)
     director = LinesField(_("Directors"))
     cast = LinesField(_("Cast"))
     keyword = LinesField(_("Keywords"))
     country = LinesField(_("Countries"))
     imdb_id = forms.CharField(
-        label=_("IMDb id"), required=False, help_text=_("Such as tt0078748, or the page's address.")
+        label=_("IMDb id"), required=False, help_text=_("Such as tt0078748, or the page’s address.")
     )
     tmdb_id = number_field(_("TMDB id"), IDS)
 
@@ -63,6 +61,8 @@ class MovieForm(forms.Form):
         genres = dict.fromkeys([*facts.features.get("genre", ()), *GENRES])
         field: Any = self.fields["genre"]
         field.choices = [(name, genre_label(name)) for name in genres]
+        ticked = self["genre"].value() or ()
+        self.genre_boxes = [(name, label, name in ticked) for name, label in field.choices]
 
     def clean_imdb_id(self) -> int | None:
         if not (text := self.cleaned_data["imdb_id"]):

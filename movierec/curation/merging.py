@@ -24,7 +24,7 @@ def merge_movies(*, duplicate: Movie, into: Movie) -> Movie:
     Where someone rated both, the newer rating stands.
     """
     if duplicate.pk == into.pk:
-        raise ValidationError(_("A film can't be merged with itself."))
+        raise ValidationError(_("A film can’t be merged with itself."))
     # People are locked before films, as everywhere.
     for rows in (duplicate.ratings, duplicate.marks):
         concerned = Subquery(rows.values("user_id"))

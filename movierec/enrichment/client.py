@@ -58,7 +58,7 @@ class Client:
             except (httpx.HTTPError, ValueError, LookupError, TypeError, AttributeError):
                 continue
         raise JobFailed(
-            gettext_noop("The service isn't answering. Nothing fetched so far is lost.")
+            gettext_noop("The service isn’t answering. Nothing fetched so far is lost.")
         )
 
     def _wait(self, pause: float) -> None:

@@ -90,7 +90,7 @@ def add_hit(*, job: EnrichmentJob, item: str) -> Movie:
     for hit in queries.hits(job):
         if hit.item == item:
             return hit.movie or Movie.objects.get(pk=placing.add_missing({item: hit.facts})[item])
-    raise ValidationError({"item": _("This search didn't find that film.")})
+    raise ValidationError({"item": _("This search didn’t find that film.")})
 
 
 def keep_up() -> None:
@@ -148,5 +148,5 @@ def _check_contact(contact: str) -> None:
 def _check_token(token: str) -> None:
     # The short "API key" would have to travel in addresses, which end up in logs.
     if not re.fullmatch(r"[\w-]+\.[\w-]+\.[\w-]+", token, re.ASCII):
-        message = _("Paste TMDB's long “API Read Access Token”, not the short API key.")
+        message = _("Paste TMDB’s long “API Read Access Token”, not the short API key.")
         raise ValidationError({"credential": message})

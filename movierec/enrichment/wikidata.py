@@ -134,7 +134,7 @@ class Wikidata:
     def _select(self, query: str) -> list[Binding]:
         rows = self.client.ask("POST", ADDRESS, _bindings, data={"query": query})
         if rows is None:
-            raise JobFailed(gettext_noop("Wikidata's query service is not at its address."))
+            raise JobFailed(gettext_noop("Wikidata’s query service is not at its address."))
         return rows
 
 

@@ -33,7 +33,7 @@ def open_text(stream: IO[bytes], name: str) -> TextIO:
 
 
 def not_text(name: str) -> FileError:
-    return FileError(gettext_noop("%(file)s can't be read as text. Save it as UTF-8."), file=name)
+    return FileError(gettext_noop("%(file)s can’t be read as text. Save it as UTF-8."), file=name)
 
 
 def tidy(text: str) -> str:

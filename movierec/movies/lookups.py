@@ -4,13 +4,12 @@ They come from short runs of an index of words and, where a word is too common f
 best-known films or people. So the work is bounded, however large the catalogue.
 """
 
-from collections.abc import Sequence, Sized
-from typing import Any, NamedTuple
-
-from django.db import connection
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from movierec.movies.indexing import STOP_WORDS
 from movierec.movies.models import Feature, Movie, MovieFeature, MovieWord, PersonWord, Title
+from movierec.sql import fetch, id_list
 
 RUN = 80
 BEST_KNOWN = 1500
@@ -65,11 +64,11 @@ def candidates(source: Source, terms: list[Term]) -> set[Candidate]:
         f" AND {fits} ORDER BY word, {source.link} LIMIT {RUN}) AS run"
     )
     params = [value for word in leads for value in [word, word + LAST, *patterns]]
-    ids = [pk for (pk,) in rows(" UNION ALL ".join([run] * len(leads)), params)]
-    sql = f"SELECT {columns} FROM {source.table} WHERE id IN ({marks(ids)})"
-    found = rows(sql, ids) if ids else []
+    ids = [pk for (pk,) in fetch(" UNION ALL ".join([run] * len(leads)), params)]
+    sql = f"SELECT {columns} FROM {source.table} WHERE id IN {id_list(ids)}"
+    found = fetch(sql) if ids else []
     if len(ids) >= RUN or leads[0] in STOP_WORDS:
-        found += rows(
+        found += fetch(
             f"SELECT * FROM (SELECT {columns} FROM {source.table} ORDER BY {source.fame} DESC, id"
             f" LIMIT {BEST_KNOWN}) AS known WHERE {holds} LIMIT {RUN // 2}",
             patterns,
@@ -80,7 +79,7 @@ def candidates(source: Source, terms: list[Term]) -> set[Candidate]:
 
 def titled(condition: str, params: Sequence[str]) -> list[tuple[Candidate, str, bool]]:
     """The first films with a title that meets the condition, its key, and if it is the main one."""
-    found = rows(
+    found = fetch(
         f"SELECT {_A_FILM}, title.key, main FROM {Title._meta.db_table} AS title"
         f" JOIN {FILMS.table} AS movie ON movie.id = movie_id"
         f" WHERE {condition} ORDER BY title.key, movie_id LIMIT {RUN // 2}",
@@ -93,11 +92,11 @@ def films_of(people: Sequence[int], limit: int) -> list[tuple[Candidate, int]]:
     """The best-known films of these people, each with whose it is."""
     if not (people and limit):
         return []
-    found = rows(
+    found = fetch(
         f"SELECT {_A_FILM}, feature_id FROM {MovieFeature._meta.db_table}"
-        f" JOIN {FILMS.table} AS movie ON movie.id = movie_id WHERE feature_id IN ({marks(people)})"
+        f" JOIN {FILMS.table} AS movie ON movie.id = movie_id WHERE feature_id IN {id_list(people)}"
         " ORDER BY rating_count DESC, movie.id LIMIT %s",
-        [*people, limit * len(people)],
+        [limit * len(people)],
     )
     return [(Candidate(*row[:-1]), row[-1]) for row in found]
 
@@ -111,19 +110,9 @@ def known_words(spellings: Sequence[str], stem: str) -> list[str]:
         f" ORDER BY word LIMIT {RUN}) AS run"
         for table in tables
     )
-    found = rows(
+    found = fetch(
         f"SELECT column1 FROM (VALUES {', '.join(['(%s)'] * len(spellings))}) AS spellings"
         f" WHERE COALESCE({known}) IS NOT NULL {runs}",
         [*spellings, *[stem, stem + LAST] * len(tables)],
     )
     return [word for (word,) in found]
-
-
-def marks(values: Sized) -> str:
-    return ", ".join(["%s"] * len(values))
-
-
-def rows(sql: str, params: Sequence[Any]) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, params)
-        return list(cursor.fetchall())

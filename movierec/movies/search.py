@@ -18,7 +18,6 @@ from movierec.movies.lookups import (
     Term,
     candidates,
     films_of,
-    marks,
     titled,
 )
 from movierec.movies.models import Feature, Movie
@@ -141,7 +140,7 @@ def _match(text: str, terms: list[Term]) -> tuple[Scores, Scores]:
 
 def _nearly_titled(key: str) -> Scores:
     near = sorted(slips(key)) if len(key) in KEYS_RESPELLED else []
-    found = titled(f"title.key IN ({marks(near)})", near) if near else []
+    found = titled(f"title.key IN ({', '.join(['%s'] * len(near))})", near) if near else []
     whole_title = 2 * STARTS + WHOLE_WORDS
     return {
         film: whole_title + MAIN_TITLE * main + math.log1p(film.fame) for film, _, main in found

@@ -16,6 +16,7 @@ def test_adding_and_editing_on_the_page(pages_as, admin):
     page = client.post("/manage/films/add/", typed, follow=True)
     movie = Movie.objects.get(imdb_id=78748, listed=True)
     assert "Sigourney Weaver\nJohn Hurt" in page.text
+    assert 'value="Horror" checked' in page.text
     assert "has this IMDb id already" in client.post("/manage/films/add/", typed).text
 
     client.post(f"/manage/films/{movie.pk}/", {**typed, "genre": [], "year": ""})

@@ -3,8 +3,6 @@ import io
 import pytest
 from django.core.management import call_command
 
-from movierec.datasets import releases
-
 MOVIES = """movieId,title,genres
 1,"Matrix, The (1999)",Action|Sci-Fi
 2,Emma (1996),Romance
@@ -18,11 +16,6 @@ RATINGS = """userId,movieId,rating,timestamp
 9,1,0.5,2000
 9,5,5.0,3000
 """
-
-
-@pytest.fixture(autouse=True)
-def no_real_downloads(monkeypatch):
-    monkeypatch.setattr(releases, "ADDRESS", "nowhere://")
 
 
 @pytest.fixture

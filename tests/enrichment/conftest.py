@@ -50,9 +50,8 @@ TOKEN = "head.body.signature"
 
 
 @pytest.fixture(autouse=True)
-def no_real_services(monkeypatch):
+def no_pauses(monkeypatch):
     for source in (wikidata, tmdb):
-        monkeypatch.setattr(source, "ADDRESS", "nowhere://")
         monkeypatch.setattr(source, "INTERVAL", 0)
     monkeypatch.setattr(client, "RETRY_PAUSES", [0, 0])
 

@@ -156,7 +156,7 @@ def test_a_time_out_marks_no_film_as_unknown(wiki, work, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(client, "TIMEOUT", 0.05)
         work()
-    assert "isn't answering" in last_job().error
+    assert "isn’t answering" in last_job().error
     wiki.first.clear()
     an_hour_passes()
     services.keep_up()
