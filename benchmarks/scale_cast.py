@@ -61,10 +61,6 @@ def viewer() -> dict[str, Any]:
         return re.sub("<.*?>", "1", route.replace("<slug:kind>", MarkKind.WATCHLIST))
 
     paths = {route: filled(route) for route in _routes(get_resolver(), "/")}
-    word = _word(film)
-    searches = {"title": film.title, "prefix": word[:3], "typo": word[:2] + word[3:]}
-    for base in ["/search/?q=", "/search/suggestions/?q=", "/api/v1/movies/?search="]:
-        paths |= {f"{base}<{kind}>": base + quote(text) for kind, text in searches.items()}
     for base in ["/films/", "/api/v1/movies/", "/for-you/", "/api/v1/recommendations/"]:
         paths[f"{base}?genre&year_from"] = f"{base}?genre={quote(genre.name)}&year_from=1990"
     for path in ["/films/?sort=title", "/films/?page=50", "/for-you/?adventure=0.7", "/admin/"]:
@@ -75,10 +71,33 @@ def viewer() -> dict[str, Any]:
         listing = reverse(f"{name}_changelist")
         paths[listing] = listing
         if options.search_fields:
-            paths[f"{listing}?q="] = f"{listing}?q={quote(word)}"
+            paths[f"{listing}?q="] = f"{listing}?q={quote(_word(film))}"
         if first := model._default_manager.first():
             paths[f"{listing}<pk>/change/"] = reverse(f"{name}_change", args=[first.pk])
-    return {"keys": _keys(user), "film": f"/api/v1/movies/{film.pk}/", "paths": paths}
+    return {
+        "keys": _keys(user),
+        "film": f"/api/v1/movies/{film.pk}/",
+        "paths": {name: [path] for name, path in paths.items()} | _varied_paths(),
+    }
+
+
+def _varied_paths() -> dict[str, list[str]]:
+    """Where the time depends on the film, each request is for another."""
+    films = _best_known(2000)[::50]
+    words = [_word(film) for film in films]
+    searches = {
+        "title": [film.title for film in films],
+        "prefix": [word[:3] for word in words],
+        "typo": [word[:2] + word[3:] for word in words],
+    }
+    return {
+        "/films/<another each time>/": [f"/films/{film.pk}/" for film in films],
+        **{
+            f"{base}<{kind}>": [base + quote(text) for text in texts]
+            for base in ["/search/?q=", "/search/suggestions/?q=", "/api/v1/movies/?search="]
+            for kind, texts in searches.items()
+        },
+    }
 
 
 @transaction.atomic

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from benchmarks.scale_sites import Browser, cast, load_and_train, parser, sites
 from tests.processes.sites import Site
 
-ROUNDS = 15
+ROUNDS = 21
 TARGET = 1.5
 
 Timing = Callable[[], tuple[int, float]]
@@ -24,8 +24,9 @@ def timings(site: Site) -> dict[str, Timing]:
     browser = Browser(site, **viewer["keys"])
     stars = itertools.cycle([4, 5])
 
-    def get(path: str) -> Timing:
-        return lambda: browser.ask("GET", path)
+    def get(paths: list[str]) -> Timing:
+        in_turn = itertools.cycle(paths)
+        return lambda: browser.ask("GET", next(in_turn))
 
     def rate() -> tuple[int, float]:
         return browser.ask("PUT", f"{viewer['film']}rating/", {"rating": next(stars)})
@@ -34,7 +35,7 @@ def timings(site: Site) -> dict[str, Timing]:
         return lambda: rate() and browser.ask("GET", path)
 
     return {
-        **{name: get(path) for name, path in viewer["paths"].items()},
+        **{name: get(paths) for name, paths in viewer["paths"].items()},
         "PUT a rating": rate,
         "POST a comment": lambda: browser.ask(
             "POST", f"{viewer['film']}comments/", {"text": "Yes"}
