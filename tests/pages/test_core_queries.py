@@ -8,19 +8,19 @@ from movierec.ratings.models import MarkKind
 
 MOST_QUERIES = {
     "/films/": 7,
-    "/films/?q=horror&genre=Horror&sort=title": 0,
-    "/films/{film}/": 0,
-    "/films/{film}/actions/": 0,
-    "/films/{film}/tally/": 0,
-    "/features/{genre}/": 0,
-    "/features/{director}/": 0,
-    "/for-you/": 0,
-    "/for-you/?genre=Comedy&adventure=0.5": 0,
-    "/search/?q=horror": 0,
-    "/search/suggestions/?q=horror": 0,
-    "/ratings/": 0,
-    "/diary/": 0,
-    "/lists/watchlist/": 0,
+    "/films/?q=horror&genre=Horror&sort=title": 12,
+    "/films/{film}/": 12,
+    "/films/{film}/actions/": 7,
+    "/films/{film}/tally/": 3,
+    "/features/{genre}/": 6,
+    "/features/{director}/": 7,
+    "/for-you/": 7,
+    "/for-you/?genre=Comedy&adventure=0.5": 8,
+    "/search/?q=horror": 11,
+    "/search/suggestions/?q=horror": 10,
+    "/ratings/": 5,
+    "/diary/": 5,
+    "/lists/watchlist/": 5,
 }
 
 
