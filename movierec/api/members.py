@@ -1,5 +1,7 @@
 """Public profiles, and what admins do with members and invitations."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import path, re_path
@@ -16,7 +18,7 @@ from movierec.api.serializers import MovieSerializer, validated
 from movierec.ratings.models import Rating
 from movierec.ratings.queries import ratings_of
 from movierec.users import invitations, queries, services
-from movierec.users.models import Invitation, SecretLink, User
+from movierec.users.models import Invitation, User
 
 
 class PublishedRatingSerializer(serializers.Serializer[Rating]):
@@ -41,7 +43,7 @@ class ResetLinkSerializer(serializers.Serializer[None]):
     url = serializers.URLField()
 
 
-class LinkSerializer(serializers.Serializer[SecretLink]):
+class LinkSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField(read_only=True)
     key = serializers.CharField(read_only=True)
     url = serializers.SerializerMethodField()

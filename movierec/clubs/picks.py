@@ -125,8 +125,8 @@ def pick_films(
     for film in filter(movies.__contains__, page):
         opinions = {name: choice.films[film][user] for user, name in names.items()}
         stars = [opinion.stars for opinion in opinions.values() if opinion.stars]
-        summary = (round(fmean(stars), 2), min(stars)) if choice.personal else (None, None)
-        items.append(Pick(movies[film], *summary, opinions))
+        average, lowest = (round(fmean(stars), 2), min(stars)) if choice.personal else (None, None)
+        items.append(Pick(movies[film], average, lowest, opinions))
     return Picks(items, len(choice.films), choice.personal)
 
 

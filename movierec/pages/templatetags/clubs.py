@@ -51,7 +51,7 @@ def shortlist_button(movie: Movie, shortlisted: Collection[int], place: str) -> 
     )
 
 
-def _opinion(name: str, opinion: Opinion, language: str) -> str:
+def _opinion(name: str, opinion: Opinion, language: str | None) -> str:
     said = ""
     if opinion.stars:
         low = " low" if opinion.stars < LUKEWARM else ""
@@ -63,5 +63,5 @@ def _opinion(name: str, opinion: Opinion, language: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _number(value: float, _language: str) -> str:
+def _number(value: float, _language: str | None) -> str:
     return number_format(round(value, 1), 1)
