@@ -18,12 +18,13 @@ from typing import Any
 import psutil
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import connection
+from django.db import Error, connection
 from django.urls import get_resolver
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from movierec.jobs.broker import queue_lengths
 from movierec.operations import static
 from movierec.operations.processes import compute_on_one_thread, exit_after
 
@@ -117,10 +118,21 @@ def _load_site() -> Any:
     gc.disable()
     from movierec.wsgi import application
 
-    get_resolver().reverse_dict  # noqa: B018  # imports every view now, not for the first visitor
+    _warm_up()
     gc.freeze()
     gc.enable()
     return application
+
+
+def _warm_up() -> None:
+    """Load what the first visitor, and the first rating, would otherwise wait for."""
+    from filtering.live import live_model
+    from movierec.celery import app
+
+    _ = get_resolver().reverse_dict, app.amqp.router, app.backend
+    queue_lengths()
+    with contextlib.suppress(Error), contextlib.closing(connection):
+        live_model()
 
 
 def _names_of_this_machine() -> list[str]:
