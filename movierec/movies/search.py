@@ -148,23 +148,26 @@ def _nearly_titled(key: str) -> Scores:
 
 
 def _scored(source: Source, terms: list[Term], text: str) -> Scores:
-    typed = search_words(text)
+    typed = f" {' '.join(search_words(text))}"
     return {
         each: _fit(each.text, terms, typed) + math.log1p(each.fame)
         for each in candidates(source, terms)
     }
 
 
-def _fit(text: str, terms: list[Term], typed: list[str]) -> float:
+def _fit(text: str, terms: list[Term], typed: str) -> float:
     """Points for the best of a candidate's names. Words spread over several earn nothing."""
     best = 0
-    for at, name in enumerate(text.split("|")):
-        if not all(any(f" {word}" in name for word in term) for term in terms):
+    names = text.split("|")
+    for at, name in enumerate(names):
+        # A candidate's only name is known to hold every term.
+        if len(names) > 1 and not all(any(f" {w}" in name for w in term) for term in terms):
             continue
-        telling = [word for word in name.split() if word not in STOP_WORDS]
-        whole = all(any(f" {word} " in name for word in term) for term in terms)
+        words = name.split()
+        telling = [word for word in words if word not in STOP_WORDS]
+        whole = not any(map(set(words).isdisjoint, terms))
         starts = len(telling) >= len(terms) and all(map(str.startswith, telling, terms))
-        starts = starts or name.startswith(f" {' '.join(typed)}")
+        starts = starts or name.startswith(typed)
         points = STARTS * starts + WHOLE_WORDS * whole + MAIN_TITLE * (at == 0)
         if whole and len(telling) == len(terms):
             points += STARTS
