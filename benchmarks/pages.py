@@ -4,7 +4,8 @@
 
 Requests go through the whole WSGI application, in this process, as a signed-in admin who has one
 of the data set's rating histories. The empty page is base.html with no content, and the empty API
-view answers {} to a token. All URLs take turns, and each time is a median.
+view answers {} to a token. All URLs take turns, and each time is a median. Some pages remember
+their work, so each is also timed straight after a change of taste, with no worker to help.
 """
 
 import argparse
@@ -89,33 +90,32 @@ def requester(member):
     return request
 
 
-def medians(request, urls, rounds):
-    turns = [[request(url)[1] for url in urls] for _ in range(rounds)]
-    return {
-        url: 1000 * statistics.median(times)
-        for url, times in zip(urls, zip(*turns, strict=True), strict=True)
-    }
-
-
-def after_a_rating(request, member, rounds):
-    """Milliseconds to save a rating and make the list again, with no worker to help."""
-    from filtering.recommendations import recommend
-    from movierec.ratings.services import rate
-
-    times = []
+def medians(request, urls, rounds, before=lambda: None):
+    times = {url: [] for url in urls}
     for _ in range(rounds):
-        movie = recommend(member).items[0].movie
-        started = time.perf_counter()
-        rate(user=member, movie=movie, stars=4)
-        request("/for-you/")
-        times.append(1000 * (time.perf_counter() - started))
-    return statistics.median(times)
+        for url in urls:
+            before()
+            times[url].append(1000 * request(url)[1])
+    return {url: statistics.median(taken) for url, taken in times.items()}
 
 
-def report(times, empty, limit):
-    for url, took in sorted(times.items(), key=lambda item: -item[1]):
-        ratio = took / times[empty]
-        print(f"{took:7.2f} ms {ratio:5.2f}x  {url}{'  OVER' * (ratio > limit)}")
+def change_taste(member):
+    """Outdate all that is stored or remembered for the member, as a rating does."""
+    member.refresh_from_db(fields=["taste_version"])
+    member.taste_version += 1
+    member.save(update_fields=["taste_version"])
+
+
+def report(request, member, urls, rounds, limit):
+    """The first of the URLs is the empty one."""
+    again = medians(request, urls, rounds)
+    first = medians(request, urls, rounds // 2, before=lambda: change_taste(member))
+    print(f"{'Seen before':>19}{'After a rating':>19}   (* is over {limit}x)")
+    for url in sorted(urls, key=lambda url: -again[url]):
+        for times in (again, first):
+            ratio = times[url] / times[urls[0]]
+            print(f"{times[url]:8.2f} ms{ratio:6.2f}x{'*' if ratio > limit else ' '}", end="")
+        print(f"  {url}")
     print()
 
 
@@ -123,7 +123,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--rater", choices=["typical", "busiest"], default="typical")
-    parser.add_argument("--rounds", type=int, default=25)
+    parser.add_argument("--rounds", type=int, default=21)
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as home:
@@ -148,10 +148,8 @@ def main():
         assert request(STORED_LIST)[0].status_code == request(EMPTY_API)[0].status_code == 200
 
         print(f"\nAs a member with {member.ratings.count()} ratings:\n")
-        report(medians(request, [EMPTY_PAGE, *pages], options.rounds), EMPTY_PAGE, PAGE_LIMIT)
-        api = medians(request, [EMPTY_API, STORED_LIST], 20 * options.rounds)
-        report(api, EMPTY_API, LIST_LIMIT)
-        print(f"{after_a_rating(request, member, 9):7.2f} ms from a rating to the changed list")
+        report(request, member, [EMPTY_PAGE, *pages], options.rounds, PAGE_LIMIT)
+        report(request, member, [EMPTY_API, STORED_LIST], 10 * options.rounds, LIST_LIMIT)
 
 
 if __name__ == "__main__":
