@@ -1,6 +1,7 @@
 """The parts of base.html that are the same from page to page, made once for each language."""
 
 from functools import lru_cache
+from typing import Any
 
 from django.template import Context, Library
 from django.templatetags.static import static
@@ -17,13 +18,13 @@ STYLES = ["fonts", "base", "icons", "forms", "components", "shell", "posters", "
 FONTS = ["fraunces-latin", "hanken-grotesk-latin"]
 
 # Each link is a label, an icon, and a URL's name with its arguments.
-BROWSING = [
+BROWSING: list[tuple[Any, ...]] = [
     (_("Home"), "home", "home"),
     (_("For you"), "sparkles", "for_you"),
     (_("Films"), "film", "movies"),
     (_("Collections"), "layers", "collections"),
 ]
-MENUS = {
+MENUS: dict[str, list[tuple[Any, ...]]] = {
     "visitor": BROWSING,
     "member": [
         *BROWSING,
