@@ -21,6 +21,13 @@ lint: .venv/dev
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
+# Needs GNU gettext. The compiled file is committed, so that installing doesn't.
+messages: export MOVIEREC_HOME := $(CURDIR)/.venv/home
+messages: .venv/dev
+	$(BIN)/movierec makemessages --locale vi --extension html,txt,py --no-location --no-obsolete \
+		--no-wrap --ignore tests --ignore benchmarks
+	$(BIN)/movierec compilemessages --locale vi --ignore .venv
+
 # The libraries that benchmarks/ compares with.
 peers: .venv/dev
 	$(INSTALL) --group peers
