@@ -57,5 +57,6 @@ API = [
     gettext_noop("Authentication credentials were not provided."),
     gettext_noop("Invalid page."),
     gettext_noop("Request was throttled."),
-    ngettext_lazy("Expected available in {wait} second.", "Expected available in {wait} seconds."),
+    gettext_noop("Expected available in {wait} second."),
+    gettext_noop("Expected available in {wait} seconds."),
 ]
