@@ -12,6 +12,7 @@ from filtering.serving import serving
 from movierec.jobs.broker import queue_lengths
 from movierec.jobs.models import JobState
 from movierec.jobs.services import job_kinds
+from movierec.sql import fetch
 from movierec.users.models import User
 
 COUNTS = "list-counts"
@@ -25,9 +26,17 @@ class Status(NamedTuple):
 
 
 def site_status() -> Status:
-    now = timezone.now()
-    queued = (kind._default_manager.filter(state=JobState.QUEUED) for kind in job_kinds())
-    oldest = min(jobs.aggregate(at=Min("created_at", default=now))["at"] for jobs in queued)
+    now, kinds = timezone.now(), job_kinds()
+    busy = fetch(
+        " UNION ".join(
+            f"SELECT {n} FROM {kind._meta.db_table} WHERE state = '{JobState.QUEUED}'"
+            for n, kind in enumerate(kinds)
+        )
+    )
+    queued = (kinds[n]._default_manager.filter(state=JobState.QUEUED) for (n,) in busy)
+    oldest = min(
+        (jobs.aggregate(at=Min("created_at", default=now))["at"] for jobs in queued), default=now
+    )
     members, stale = cache.get(COUNTS) or count_lists()
     return Status(members, stale, (now - oldest).total_seconds(), queue_lengths())
 

@@ -19,6 +19,7 @@ from django.core.files.storage import FileSystemStorage, default_storage
 
 from filtering.engine.model import Arrays
 
+# Raise it when any model's arrays or tuning change shape. Older ones are then trained afresh.
 FORMAT = 1
 FOLDER = "models"
 ALIGNMENT = 64

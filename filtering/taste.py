@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
@@ -100,9 +101,17 @@ class Taste:
             for parts in explained
         ]
         ids = {kind: {pk for parts in cited for k, pk in parts if k == kind} for kind in indexes}
-        films = Movie.objects.filter(pk__in=ids["film"]).values_list("pk", "title")
+        films = Movie.objects.filter(pk__in=ids["film"] | set(movie_ids))
+        titles = {pk: (title, year) for pk, title, year in films.values_list("pk", "title", "year")}
+        # A remake and its original are told apart by the year.
+        uses = Counter(title for title, _ in titles.values())
+        named = {
+            ("film", pk): Reason(
+                "film", pk, f"{title} ({year})" if year and uses[title] > 1 else title
+            )
+            for pk, (title, year) in titles.items()
+        }
         features = shown_features().filter(pk__in=ids["feature"]).values_list("kind", "pk", "name")
-        named = {("film", pk): Reason("film", pk, title) for pk, title in films}
         named |= {("feature", pk): Reason(kind, pk, name) for kind, pk, name in features}
         return {
             movie_id: [named[part] for part in parts if part in named]

@@ -104,7 +104,7 @@ class Training:
         """Reuse this kind of model's last settings, unless the data has changed much since."""
         run = self.run
         tuned = TrainingRun.objects.filter(model_name=run.model_name, tuned_on__isnull=False)
-        last = tuned.filter(held_back=False).order_by("pk").last()
+        last = tuned.filter(held_back=False, manifest__format=store.FORMAT).order_by("pk").last()
         if last and last.tuned_on and not changed_much(last.tuned_on, run.census):
             run.tuning, run.tuned_on = last.tuning, last.tuned_on
         elif run.may_tune:

@@ -7,36 +7,34 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST
 
 from filtering import runs
-from filtering.engine.registry import DEFAULT_MODEL, MODELS
+from filtering.engine.registry import MODELS
 from filtering.models import TrainingRun, Trigger
 from filtering.status import site_status
 from movierec.jobs import services as jobs
 from movierec.pages.access import MemberRequest, admin_required
-from movierec.pages.refusals import refusal_as_message
+from movierec.pages.refusals import refusal_as_message, valid
 
 RUNS_A_PAGE = 10
 RUNS_PLOTTED = 30
 
 
 class TrainingForm(forms.Form):
-    model = forms.ChoiceField(
-        label=gettext_lazy("Model"), choices=[(name, name) for name in MODELS], required=False
-    )
-    aside = forms.BooleanField(label=gettext_lazy("Keep it aside for an A/B test"), required=False)
+    model = forms.ChoiceField(choices=[(name, name) for name in MODELS], required=False)
+    aside = forms.BooleanField(required=False)
 
 
 @admin_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def dashboard(request: MemberRequest) -> HttpResponse:
-    if request.method == "POST" and (form := TrainingForm(request.POST)).is_valid():
+    if request.method == "POST":
+        choices = valid(TrainingForm(request.POST))
         runs.request_training(
             trigger=Trigger.ADMIN,
-            model_name=form.cleaned_data["model"] or None,
-            goes_live=not form.cleaned_data["aside"],
+            model_name=choices["model"] or None,
+            goes_live=not choices["aside"],
         )
         return redirect("manage_training")
 
@@ -45,9 +43,7 @@ def dashboard(request: MemberRequest) -> HttpResponse:
     measured = runs.past_runs().filter(ndcg__isnull=False).values_list("pk", "ndcg", "coverage")
     figures = list(measured[:RUNS_PLOTTED])[::-1]
     context = {
-        "form": TrainingForm(
-            request.POST or None, initial={"model": live.model_name if live else DEFAULT_MODEL}
-        ),
+        "models": MODELS,
         "live": live,
         "latest": latest,
         "page": Paginator(runs.past_runs(), RUNS_A_PAGE).get_page(request.GET.get("page")),

@@ -140,6 +140,14 @@ def test_a_switched_off_feature_is_never_a_reason(fan):
     assert not [r for r in reasons if r.kind != "film" and r.name.startswith("Horror")]
 
 
+def test_a_reason_tells_a_remake_from_its_original(alice, bob):
+    original, remake = (make_movie("Dune", year) for year in (1984, 2021))
+    for user, film in [(alice, original), (bob, original), (bob, remake)]:
+        rate(user=user, movie=film, stars=5)
+    train_now(model_name="graph")
+    assert [reason.name for reason in recommend(alice).items[0].reasons] == ["Dune (1984)"]
+
+
 def test_a_plot_word_is_never_a_reason(alice):
     first, second = (make_movie(title, None, plot="A haunted lighthouse.") for title in "AB")
     rate(user=alice, movie=first, stars=5)

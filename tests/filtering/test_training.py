@@ -171,6 +171,15 @@ def test_a_damaged_model_keeps_the_last_list_and_is_replaced(site, alice, work, 
     assert live_model().run_id > run.pk
 
 
+def test_a_model_and_tuning_of_an_older_format_are_replaced(site, work, monkeypatch):
+    train_now()
+    monkeypatch.setattr(store, "FORMAT", store.FORMAT + 1)
+    tasks.sweep()
+    work()
+    assert runs.live_run().manifest["format"] == store.FORMAT
+    assert "Tuning" in runs.live_run().stage_seconds
+
+
 def test_a_store_that_cannot_be_written_leaves_the_live_model(site, monkeypatch):
     good = train_now(may_tune=False)
 
