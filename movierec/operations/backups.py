@@ -18,7 +18,6 @@ from typing import IO, Any
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import transaction
 from django.utils import timezone
 
 from movierec.jobs.services import Progress
@@ -73,8 +72,8 @@ def back_up(file: IO[bytes], progress: Progress) -> None:
 
 
 def restore(file: IO[bytes], progress: Progress, *, replace: bool = False) -> None:
-    """Make the site what it was at the backup. If this fails, the database is as it was."""
-    with _open(file) as archive, transaction.atomic():
+    """Bring back a backup of this or an older version. A failure leaves the database as it was."""
+    with _open(file) as archive, tables.all_or_nothing():
         manifest = _manifest(archive)
         if not replace and (User.objects.exists() or Movie.objects.exists()):
             raise Refused("This site has data already. To lose it for the backup's, add --replace.")
@@ -82,10 +81,9 @@ def restore(file: IO[bytes], progress: Progress, *, replace: bool = False) -> No
         if archive.testzip():
             raise zipfile.BadZipFile
 
-        models = tables.all_models()
         total = sum(table["rows"] for table in manifest["tables"].values())
         done = 0
-        with tables.refilling():
+        with tables.refilling(manifest["migrations"]) as models:
             for label, table in manifest["tables"].items():
                 with archive.open(f"tables/{label}.jsonl") as lines:
                     for batch in map(json.loads, lines):
@@ -120,13 +118,11 @@ def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
     try:
         manifest = json.loads(archive.read("manifest.json"))
         form, made_by = manifest["format"], manifest["movierec"]
+        manifest["migrations"] = set(map(tuple, manifest["migrations"]))
     except (KeyError, TypeError, ValueError):
         raise Refused("This file is not a movierec backup.") from None
-    if form != FORMAT or set(map(tuple, manifest["migrations"])) != applied_migrations():
-        raise Refused(
-            f"This backup has another layout than this site: it was made by movierec {made_by}."
-            " Restore it with that version, and upgrade afterwards."
-        )
+    if form != FORMAT or manifest["migrations"] - applied_migrations():
+        raise Refused(f"This backup is from a newer movierec, {made_by}. Upgrade, then restore it.")
     return manifest
 
 

@@ -8,8 +8,11 @@ from itertools import islice
 from typing import Any
 
 from django.apps import apps
+from django.apps.registry import Apps
+from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, models, transaction
+from django.db.migrations.executor import MigrationExecutor
 
 from movierec.movies import bulk
 
@@ -19,10 +22,10 @@ BATCH = 2000
 PLAIN = (models.IntegerField, models.FloatField, models.BooleanField, models.CharField)
 
 
-def all_models() -> dict[str, type[models.Model]]:
+def all_models(registry: Apps = apps) -> dict[str, type[models.Model]]:
     return {
         model._meta.label_lower: model
-        for model in apps.get_models(include_auto_created=True)
+        for model in registry.get_models(include_auto_created=True)
         if model._meta.managed and not model._meta.proxy
     }
 
@@ -62,18 +65,53 @@ def as_json(rows: list[Any]) -> str:
 
 
 @contextlib.contextmanager
-def refilling() -> Iterator[None]:
-    """Empty every table, for `write` to fill in any order. Use it inside a transaction."""
-    everything = list(all_models().values())
-    names = [model._meta.db_table for model in everything]
+def refilling(migrations: set[tuple[str, str]]) -> Iterator[dict[str, type[models.Model]]]:
+    """Start again from empty tables as these migrations made them, and give their models.
+
+    Fill them in any order; the later migrations then follow. Use it inside `all_or_nothing`.
+    """
+    ours = {model._meta.db_table for model in all_models().values()} | {"django_migrations"}
+    with connection.schema_editor() as editor:
+        for table in ours.intersection(connection.introspection.table_names()):
+            editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
+    then = all_models(_migrate(only=migrations))
+    # A migration may have added rows of its own.
+    names = [model._meta.db_table for model in then.values()]
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), names))
-    yield
+
+    yield then
+
     connection.check_constraints()
     with connection.cursor() as cursor:
-        for statement in connection.ops.sequence_reset_sql(no_style(), everything):
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(then.values())):
             cursor.execute(statement)
+        _migrate()
+        call_command("migrate", verbosity=0)  # for the permissions of any new model
         if connection.vendor == "postgresql":
             cursor.execute("ANALYZE")
+
+
+def _migrate(only: set[tuple[str, str]] | None = None) -> Apps:
+    """Apply pending migrations inside one transaction, and give the models that result."""
+
+    def settle(action: str, *_: object) -> None:
+        # PostgreSQL won't alter a table while checks of its keys are put off until the commit.
+        if action == "apply_success" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, settle)
+    pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    plan = [
+        (step, back) for step, back in pending if not only or (step.app_label, step.name) in only
+    ]
+    return executor.migrate([], plan).apps
+
+
+@contextlib.contextmanager
+def all_or_nothing() -> Iterator[None]:
+    """A transaction that may change the schema, which SQLite allows only without key checks."""
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        yield
 
 
 def write(model: type[models.Model], names: list[str], rows: list[list[Any]]) -> None:

@@ -4,15 +4,18 @@ import threading
 import zipfile
 
 import pytest
+from allauth.account.models import EmailAddress
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from movierec.clubs.services import create_club
 from movierec.comments.models import Comment
 from movierec.movies.models import Movie
 from movierec.operations import tables
 from movierec.operations.backups import back_up
+from movierec.operations.schema import applied_migrations
 from movierec.ratings.models import Rating
 from movierec.ratings.services import rate
 from movierec.users.models import User
@@ -75,6 +78,36 @@ def rewritten(data, name, change):
     return output.getvalue()
 
 
+def from_an_older_version(manifest):
+    """One before clubs, and before the migration that puts e-mail addresses in lower case."""
+    manifest = json.loads(manifest)
+    manifest["migrations"] = [
+        (app, name)
+        for app, name in manifest["migrations"]
+        if app != "clubs" and not (app == "account" and name >= "0006")
+    ]
+    manifest["tables"] = {
+        label: table for label, table in manifest["tables"].items() if "clubs." not in label
+    }
+    return json.dumps(manifest)
+
+
+def test_an_older_backup_is_restored_and_migrated(tmp_path, alice):
+    rate(user=alice, movie=make_movie(), stars=4)
+    EmailAddress.objects.create(user=alice, email="Alice@Example.org")
+    backup = tmp_path / "old.zip"
+    call_command("backup", backup)
+    backup.write_bytes(rewritten(backup.read_bytes(), "manifest.json", from_an_older_version))
+    current = applied_migrations()
+
+    call_command("restore", backup, "--replace")
+
+    assert applied_migrations() == current
+    assert EmailAddress.objects.get().email == "alice@example.org"
+    assert alice.ratings.get().stars == 4
+    assert create_club(user=alice, name="Film night")
+
+
 def with_one_more_migration(manifest):
     manifest = json.loads(manifest)
     manifest["migrations"].append(["users", "0099_later"])
@@ -87,10 +120,10 @@ def with_one_more_migration(manifest):
         (lambda data: data[: len(data) // 2], "damaged"),
         (lambda data: data[:60] + bytes(200) + data[260:], "damaged"),
         (lambda data: rewritten(data, "manifest.json", lambda _: b"[]"), "not a movierec backup"),
-        (lambda data: rewritten(data, "manifest.json", with_one_more_migration), "that version"),
+        (lambda data: rewritten(data, "manifest.json", with_one_more_migration), "newer movierec"),
         (lambda data: rewritten(data, "tables/users.user.jsonl", lambda _: b""), "as it was"),
     ],
-    ids=["cut short", "corrupt", "another zip", "another version", "rows missing"],
+    ids=["cut short", "corrupt", "another zip", "a newer version", "rows missing"],
 )
 def test_a_bad_backup_changes_nothing(backup, spoil, message):
     backup.write_bytes(spoil(backup.read_bytes()))
