@@ -1,4 +1,4 @@
-"""Texts of Django and DRF that people meet here, and that those have no Vietnamese for.
+"""Texts of Django, its admin and DRF that people meet here, and that those have no Vietnamese for.
 
 Marking them puts them in our catalogue, which Django looks in first.
 """
@@ -35,6 +35,16 @@ ADMIN = [
     gettext_noop("Deleted:"),
     gettext_noop("Error:"),
     gettext_noop("Reset password"),
+    gettext_noop("Accounts"),
+    gettext_noop("Social Accounts"),
+    gettext_noop("email address"),
+    gettext_noop("email addresses"),
+    gettext_noop("social account"),
+    gettext_noop("social accounts"),
+    gettext_noop("social application"),
+    gettext_noop("social applications"),
+    gettext_noop("social application token"),
+    gettext_noop("social application tokens"),
 ]
 API = [
     gettext_noop('"{input}" is not a valid choice.'),

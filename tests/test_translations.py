@@ -1,5 +1,6 @@
 """The Vietnamese catalogue is whole and current, and no page falls back on English."""
 
+import datetime
 import gettext
 import os
 import re
@@ -10,7 +11,10 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.urls import reverse
+from django.utils import translation
+from django.utils.formats import date_format
 
 from filtering.engine.registry import MODELS
 from movierec.clubs.models import Club
@@ -121,6 +125,15 @@ def test_languages_take_turns_in_one_process(pages_as, trained_site, alice):
     assert first == again
     assert {"Watchlist", "Home"} <= first - vietnamese
     assert {"Muốn xem", "Trang chủ"} <= vietnamese - first
+
+
+def test_dates_and_numbers_are_written_the_vietnamese_way():
+    day = datetime.date(2024, 3, 9)
+    with translation.override("vi"):
+        assert date_format(day) == "09/03/2024"
+        assert date_format(day, "YEAR_MONTH_FORMAT") == "Tháng 3 năm 2024"
+        assert date_format(day, "MONTH_DAY_FORMAT") == "9 tháng 3"
+        assert intcomma(1234567.5) == "1.234.567,5"
 
 
 def test_the_libraries_refuse_in_vietnamese(pages_as, api_as):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from filtering.evaluation.figures import Figure, Report
@@ -134,12 +135,16 @@ def cell_of(figure: Figure, column: list[Figure]) -> Cell:
     p = figure.p_value
     scores = {badness(other) for other in column if other.value is not None}
     return Cell(
-        value=f"{figure.value:.3f}",
-        margin=f"±{figure.margin:.3f}" if figure.margin else "",
-        p_value="" if p is None else "p<0.001" if p < 0.001 else f"p={p:.3f}",
+        value=decimal(figure.value),
+        margin=f"±{decimal(figure.margin)}" if figure.margin else "",
+        p_value="" if p is None else f"p<{decimal(0.001)}" if p < 0.001 else f"p={decimal(p)}",
         significant=p is not None and p < SIGNIFICANT,
         best=len(scores) > 1 and badness(figure) == min(scores),
     )
+
+
+def decimal(value: float) -> str:
+    return number_format(f"{value:.3f}")
 
 
 def badness(figure: Figure) -> float:
