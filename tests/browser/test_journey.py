@@ -9,7 +9,7 @@ from tests.factories import PASSWORD
 from tests.processes.members import write_dataset
 from tests.processes.sites import Site
 
-pytestmark = [pytest.mark.browser, pytest.mark.processes]
+pytestmark = [pytest.mark.browser, pytest.mark.processes, pytest.mark.timeout(600)]
 
 
 def sign_up(page, url, username):
