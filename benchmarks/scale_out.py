@@ -7,6 +7,7 @@ import statistics
 import time
 
 from celery import Celery
+from redis import Redis
 
 from benchmarks.scale_sites import cast, load_and_train, parser, sites
 from tests.processes.servers import wait_for
@@ -17,12 +18,12 @@ ROUNDS = 3
 
 def store_every_list(site: Site, sender: Celery, chunks: list[list[int]]) -> float:
     site.sql("UPDATE filtering_storedlist SET run_id = 0")
-    queue = sender.connection().SimpleQueue("lists")
+    broker = Redis.from_url(site.env["REDIS_URL"])
     started = time.perf_counter()
     for chunk in chunks:
         sender.send_task("filtering.tasks.refresh_chunk", chunk, queue="lists")
     # Asking the database costs the workers a core, so that waits until the end is near.
-    wait_for(lambda: not queue.qsize(), "the queue", seconds=3600)
+    wait_for(lambda: not broker.llen("lists"), "the queue", seconds=3600)
     stale = "SELECT 1 FROM filtering_storedlist WHERE run_id = 0 LIMIT 1"
     wait_for(lambda: not site.sql(stale), "the last chunks")
     return time.perf_counter() - started

@@ -31,5 +31,6 @@ def test_the_demo_runs_from_a_wheel(site, tmp_path):
         file = browser.get(address).raise_for_status()
         assert "immutable" in file.headers["Cache-Control"]
         assert not address.endswith(".css") or file.headers["Content-Encoding"] == "gzip"
+    assert "Đăng nhập" in browser.get("/films/", headers={"Accept-Language": "vi"}).text
     tuned = "SELECT 1 FROM filtering_trainingrun WHERE role = 'live' AND tuned_on IS NOT NULL"
     wait_for(lambda: site.sql(tuned), "tuning in the background", seconds=180)
