@@ -1,6 +1,7 @@
 """One training run, from the database to every member's stored list."""
 
 import contextlib
+import logging
 import time
 from collections.abc import Iterator
 
@@ -25,6 +26,8 @@ from movierec.jobs.services import JobFailed, Progress
 from movierec.movies.bulk import batches
 from movierec.ratings.models import MutedFeature
 from movierec.users.models import User
+
+logger = logging.getLogger(__name__)
 
 LISTS_STAGE = gettext_noop("Storing lists")
 LISTS_START = 0.7
@@ -133,7 +136,10 @@ class Training:
         except Exception as error:  # Each kind of store has errors of its own.
             with contextlib.suppress(Exception):
                 store.delete([str(run.key)])
-            raise JobFailed(f"The model could not be saved; is the store full? {error}") from error
+            logger.exception("The model of run %s could not be saved", run.pk)
+            raise JobFailed(
+                gettext_noop("The model could not be saved. Is the store full? The log says more.")
+            ) from error
         live = LiveModel(run)
         some = site.data.histories.take(np.arange(min(MEMBERS_CHECKED, len(site.raters))))
         if len(some) and not np.isfinite(live.model.score(some)).all():

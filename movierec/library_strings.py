@@ -1,4 +1,4 @@
-"""Texts of Django, its admin and DRF that people meet here, and that those have no Vietnamese for.
+"""Texts of Django, its admin and DRF that people meet here, and that lack Vietnamese.
 
 Marking them puts them in our catalogue, which Django looks in first.
 """
@@ -15,6 +15,10 @@ FORMS = [
     ),
 ]
 ADMIN = [
+    # Django's Vietnamese for these three is half English.
+    gettext_noop("Site administration"),
+    gettext_noop("Django site admin"),
+    gettext_noop("Models in the %(name)s application"),
     gettext_noop("Skip to main content"),
     gettext_noop("Breadcrumbs"),
     gettext_noop("Sidebar"),

@@ -28,6 +28,7 @@ ROOT = Path(__file__).parent.parent
 PO = Path("movierec/locale/vi/LC_MESSAGES/django.po")
 MO = PO.with_suffix(".mo")
 VIETNAMESE = {"Accept-Language": "vi"}
+MORE = ["/search/?q=1", "/admin/", "/admin/movies/movie/add/"]
 SLOT = re.compile(r"%(?:\(\w+\))?[sd]|%%|\{\w*\}|<[^>]+>")
 
 
@@ -86,12 +87,12 @@ def test_placeholders_and_tags_are_kept():
 
 
 def test_no_page_has_english_left(pages_as, trained_site, admin, alice):
-    urls = [*page_urls(furnish(admin, alice, trained_site.films)).values(), "/search/?q=1"]
+    urls = [*page_urls(furnish(admin, alice, trained_site.films)).values(), *MORE]
     entries = catalogue(ROOT / MO)
     english = words(entries) - words(entries.values())
     content = [
         *Movie.objects.values_list("title", flat=True),
-        *Feature.objects.exclude(kind="genre").values_list("name", flat=True),
+        *Feature.objects.exclude(kind__in=["genre", "decade"]).values_list("name", flat=True),
         *Comment.objects.values_list("text", flat=True),
         *Club.objects.values_list("name", flat=True),
         *ImportRow.objects.exclude(title="").values_list("title", flat=True),
@@ -111,7 +112,8 @@ def test_no_page_has_english_left(pages_as, trained_site, admin, alice):
             if is_page(response):
                 pages += 1
                 for text in Wording(response.text).texts:
-                    if words([untranslatable.sub(" ", text)]) & english:
+                    ours = untranslatable.sub(" ", text)
+                    if words([ours]) & english or re.search(r"\d0s\b", ours):
                         left.setdefault(text, url)
     assert left == {}
     assert pages > 50
@@ -125,6 +127,7 @@ def test_languages_take_turns_in_one_process(pages_as, trained_site, alice):
     assert first == again
     assert {"Watchlist", "Home"} <= first - vietnamese
     assert {"Muốn xem", "Trang chủ"} <= vietnamese - first
+    assert {"English", "Tiếng Việt"} <= first & vietnamese
 
 
 def test_dates_and_numbers_are_written_the_vietnamese_way():

@@ -52,13 +52,23 @@ class FeatureKind(models.TextChoices):
 PEOPLE = [FeatureKind.DIRECTOR, FeatureKind.CAST]
 
 
+def feature_label(kind: str, name: str) -> str:
+    """A feature's name in the reader's language."""
+    if kind == FeatureKind.DECADE:
+        return gettext("%(decade)ss") % {"decade": name.removesuffix("s")}
+    return genre_label(name) if kind == FeatureKind.GENRE else name
+
+
 class Feature(models.Model):
-    kind = models.CharField(max_length=10, choices=FeatureKind)
-    name = models.CharField(max_length=LONGEST_NAME)
-    film_count = models.PositiveIntegerField(default=0, editable=False)  # listed; 0 for a word
+    kind = models.CharField(_("Kind"), max_length=10, choices=FeatureKind)
+    name = models.CharField(_("Name"), max_length=LONGEST_NAME)
+    # Of listed films, and 0 for a word.
+    film_count = models.PositiveIntegerField(_("Films"), default=0, editable=False)
     search_text = models.TextField(blank=True, editable=False)  # for people only
 
     class Meta:
+        verbose_name = _("feature")
+        verbose_name_plural = _("features")
         constraints = [models.UniqueConstraint(fields=["kind", "name"], name="one_feature_a_name")]
         indexes = [
             models.Index(fields=["-film_count", "id"], name="features_by_films"),
@@ -73,10 +83,7 @@ class Feature(models.Model):
 
     @property
     def label(self) -> str:
-        """Its name in the reader's language."""
-        if self.kind == FeatureKind.DECADE:
-            return gettext("%(decade)ss") % {"decade": self.name.removesuffix("s")}
-        return genre_label(self.name) if self.kind == FeatureKind.GENRE else self.name
+        return feature_label(self.kind, self.name)
 
 
 class MovieQuerySet(models.QuerySet["Movie"]):
@@ -94,12 +101,14 @@ class MovieQuerySet(models.QuerySet["Movie"]):
 
 
 class Movie(models.Model):
-    title = models.CharField(max_length=LONGEST_TITLE)
-    year = models.PositiveSmallIntegerField(null=True, blank=True)
-    runtime = models.PositiveSmallIntegerField(null=True, blank=True, help_text=_("In minutes"))
-    plot = models.TextField(blank=True)
-    imdb_id = models.PositiveIntegerField(null=True, blank=True, db_index=True)
-    tmdb_id = models.PositiveIntegerField(null=True, blank=True, db_index=True)
+    title = models.CharField(_("Title"), max_length=LONGEST_TITLE)
+    year = models.PositiveSmallIntegerField(_("Year"), null=True, blank=True)
+    runtime = models.PositiveSmallIntegerField(
+        _("Runtime"), null=True, blank=True, help_text=_("In minutes")
+    )
+    plot = models.TextField(_("Plot"), blank=True)
+    imdb_id = models.PositiveIntegerField(_("IMDb id"), null=True, blank=True, db_index=True)
+    tmdb_id = models.PositiveIntegerField(_("TMDB id"), null=True, blank=True, db_index=True)
     features = models.ManyToManyField(Feature, through="MovieFeature", related_name="movies")
     # The names of its genre features again, so that a grid of films takes one query.
     genres = models.JSONField(default=list, editable=False)
@@ -113,12 +122,12 @@ class Movie(models.Model):
 
     # A film that came with a member's import shows only to those who brought it, and stays out
     # of the model, until it is confirmed.
-    listed = models.BooleanField(default=True)
+    listed = models.BooleanField(_("Listed"), default=True)
     brought_by = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+", editable=False)
 
     # Kept by `ratings.tallies`. Mean and histogram are empty below five ratings, where they
     # would give away what one person thought.
-    rating_count = models.PositiveIntegerField(default=0, editable=False)
+    rating_count = models.PositiveIntegerField(_("Ratings"), default=0, editable=False)
     rating_mean = models.FloatField(null=True, editable=False)
     histogram = models.JSONField(default=list, editable=False)  # counts of 0.5, 1, … 5 stars
     # The mean pulled towards the middle by how few ratings back it, for "best first".

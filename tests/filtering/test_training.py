@@ -180,7 +180,7 @@ def test_a_model_and_tuning_of_an_older_format_are_replaced(site, work, monkeypa
     assert "Tuning" in runs.live_run().stage_seconds
 
 
-def test_a_store_that_cannot_be_written_leaves_the_live_model(site, monkeypatch):
+def test_a_store_that_cannot_be_written_leaves_the_live_model(site, monkeypatch, caplog):
     good = train_now(may_tune=False)
 
     def full(*args):
@@ -189,7 +189,8 @@ def test_a_store_that_cannot_be_written_leaves_the_live_model(site, monkeypatch)
     monkeypatch.setattr("django.core.files.storage.FileSystemStorage._save", full)
     failed = train_now(may_tune=False)
     assert (failed.state, runs.live_run()) == ("failed", good)
-    assert "No space left" in failed.error
+    assert "Is the store full?" in failed.error
+    assert "No space left" in caplog.text
 
 
 def test_a_challenger_serves_a_stable_half(site):

@@ -10,7 +10,7 @@ from django.urls import get_script_prefix
 from django.utils.formats import get_format
 from django.utils.translation import get_language, gettext, ngettext
 
-from movierec.movies.models import Feature, FeatureKind, Movie
+from movierec.movies.models import FeatureKind, Movie, feature_label
 from movierec.pages.templatetags.ui_links import pattern
 from movierec.pages.templatetags.ui_posters import poster
 from movierec.ratings.models import MarkKind
@@ -174,12 +174,9 @@ class Cards:
         """Sentences with links, or with `brief` the strongest reason alone and without any."""
 
         def name(reason: Any) -> str:
-            if reason.kind == "film":
-                text, url = reason.name, self.film_url(reason.id)
-            else:
-                text = Feature(kind=reason.kind, name=reason.name).label
-                url = self.feature_url(reason.id)
-            return escape(text) if brief else f'<a href="{url}">{escape(text)}</a>'
+            text = escape(feature_label(reason.kind, reason.name))
+            url = self.film_url if reason.kind == "film" else self.feature_url
+            return text if brief else f'<a href="{url(reason.id)}">{text}</a>'
 
         reasons = reasons[:1] if brief else reasons
         films = [name(reason) for reason in reasons if reason.kind == "film"]

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
+from django.conf import settings
 from django.template import Context, Library
 from django.templatetags.static import static
 from django.utils.html import format_html, format_html_join
@@ -81,6 +82,12 @@ def menu(context: Context, name: str) -> str:
     current = max(within, key=len, default=None)
     mark = ' aria-current="page"'
     return SafeString("".join(f"<a{mark * (url == current)} {rest}" for url, rest in links.items()))
+
+
+@register.simple_tag
+def own_language_names() -> list[tuple[str, str]]:
+    """Django's tag translates them, which hides English from someone lost in Vietnamese."""
+    return settings.LANGUAGES
 
 
 @lru_cache(maxsize=32)
