@@ -35,9 +35,13 @@ TAIL_MEMBERS = 500
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
+    parser.add_argument("--without", help="leave out the data sets whose names start with this")
+    options = parser.parse_args()
+    folder = options.folder
     head, tail = [], []
     for name, protocol, described in SOURCES:
+        if options.without and name.startswith(options.without):
+            continue
         metadata = folder / "film-metadata" / f"{name}.csv" if described else None
         data = splits.sample_members(
             movielens.load(folder / name, metadata), 0.85, DEVELOPMENT_SEED

@@ -10,7 +10,7 @@ import numpy as np
 
 from filtering.engine.hybrid import Hybrid
 from filtering.engine.hybrid.graph import learn_graph
-from filtering.engine.hybrid.mix import mix_table
+from filtering.engine.hybrid.mix import final_mix
 from filtering.engine.variety import POOL, venture
 from filtering.evaluation import movielens, protocols, splits
 
@@ -46,7 +46,7 @@ def main() -> None:
     held = np.cumsum(np.sort(popularity)[::-1]) / popularity.sum()
     same_ratings = int(np.searchsorted(held, RATINGS_SHARE))
     for head in (model.graph.head, same_ratings, round(FILMS_SHARE * len(held))):
-        smaller = Hybrid({**learn_graph(train, 1.0, head), "mix": mix_table({})})
+        smaller = Hybrid({**learn_graph(train, 1.0, head), "mix": final_mix({})})
         label = f"head {head}, {held[head - 1]:.0%} of the ratings"
         show(label, smaller.top(scored, 10).films, split)
 

@@ -15,9 +15,9 @@ from filtering.engine.hybrid.head import REFERENCE, head_size
 from filtering.engine.hybrid.members import renumber
 from filtering.engine.hybrid.order import learn_order
 from filtering.engine.hybrid.stars import learn_star_axes
-from filtering.engine.hybrid.taste import head_ratings, learn_kin, learn_taste
+from filtering.engine.hybrid.taste import head_ratings, learn_kin, learn_taste, learn_verdicts
 from filtering.engine.hybrid.threads import in_parallel
-from filtering.engine.hybrid.traits import learn_traits
+from filtering.engine.hybrid.traits import learn_biases, learn_traits
 from filtering.engine.model import Arrays
 
 
@@ -40,10 +40,12 @@ def learn_graph(data: TrainingData, ridge: float, head: int | None = None) -> Ar
         **learn_vocabulary(content),
     }
     ratings = head_ratings(histories, head)
+    biases = learn_biases(histories)
     parts = [
-        partial(learn_traits, histories, Description(content, arrays)),
-        partial(learn_taste, ratings, gram(ratings), ridge),
         partial(learn_order, histories, head),
+        partial(learn_traits, histories, biases, Description(content, arrays)),
+        partial(learn_taste, ratings, gram(ratings), ridge),
+        partial(learn_verdicts, histories, biases.residuals, head, ridge),
         partial(learn_kin, histories, head),
     ]
     for learned in in_parallel(lambda learn: learn(), parts):

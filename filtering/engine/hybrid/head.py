@@ -14,9 +14,9 @@ SMALL_HEAD = 1024  # up to this many, every rated film is in the head
 LARGEST_HEAD = 4096
 RATINGS_SHARE = 0.97
 FEWEST_RATINGS = 4
-TILE = 128
+TILE = 256
 # Scores are measured against this many of the most rated films.
-REFERENCE = 2 * TILE
+REFERENCE = TILE
 
 
 def head_size(popularity: Ints) -> int:
@@ -41,19 +41,22 @@ def between(tiles: Floats, sources: Ints, targets: Ints) -> Floats:
 
 
 def follow(weights: sparse.csr_array, tiles: Floats, extra: Ints | None = None) -> Floats:
-    """members × head `weights`, times the edges.
+    """members × sources `weights`, times the edges.
 
-    The result covers the whole head or, given `extra`, the reference films and then those.
+    The result covers every target or, given `extra`, the reference films and then those.
     """
-    width = tiles.shape[1] if extra is None else min(REFERENCE, tiles.shape[1])
-    result = np.zeros((weights.shape[0], width + (0 if extra is None else len(extra))), np.float32)
+    size = tiles.shape[1]
+    width = size if extra is None else min(REFERENCE, size)
+    shape = (weights.shape[0], width + (0 if extra is None else len(extra)))
     if not weights.nnz:
-        return result
+        return np.zeros(shape, dtype=np.float32)
+    result = np.empty(shape, dtype=np.float32)
     for start in range(0, width, TILE):
         end = min(start + TILE, width)
         result[:, start:end] = (weights @ tiles[start // TILE])[:, : end - start]
-    if extra is not None:
-        sources, places = np.unique(weights.indices, return_inverse=True)
-        compact = sparse.csr_array((weights.data, places, weights.indptr))
-        result[:, width:] = compact @ between(tiles, sources, extra)
+    if extra is not None and len(extra):
+        sources = np.flatnonzero(np.bincount(weights.indices))
+        edges = np.zeros((size, len(extra)), dtype=np.float32)
+        edges[sources] = between(tiles, sources, np.minimum(extra, size - 1)) * (extra < size)
+        result[:, width:] = weights @ edges
     return result

@@ -36,6 +36,7 @@ STRANGER = {
 FIXED = {"aversion", "dislikes", "quirk"}
 LOWEST = {
     "likes": 0.05,
+    "verdicts": 0.0,
     "features": 0.05,
     "opinion": 0.0,
     "stars": 0.2,
@@ -43,6 +44,8 @@ LOWEST = {
     "links": 0.1,
     "kin": 0.3,
 }
+# Weights are learned on folds, whose thinner histories undersell the taste edges. By length:
+TASTE_BONUS = (0, 0.3, 0.45, 0.65)
 
 Weights = dict[str, Floats]  # by signal, members × 1
 
@@ -50,6 +53,13 @@ Weights = dict[str, Floats]  # by signal, members × 1
 def mix_table(tuned: Mapping[str, Sequence[float]]) -> Floats:
     """signals × cases: the built-in weights, less those that tuning has replaced."""
     return floats([tuned.get(signal, HEAD[signal]) for signal in SIGNALS])
+
+
+def final_mix(tuned: Mapping[str, Sequence[float]]) -> Floats:
+    """The table for a model trained on all the ratings."""
+    table = mix_table(tuned)
+    table[[SIGNALS.index("likes"), SIGNALS.index("others")]] += np.tile(TASTE_BONUS, 2)
+    return table
 
 
 def cases(counts: Ints, orderliness: Floats) -> Floats:

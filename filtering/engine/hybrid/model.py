@@ -13,7 +13,7 @@ from filtering.engine.hybrid.content import Description
 from filtering.engine.hybrid.graph import Graph, learn_graph
 from filtering.engine.hybrid.head import head_size
 from filtering.engine.hybrid.members import has_order
-from filtering.engine.hybrid.mix import mix_table
+from filtering.engine.hybrid.mix import final_mix
 from filtering.engine.hybrid.scoring import Scorer
 from filtering.engine.hybrid.stars import predict_stars
 from filtering.engine.hybrid.threads import in_parallel, thread_count
@@ -21,7 +21,7 @@ from filtering.engine.hybrid.traits import WIDTH, unrated_traits
 from filtering.engine.hybrid.tuning import tune
 from filtering.engine.model import Model, Prediction, Ranking, Reason, Tuning
 
-BLOCK = 256  # members scored at once
+BLOCK = 512  # members scored at once
 
 
 class Hybrid(Model):
@@ -35,7 +35,7 @@ class Hybrid(Model):
     def fit(cls, data: TrainingData, tuning: Tuning | None = None) -> Self:
         tuning = tuning or {}
         arrays = learn_graph(data, tuning.get("ridge", 1.0))
-        return cls({**arrays, "mix": mix_table(tuning.get("mix", {}))})
+        return cls({**arrays, "mix": final_mix(tuning.get("mix", {}))})
 
     @classmethod
     def memory_needed(cls, data: TrainingData) -> int:
@@ -44,7 +44,7 @@ class Hybrid(Model):
         edges = 32 * head**2
         ratings = 56 * len(histories.films) + 1200 * len(histories)
         films = 24 * WIDTH * histories.n_films + 64 * features.nnz + 1400 * features.shape[1]
-        return edges + ratings + films + thread_count() * 2**25
+        return edges + ratings + films + thread_count() * 2**26
 
     @cached_property
     def graph(self) -> Graph:
@@ -79,8 +79,9 @@ class Hybrid(Model):
         order = np.argsort(members, kind="stable")
         asking, starts = np.unique(np.asarray(members)[order], return_index=True)
         for member, pairs in zip(asking, np.split(order, starts)[1:], strict=True):
-            traits = self.graph.traits[self.graph.numbers[np.asarray(films)[pairs]]]
-            stars[pairs], spread[pairs] = self._stars(histories, member, traits)
+            numbers = self.graph.numbers[np.asarray(films)[pairs]]
+            traits = self.graph.traits[numbers]
+            stars[pairs], spread[pairs] = self._stars(histories, member, numbers, traits)
         return Prediction(stars, spread)
 
     def explain(self, history: Histories, films: Ints) -> list[list[Reason]]:
@@ -92,19 +93,22 @@ class Hybrid(Model):
     def judge_new(self, history: Histories, content: Content) -> tuple[Floats, Prediction]:
         description = Description(content, self.graph.arrays)
         traits = unrated_traits(description, self.graph.arrays)
+        stars = self._stars(history, 0, np.full(len(traits), ABSENT), traits)
         scorer = Scorer(self.graph, history)
         linked = (
             scorer.tail_weights["links"] * (scorer.signals.links @ description.rare.T).toarray()
         )
-        return (scorer.by_traits(traits) + linked)[0], self._stars(history, 0, traits)
+        return (scorer.by_traits(traits) + linked)[0], stars
 
-    def _stars(self, histories: Histories, member: int, traits: Floats) -> Prediction:
+    def _stars(self, histories: Histories, member: int, films: Ints, traits: Floats) -> Prediction:
         own = slice(histories.indptr[member], histories.indptr[member + 1])
         rated = self.graph.numbers[histories.films[own]]
-        return predict_stars(self.graph.arrays, rated, histories.stars[own], traits)
+        return predict_stars(self.graph.arrays, rated, histories.stars[own], films, traits)
 
 
 def _blocks(histories: Histories) -> list[Ints]:
     """Rows in blocks. Members without an order go together, as their blocks skip those signals."""
     rows = np.argsort(has_order(histories), kind="stable")
-    return [rows[start : start + BLOCK] for start in range(0, len(rows), BLOCK)]
+    count = -(-len(rows) // BLOCK)
+    # An even number of equal blocks keeps two cores busy to the end.
+    return np.array_split(rows, count + count % 2) if count > 1 else [rows] * count

@@ -13,8 +13,8 @@ from filtering.engine.hybrid.mix import FIXED, LENGTHS, LOWEST, ORDERED
 from filtering.engine.hybrid.threads import in_parallel
 
 STEPS = 4
-HALF_WEIGHT_RANK = 20
-PRIOR = 40.0  # how firmly weights stay at their starting values, in hits
+HALF_WEIGHT_RANK = 30
+PRIOR = 60.0  # how firmly weights stay at their starting values, in hits
 
 
 class Examples(NamedTuple):
@@ -48,7 +48,9 @@ def _slopes(table: Floats, examples: Examples) -> tuple[np.ndarray, np.ndarray]:
     scores = (values @ (cases @ table.T)[:, :, None])[..., 0]
     ranks = np.argsort(np.argsort(-scores, axis=1), axis=1)
     mixed = (hits.any(axis=1) & (hits < usable).any(axis=1))[:, None]
-    care = floats(usable * mixed / (1 + ranks / HALF_WEIGHT_RANK))
+    # nDCG counts each member once, however many hits they have.
+    say = 1.5 * mixed / np.sqrt(hits.sum(axis=1, keepdims=True) + 0.5)
+    care = floats(usable * say / (1 + ranks / HALF_WEIGHT_RANK))
     scores -= scores.mean(axis=1, keepdims=True) + 3
     for _ in range(8):
         chances = 1 / (1 + np.exp(np.clip(-scores, -20, 20)))

@@ -18,7 +18,7 @@ from filtering.engine.hybrid.signals import Signals
 from filtering.engine.hybrid.traits import WIDTH
 from filtering.engine.model import Ranking, best
 
-TAIL_CELLS = 500_000  # members × tail films scored at once
+TAIL_CELLS = 1_000_000  # members × tail films scored at once
 TAIL_HANDICAP = 0.5  # the tail's scores rest on less evidence
 
 
@@ -58,7 +58,7 @@ class Scorer:
             scores += weights["links"] * self._linked[:, columns].toarray()
         for name, values in self.signals.paths(extra):
             values *= weights[name]
-            scores += values
+            scores[:, : values.shape[1]] += values
         scores -= _log_total(scores[:, : self.graph.reference])
         return scores
 

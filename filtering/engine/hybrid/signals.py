@@ -21,7 +21,7 @@ LATEST = 3.0  # films over which the shorter memory fades
 RECENT = 20.0
 DISLIKE_SCALE = 30.0  # the most that dislikes are scaled up, for a member with few likes
 QUIET = 0.001  # a taste signal fainter than this is not scaled up to full strength
-WALK_FLOOR = 0.01
+WALK_FLOOR = 0.04
 ORDER_FLOOR = 0.003
 FAINT = 0.04  # a faded rating is not followed below this weight
 
@@ -126,14 +126,19 @@ class Signals:
         self, edges: str, histories: Histories, weights: Floats, extra: Ints | None = None
     ) -> Floats:
         """A weight for each rating, followed along the head's edges to the films of `follow`."""
-        return follow(first_columns(histories, weights, self.graph.head), self.arrays[edges], extra)
+        tiles = self.arrays[edges]
+        return follow(first_columns(histories, weights, tiles.shape[1]), tiles, extra)
 
     def paths(self, extra: Ints | None = None) -> Iterator[tuple[str, Floats]]:
-        """The signals that aren't linear, at the films that `follow` gives. Each is a new array."""
+        """The other signals, at the films that `follow` gives. Each is a new array.
+
+        One that stops short is 0 for the films that it leaves out.
+        """
         members, arrays = self.members, self.arrays
         columns = self.graph.columns(extra)
         along = partial(self.along, histories=self.kept, extra=extra)
         yield "stars", like_chance(arrays, members.rated, *self._residuals, columns)
+        yield "verdicts", self.along("verdicts", members.rated, self._residuals[0], extra)
         shares = members.weights / members.weight[self.kept.members]
         yield "walk", _log(along("walk", weights=shares), WALK_FLOOR)
         years = self.graph.years
@@ -158,7 +163,8 @@ class Signals:
         yield "links", (self.links @ self.graph.rare_films)[:, :head].toarray()
         for name, weights in self.taste_sources.items():
             yield name, self.along("taste", self.members.rated, weights)
-        yield from self.paths()
+        for name, values in self.paths():
+            yield name, np.pad(values, [(0, 0), (0, head - values.shape[1])])
 
     @cached_property
     def _latest(self) -> Floats:

@@ -7,13 +7,14 @@ from scipy import sparse
 
 from filtering.engine.arrays import pack
 from filtering.engine.data import Floats, Histories
-from filtering.engine.hybrid.algebra import floats, inverse
-from filtering.engine.hybrid.head import to_tiles
+from filtering.engine.hybrid.algebra import floats, gram, inverse
+from filtering.engine.hybrid.head import SMALL_HEAD, to_tiles
 from filtering.engine.hybrid.members import LIKE, first_columns, interest
 from filtering.engine.model import Arrays
 
 RIDGE_PER_ROOT_MEMBER = 3.5
 RIDGE_BY_POPULARITY = 0.6  # the share of the ridge that grows with a film's ratings
+VERDICT_RIDGE = 4.0  # times as strong, as residuals are mostly noise
 RAREST = 12  # of each member's liked films, this many tie the tail together
 KIN = 8  # edges from each film into the tail
 
@@ -36,6 +37,18 @@ def learn_taste(ratings: sparse.csr_array, together: Floats, strength: float) ->
     walk = together / (together.diagonal()[:, None] + 1.5)
     np.fill_diagonal(walk, 0)
     return {"taste": taste, "walk": to_tiles(walk)}
+
+
+def learn_verdicts(histories: Histories, residuals: Floats, head: int, strength: float) -> Arrays:
+    """The same regression on stars less their biases, among the best-known films.
+
+    Taste edges say who will watch a film, and these who will rate it above its mean.
+    """
+    values = residuals * damping(histories)[histories.members]
+    ratings = first_columns(histories, values, min(head, SMALL_HEAD))
+    together = gram(ratings)
+    penalties = ridges(ratings, together, VERDICT_RIDGE * strength)
+    return {"verdicts": to_tiles(ridge_edges(ratings, together, penalties))}
 
 
 def ridges(ratings: sparse.csr_array, together: Floats, strength: float) -> Floats:

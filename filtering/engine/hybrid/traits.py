@@ -6,6 +6,8 @@ they come in.
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
 
@@ -17,7 +19,7 @@ from filtering.engine.hybrid.members import liking, totals
 from filtering.engine.method import USUAL_STARS
 from filtering.engine.model import Arrays
 
-TASTES = 32
+TASTES = 48
 OPINIONS = 24
 CONTENT_RIDGE = 2.0
 MOST_EXAMPLES = 12_000  # films that the regression from content learns from
@@ -41,10 +43,15 @@ PRIOR_RATINGS = floats([3] * TASTES + [15] * OPINIONS + [6, 3])
 MEMBER_PRIOR = 4
 
 
-def learn_traits(histories: Histories, description: Description) -> Arrays:
+class Biases(NamedTuple):
+    mean: float
+    quality_sums: Floats  # for each film: its stars less the mean and its raters' generosity
+    residuals: Floats  # for each rating: its stars less all three
+
+
+def learn_traits(histories: Histories, biases: Biases, description: Description) -> Arrays:
     raters = floats(histories.popularity)
-    mean = float(histories.stars.mean()) if len(histories.stars) else USUAL_STARS
-    quality_sums, residuals = _biases(histories, mean)
+    mean, quality_sums, residuals = biases
     directions, tastes = _tastes(histories)
     likes = histories.matrix(liking(histories.stars))
     fans = likes.sum(axis=0)
@@ -107,8 +114,8 @@ def _traits(
     return traits
 
 
-def _biases(histories: Histories, mean: float) -> tuple[Floats, Floats]:
-    """Each film's sum of stars less the mean and member biases, and each rating's residual."""
+def learn_biases(histories: Histories) -> Biases:
+    mean = float(histories.stars.mean()) if len(histories.stars) else USUAL_STARS
     centred = histories.stars - mean
     residuals, sums = centred, np.zeros(histories.n_films, dtype=np.float32)
     for _ in range(3):
@@ -117,7 +124,7 @@ def _biases(histories: Histories, mean: float) -> tuple[Floats, Floats]:
         sums = histories.matrix(fair).sum(axis=0)
         quality = (sums / floats(histories.popularity + PRIOR_RATINGS[-2]))[histories.films]
         residuals = centred - quality
-    return sums, fair - quality
+    return Biases(mean, sums, fair - quality)
 
 
 def _balanced(

@@ -28,8 +28,8 @@ MOST_FOLDS = 6
 # Hiding little keeps a fold like the whole, but an ordered history must be cut well back, or the
 # mix would learn to foresee only the very next films.
 HIDDEN_SHARE = 0.15
-HIDDEN_SHARES_IN_ORDER = (0.12, 0.35)
-NEWCOMER_SHARE = 0.15
+HIDDEN_SHARES_IN_ORDER = (0.18, 0.42)
+NEWCOMER_SHARE = 0.2
 NEWCOMER_LENGTHS = (3, 5, 5, 5, 8)
 RIDGES = (0.5, 1.0, 2.0)
 RIDGE_CASES = 2000

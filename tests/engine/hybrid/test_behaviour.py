@@ -96,7 +96,7 @@ def test_muting_a_link_lowers_its_films(feature):
 
 @pytest.mark.parametrize("filtered", [False, True])
 def test_lists_are_the_best_of_all_the_scores_however_the_tail_is_cut(monkeypatch, filtered):
-    monkeypatch.setattr(scoring, "TAIL_CELLS", 256 * 50)
+    monkeypatch.setattr(scoring, "TAIL_CELLS", MEMBERS * 50)
     histories = world().histories
     allowed = np.arange(FILMS) > 330 if filtered else None
     fast, plain = model().top(histories, 200, allowed), Model.top(model(), histories, 200, allowed)

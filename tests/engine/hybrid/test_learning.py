@@ -23,7 +23,7 @@ def test_tuning_beats_the_defaults_within_its_bounds(monkeypatch):
     assert ndcg(Hybrid.fit(split.train, tuned), split) > default
     assert default > ndcg(Popular.fit(split.train), split)
     for signal, weights in tuned["mix"].items():
-        assert min(weights) >= mix.LOWEST.get(signal, -np.inf)
+        assert np.all(np.array(weights) >= mix.LOWEST.get(signal, -np.inf))
         assert signal not in mix.FIXED or weights == mix.HEAD[signal]
         assert signal not in mix.ORDERED or not any(weights[: len(mix.LENGTHS)])
 

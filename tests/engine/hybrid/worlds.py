@@ -9,7 +9,7 @@ from scipy import sparse
 from filtering.engine.data import ABSENT, Content, Histories, TrainingData
 from filtering.engine.hybrid import Hybrid
 from filtering.engine.hybrid.graph import learn_graph
-from filtering.engine.hybrid.mix import mix_table
+from filtering.engine.hybrid.mix import final_mix
 
 MEMBERS, FILMS, HEAD, UNRATED = 300, 420, 300, 20
 GENRES, DIRECTORS = 6, 70
@@ -42,7 +42,7 @@ def world():
 
 
 def fit(data, head=HEAD):
-    return Hybrid({**learn_graph(data, 1.0, head), "mix": mix_table({})})
+    return Hybrid({**learn_graph(data, 1.0, head), "mix": final_mix({})})
 
 
 @cache
