@@ -20,6 +20,8 @@ from movierec.ratings.queries import watchlist_ids
 from movierec.sql import fetch
 from movierec.users.models import User
 
+FIRST_PAGE = 20
+
 Details = dict[str, Any]  # by film id: [estimate or None, reasons]
 
 
@@ -46,7 +48,7 @@ class Picks(NamedTuple):
 
 
 def recommend(
-    user: User | AnonymousUser, filters: Filters = NO_FILTERS, offset: int = 0, limit: int = 20
+    user: User | AnonymousUser, filters: Filters = NO_FILTERS, offset: int = 0, limit: int = FIRST_PAGE
 ) -> Recommendations:
     """A page of the member's list: up to date, and without rated, seen or hidden films."""
     picks = pick(user, filters, offset, limit)
@@ -79,6 +81,13 @@ def pick(user: User | AnonymousUser, filters: Filters, offset: int, limit: int) 
             return picks
     ids = popular_ids(user, filters, LIST_LENGTH)
     return Picks(ids[page], {}, len(ids), personal=False)
+
+
+def prepare_first_page(user_id: int) -> None:
+    """Bring a member's list up to date, with the reasons and stars that they will see first."""
+    user = User.objects.filter(pk=user_id, is_member=True).only("taste_version").first()
+    if user and (run := serving().run_for(user_id)):
+        _stored(user, run, slice(FIRST_PAGE))
 
 
 @dataclass

@@ -29,7 +29,9 @@ def measure(run_id: int) -> None:
 
 @app.task
 def refresh_member(user_id: int) -> None:
-    refresh_chunk(user_id, user_id)
+    from filtering.recommendations import prepare_first_page
+
+    prepare_first_page(user_id)
 
 
 @app.task

@@ -39,6 +39,7 @@ def test_a_worker_refreshes_the_list_after_a_rating(trained_site, alice, work):
     work()
     stored = StoredList.objects.get(user=alice)
     assert stored.taste_version == alice.taste_version
+    assert len(stored.details) == 20
     assert lists.film_ids(stored.films) == [film.pk for film in shown(alice)]
 
 
