@@ -30,18 +30,28 @@ SOURCES = [
     ("ml-1m", "undated", False),
 ]
 TAIL_MEMBERS = 500
+AFRESH = {"likes": 1, "others": 1, "walk": 1, "audience": 5, "fame": 0.5}
+ROUNDS_AFRESH = 2
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--without", help="leave out the data sets whose names start with this")
+    parser.add_argument("--without", help="as a control: start afresh, and skip this data set")
     options = parser.parse_args()
-    folder = options.folder
+    if options.without:
+        for weights in (mix.HEAD, mix.TAIL):
+            for signal in weights.keys() - mix.FIXED:
+                weights[signal] = [AFRESH.get(signal, 0)] * len(weights[signal])
+    sources = [source for source in SOURCES if source[0] != options.without]
+    for _ in range(ROUNDS_AFRESH if options.without else 1):
+        learn(options.folder, sources)
+    write({"head": mix.HEAD, "tail": mix.TAIL})
+
+
+def learn(folder: Path, sources: list[tuple[str, str, bool]]) -> None:
     head, tail = [], []
-    for name, protocol, described in SOURCES:
-        if options.without and name.startswith(options.without):
-            continue
+    for name, protocol, described in sources:
         metadata = folder / "film-metadata" / f"{name}.csv" if described else None
         data = splits.sample_members(
             movielens.load(folder / name, metadata), 0.85, DEVELOPMENT_SEED
@@ -51,7 +61,8 @@ def main() -> None:
         head += [part for fold in folds for part in tuning.examples(fold, 1.0)]
         for seed, fold in enumerate(folds if described else folds[:1]):
             tail += tail_examples(fold, seed)
-    write({"head": refit(head, mix.HEAD), "tail": refit(tail, mix.TAIL)})
+    mix.HEAD.update(refit(head, mix.HEAD))
+    mix.TAIL.update(refit(tail, mix.TAIL))
 
 
 def tail_examples(fold: tuning.Fold, seed: int) -> list[Examples]:

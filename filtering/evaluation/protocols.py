@@ -49,7 +49,8 @@ def judge_lists(lists: Ints, split: Split, cutoffs: Sequence[int] = CUTOFFS) -> 
     held_out = split.held_out.take(scored_members(split))
     liked = held_out.where(held_out.stars >= metrics.HIT_STARS)
     all_found = metrics.hits(lists, liked)
-    per_member, figures = {}, {}
+    per_member: dict[str, Values] = {}
+    figures = {}
     for k in cutoffs:
         found, first = all_found[:, :k], lists[:, :k]
         per_member |= {

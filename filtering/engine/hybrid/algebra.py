@@ -41,7 +41,7 @@ def gram(matrix: sparse.csr_array) -> Floats:
     return _mirror_lower(result)
 
 
-def inverse(matrix: Floats, ridge: ArrayLike) -> Floats:
+def inverse(matrix: Floats, ridge: Floats | float) -> Floats:
     """(matrix + diag(ridge))⁻¹ for a Gram matrix, by Cholesky."""
     result = matrix.copy()
     if not len(result):

@@ -21,9 +21,9 @@ REFERENCE = TILE
 
 def head_size(popularity: Ints) -> int:
     """`popularity` is in falling order."""
-    enough = np.searchsorted(np.cumsum(popularity), RATINGS_SHARE * popularity.sum()) + 1
-    worthwhile = min(enough, np.count_nonzero(popularity >= FEWEST_RATINGS), LARGEST_HEAD)
-    return int(max(worthwhile, min(np.count_nonzero(popularity), SMALL_HEAD)))
+    enough = int(np.searchsorted(np.cumsum(popularity), RATINGS_SHARE * popularity.sum())) + 1
+    worthwhile = min(enough, int(np.sum(popularity >= FEWEST_RATINGS)), LARGEST_HEAD)
+    return max(worthwhile, min(int(np.sum(popularity > 0)), SMALL_HEAD))
 
 
 def to_tiles(edges: Floats) -> Floats:

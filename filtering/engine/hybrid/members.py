@@ -13,6 +13,8 @@ from filtering.engine.hybrid.algebra import floats
 
 DISLIKE = 2.0  # and below
 LIKE = 4.0  # and above
+# A first few ratings are favourites from memory, so order starts to count between these lengths.
+ORDER_FROM = (5, 12)
 FULL_ORDER = 3  # steps in time, after which a history counts as wholly ordered
 
 
@@ -46,7 +48,7 @@ def first_columns(histories: Histories, values: Floats, width: int) -> sparse.cs
 
 def interest(stars: Floats) -> Floats:
     """How strongly a rating ties a member to a film, up to 1."""
-    return np.square(stars / 5)
+    return floats((stars / 5) ** 1.25)
 
 
 def liking(stars: Floats) -> Floats:
@@ -104,8 +106,9 @@ class Members:
 
     @cached_property
     def orderliness(self) -> Floats:
-        """0 for a member whose ratings all have one time, up to 1."""
-        return np.clip((self.timeline.moments - 1) / FULL_ORDER, 0, 1)
+        """0 for a member with few ratings, or whose ratings all have one time, up to 1."""
+        by_length = floats(np.interp(self.kept.counts, ORDER_FROM, (0, 1)))
+        return by_length * np.clip((self.timeline.moments - 1) / FULL_ORDER, 0, 1)
 
 
 def _reduce(operation: np.ufunc, histories: Histories, values: np.ndarray) -> np.ndarray:

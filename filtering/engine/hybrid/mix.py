@@ -28,12 +28,13 @@ STRANGER = {
     "promise": 1.0,
     "aversion": -3.0,
     "dislikes": -0.3,
+    "muted": -3.0,
     "links": 0.5,
     "quirk": 0.002,
 }
 # People go on watching kinds of film that they rate badly, so learning would turn dislikes into
 # recommendations. These bounds keep dislikes pushing down, and likes and links pulling up.
-FIXED = {"aversion", "dislikes", "quirk"}
+FIXED = {"aversion", "dislikes", "muted", "quirk"}
 LOWEST = {
     "likes": 0.05,
     "verdicts": 0.0,

@@ -95,9 +95,7 @@ class Hybrid(Model):
         traits = unrated_traits(description, self.graph.arrays)
         stars = self._stars(history, 0, np.full(len(traits), ABSENT), traits)
         scorer = Scorer(self.graph, history)
-        linked = (
-            scorer.tail_weights["links"] * (scorer.signals.links @ description.rare.T).toarray()
-        )
+        linked = scorer.by_links(scorer.tail_weights, description.rare.T.tocsr()).toarray()
         return (scorer.by_traits(traits) + linked)[0], stars
 
     def _stars(self, histories: Histories, member: int, films: Ints, traits: Floats) -> Prediction:

@@ -47,7 +47,7 @@ def _slopes(table: Floats, examples: Examples) -> tuple[np.ndarray, np.ndarray]:
     values, hits, usable, cases = examples
     scores = (values @ (cases @ table.T)[:, :, None])[..., 0]
     ranks = np.argsort(np.argsort(-scores, axis=1), axis=1)
-    mixed = (hits.any(axis=1) & (hits < usable).any(axis=1))[:, None]
+    mixed = np.any(hits, axis=1, keepdims=True) & np.any(hits < usable, axis=1, keepdims=True)
     # nDCG counts each member once, however many hits they have.
     say = 1.5 * mixed / np.sqrt(hits.sum(axis=1, keepdims=True) + 0.5)
     care = floats(usable * say / (1 + ranks / HALF_WEIGHT_RANK))

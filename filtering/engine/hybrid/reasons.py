@@ -53,8 +53,8 @@ def similar(graph: Graph, film: int, n: int) -> Ints:
     """Films that share this one's raters, audience, people, genres and era, most alike first."""
     traits, own = graph.traits, graph.traits[film]
     probe = np.zeros(t.WIDTH, dtype=np.float32)
-    probe[t.FEATURES], probe[t.ERA] = 0.7 * own[t.FEATURES], 0.15 * own[t.ERA]
-    probe[t.FAME], probe[t.QUALITY] = 0.04, 0.05
+    probe[t.FEATURES], probe[t.ERA] = 1.1 * own[t.FEATURES], 0.15 * own[t.ERA]
+    probe[t.FAME], probe[t.QUALITY] = 0.03, 0.05
     lengths = np.sqrt(traits[:, t.NICHE] + 0.02)
     likeness = traits @ probe + traits[:, t.AUDIENCE] @ own[t.AUDIENCE] / (lengths * lengths[film])
     likeness += (1.5 * graph.rare[[film]] @ graph.rare_films + graph.kin[[film]]).toarray()[0]

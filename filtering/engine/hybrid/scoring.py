@@ -19,6 +19,7 @@ from filtering.engine.hybrid.traits import WIDTH
 from filtering.engine.model import Ranking, best
 
 TAIL_CELLS = 1_000_000  # members × tail films scored at once
+MUTED_PENALTY = 1.5  # for a film with a person or keyword that the member has switched off
 TAIL_HANDICAP = 0.5  # the tail's scores rest on less evidence
 
 
@@ -54,8 +55,8 @@ class Scorer:
             sources += values * np.repeat(weights[name], rated.counts)
         scores = self.signals.along("taste", rated, sources, extra)
         scores += self._profile(weights) @ self.graph.traits[columns].T
-        if self._linked.nnz:
-            scores += weights["links"] * self._linked[:, columns].toarray()
+        if (linked := self.by_links(weights, self.graph.rare_films)).nnz:
+            scores += linked[:, columns].toarray()
         for name, values in self.signals.paths(extra):
             values *= weights[name]
             scores[:, : values.shape[1]] += values
@@ -66,6 +67,12 @@ class Scorer:
         """The part of a tail film's score that its traits give."""
         profile, level = self._tail_profile
         return profile @ traits.T - level
+
+    def by_links(self, weights: Weights, rare_films: sparse.csr_array) -> sparse.csr_array:
+        """The part of a score that people and keywords give. `rare_films` is features × films."""
+        linked = _scaled(self.signals.links, weights["links"]) @ rare_films
+        muted = self.signals.members.rated.muted
+        return linked if muted is None else linked - MUTED_PENALTY * (muted @ rare_films).sign()
 
     def top(self, n: int, allowed: Mask | None) -> Ranking:
         head, rated = self.graph.head, self.signals.members.rated
@@ -117,13 +124,10 @@ class Scorer:
         return profile, _log_total(reference) + TAIL_HANDICAP
 
     @cached_property
-    def _linked(self) -> sparse.csr_array:
-        return self.signals.links @ self.graph.rare_films
-
-    @cached_property
     def _tail_paths(self) -> sparse.csr_array:
         weights = self.tail_weights
-        return _scaled(self._linked, weights["links"]) + _scaled(self.signals.kin, weights["kin"])
+        linked = self.by_links(weights, self.graph.rare_films)
+        return linked + _scaled(self.signals.kin, weights["kin"])
 
 
 def _scaled(matrix: sparse.csr_array, by_row: Floats) -> sparse.csr_array:

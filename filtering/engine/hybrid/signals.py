@@ -8,7 +8,7 @@ from functools import cached_property, partial
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.data import Floats, Histories, Ints
+from filtering.engine.data import Floats, Histories, Ints, Mask
 from filtering.engine.hybrid import traits as t
 from filtering.engine.hybrid.algebra import floats, unit
 from filtering.engine.hybrid.graph import Graph
@@ -51,12 +51,14 @@ class Signals:
         opinions = members.rated.matrix(residuals) @ self.arrays["opinions"]
         opinions /= np.sqrt(floats(members.rated.counts[:, None] + 10))
         habits = self._lift(sums, members.weight)
+        features = habits[:, : t.COMMON]
         quality, fame = slice(t.QUALITY, t.FAME), slice(t.FAME, t.FAME + 1)
         profiles = {
             "audience": (t.AUDIENCE, self._taste(weights)),
             "opinion": (t.OPINION, opinions),
-            "features": (t.FEATURES, self._unmuted(habits[:, : t.COMMON])),
+            "features": (t.FEATURES, np.where(self._muted, np.minimum(features, 0), features)),
             "aversion": (t.FEATURES, self._aversion(sums[:, t.FEATURES])),
+            "muted": (t.FEATURES, floats(self._muted)),
             "era": (t.ERA, habits[:, t.COMMON :]),
             "quality": (quality, one),
             "choosiness": (quality, leaning[:, quality]),
@@ -203,14 +205,13 @@ class Signals:
         against = (disliked.matrix(_dislike(disliked.stars)) @ self.graph.traits)[:, t.FEATURES]
         return against / (against + liked + 2)
 
-    def _unmuted(self, links: Floats) -> Floats:
-        muted = self.members.rated.muted
-        if muted is not None:
-            common = self.arrays["common"]
-            off = np.zeros(links.shape, dtype=bool)
-            off[:, : len(common)] = muted[:, common].toarray()
-            return np.where(off, np.minimum(links, 0), links)
-        return links
+    @cached_property
+    def _muted(self) -> Mask:
+        """members × common features"""
+        off = np.zeros((len(self.members), t.COMMON), dtype=bool)
+        if (muted := self.members.rated.muted) is not None:
+            off[:, : len(self.arrays["common"])] = muted[:, self.arrays["common"]].toarray()
+        return off
 
 
 def _dislike(stars: Floats) -> Floats:

@@ -35,7 +35,7 @@ FILM_DOUBT = 1.0  # the variance of a film's quality is this over (its ratings +
 def predict_stars(
     arrays: Arrays, rated: Ints, stars: Floats, films: Ints, traits: Floats
 ) -> Prediction:
-    """For a member who gave `stars` to the films numbered `rated`, and the `films` with these traits.
+    """The stars for `films`, which have these traits, from one who gave `stars` to `rated`.
 
     A film added since training has the number ABSENT.
     """
@@ -110,4 +110,4 @@ def _regressors(arrays: Arrays, traits: Floats) -> tuple[Floats, Floats, Floats]
         "fame": centred[:, [t.FAME]],
     }
     regressors = np.hstack([LEANINGS[name] ** 0.5 * part for name, part in parts.items()])
-    return regressors, arrays["mean"] + traits[:, t.QUALITY], FILM_DOUBT / (raters + 5)
+    return regressors, arrays["mean"] + traits[:, t.QUALITY], floats(FILM_DOUBT / (raters + 5))

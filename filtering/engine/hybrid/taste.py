@@ -12,8 +12,8 @@ from filtering.engine.hybrid.head import SMALL_HEAD, to_tiles
 from filtering.engine.hybrid.members import LIKE, first_columns, interest
 from filtering.engine.model import Arrays
 
-RIDGE_PER_ROOT_MEMBER = 3.5
-RIDGE_BY_POPULARITY = 0.6  # the share of the ridge that grows with a film's ratings
+RIDGE_PER_ROOT_MEMBER = 4.2
+RIDGE_BY_POPULARITY = 0.35  # the share of the ridge that grows with a film's ratings
 VERDICT_RIDGE = 4.0  # times as strong, as residuals are mostly noise
 RAREST = 12  # of each member's liked films, this many tie the tail together
 KIN = 8  # edges from each film into the tail

@@ -139,7 +139,7 @@ def _balanced(
 
 def _tastes(histories: Histories) -> tuple[Floats, Floats]:
     """A direction for each film, and each member's taste: the unit sum of their films'."""
-    matrix, film_scale = _balanced(histories, histories.stars / 5, 0.35, 4)
+    matrix, film_scale = _balanced(histories, floats(histories.stars / 5), 0.35, 4)
     vectors, values = leading_directions(matrix, TASTES)
     spread = 1 / np.sqrt(values + np.float32(1e-6))
     return vectors * spread * film_scale[:, None], unit(matrix @ vectors * spread)

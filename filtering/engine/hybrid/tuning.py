@@ -30,7 +30,7 @@ MOST_FOLDS = 6
 HIDDEN_SHARE = 0.15
 HIDDEN_SHARES_IN_ORDER = (0.18, 0.42)
 NEWCOMER_SHARE = 0.2
-NEWCOMER_LENGTHS = (3, 5, 5, 5, 8)
+NEWCOMER_LENGTHS = (2, 4, 5, 5, 5)
 RIDGES = (0.5, 1.0, 2.0)
 RIDGE_CASES = 2000
 RIDGE_DEPTH = 30
@@ -71,7 +71,9 @@ def make_folds(data: TrainingData) -> list[Fold]:
         kept = np.round(counts * (1 - np.where(has_order(histories), shares, HIDDEN_SHARE)))
         is_new = rng.random(len(counts)) < NEWCOMER_SHARE
         kept[is_new] = rng.choice(NEWCOMER_LENGTHS, is_new.sum())
-        hidden = histories.places(rng) >= np.where(long, kept, counts)[histories.members]
+        # A newcomer keeps a random few: people start from favourites, not from their first films.
+        shuffled = replace(histories, times=histories.times * ~is_new[histories.members])
+        hidden = shuffled.places(rng) >= np.where(long, kept, counts)[histories.members]
         known, hits = histories.where(~hidden), histories.where(hidden & (histories.stars >= LIKE))
         judged = rng.permutation(np.flatnonzero(hits.counts))[:MOST_CASES]
         if len(judged):

@@ -87,11 +87,16 @@ def test_films_that_share_a_time_take_no_order_from_their_positions():
     np.testing.assert_allclose(order_edges(films), order_edges(films[::-1]), atol=1e-5)
 
 
-@pytest.mark.parametrize("feature", [HORROR, GENRES + DIRECTOR_OF[0]], ids=["genre", "director"])
-def test_muting_a_link_lowers_its_films(feature):
+@pytest.mark.parametrize(
+    ("feature", "length"), [(HORROR, 30), (GENRES + DIRECTOR_OF[0], 100)], ids=["genre", "director"]
+)
+def test_muting_a_link_takes_most_of_its_films_off_the_list(feature, length):
     history = member({0: 5, 6: 5, 70: 5, 12: 4.5, 1: 4})
     has_it = np.flatnonzero(world().content.features[:, [feature]].toarray())
-    assert (model().score(muting(history, feature)) < model().score(history))[0, has_it].all()
+    muted = muting(history, feature)
+    assert (model().score(muted) < model().score(history))[0, has_it].all()
+    before, after = (np.isin(model().top(h, length).films, has_it).sum() for h in (history, muted))
+    assert after < before / 2
 
 
 @pytest.mark.parametrize("filtered", [False, True])
