@@ -20,7 +20,6 @@ from movierec.datasets.models import LONGEST_NAME, Dataset
 from movierec.datasets.movielens import open_release, read_films
 from movierec.datasets.raters import place_raters, user_ids
 from movierec.datasets.rating_files import read_ratings
-from movierec.datasets.removing import recount_in_turns
 from movierec.datasets.rows import Problems
 from movierec.datasets.spool import Spool
 from movierec.files.text import tidy
@@ -176,7 +175,7 @@ def _settle(loaded: Loaded, before: Mapping[int, Tally]) -> None:
                     sums[pk] = [a + b for a, b in zip(histogram, added[pk], strict=True)]
             tallies.store(sums)
         to_count -= sums.keys()
-    recount_in_turns(to_count)
+    tallies.recount(to_count)
     for batch in bulk.batches(sorted(loaded.users), 10_000):
         with bulk.turn():
             User.objects.filter(pk__in=batch).update(taste_version=F("taste_version") + 1)

@@ -1,7 +1,5 @@
 """Taking a data set out again, without touching what members have done."""
 
-from collections.abc import Collection
-
 from django.utils.translation import gettext_noop
 
 from movierec.datasets.models import Dataset
@@ -27,7 +25,7 @@ def remove_dataset(*, dataset: Dataset, progress: Progress, keep_films: bool = F
             Rating.objects.filter(user_id__in=batch).delete()
             User.objects.filter(pk__in=batch).delete()
     progress(gettext_noop("Counting"), 0.6)
-    recount_in_turns(set(dataset.films.values_list("movie_id", flat=True)))
+    tallies.recount(dataset.films.values_list("movie_id", flat=True))
     if not keep_films:
         films = sorted(set(dataset.films.filter(brought=True).values_list("movie_id", flat=True)))
         for count, batch in enumerate(bulk.batches(films, 1000)):
@@ -36,9 +34,3 @@ def remove_dataset(*, dataset: Dataset, progress: Progress, keep_films: bool = F
                 dataset.films.filter(movie_id__in=batch).delete()
                 services.delete_unused_movies(movie_ids=batch)
     dataset.delete()
-
-
-def recount_in_turns(movie_ids: Collection[int]) -> None:
-    for batch in bulk.batches(sorted(movie_ids), tallies.BATCH):
-        with bulk.turn():
-            tallies.recount(batch)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from movierec.movies.bulk import insert
-from movierec.movies.models import Movie
 from movierec.ratings import tallies
 from movierec.ratings.models import Rating
 from movierec.users.models import User
@@ -43,12 +42,6 @@ def write_scores(*, user: User, scores: Mapping[int, Score | None]) -> None:
     user.ratings.filter(movie_id__in=old).delete()
     rows = [(user.pk, pk, *score) for pk, score in scores.items() if score]
     insert(Rating, ["user_id", "movie_id", *Score._fields], rows)
-    # A film with a histogram may have 100,000 ratings: shift it rather than count them again.
-    stored = Movie.objects.filter(pk__in=scores).values_list("pk", "histogram")
-    histograms = {pk: counts for pk, counts in stored if counts}
-    for pk, counts in histograms.items():
-        for score, step in [(old.get(pk), -1), (scores[pk], 1)]:
-            if score:
-                counts[score.half_stars - 1] += step
-    tallies.store(histograms)
-    tallies.recount(scores.keys() - histograms.keys())
+    before = {pk: score.half_stars for pk, score in old.items()}
+    after = {pk: score.half_stars for pk, score in scores.items() if score}
+    tallies.shift({pk: (before.get(pk), after.get(pk)) for pk in scores})

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
-from django.db import transaction
 from django.db.models import Count
 
 from movierec.movies import bulk
@@ -35,10 +34,9 @@ def shift(changes: Mapping[int, tuple[int | None, int | None]]) -> None:
 
 def recount(movie_ids: Iterable[int]) -> None:
     """Count these films' ratings afresh, after a write that went around `services`."""
-    ids = sorted(set(movie_ids))
-    for start in range(0, len(ids), BATCH):
-        with transaction.atomic():
-            batch = lock_movies(ids[start : start + BATCH])
+    for ids in bulk.batches(sorted(set(movie_ids)), BATCH):
+        with bulk.turn():
+            batch = lock_movies(ids)
             histograms = {movie_id: [0] * 10 for movie_id in batch}
             ratings = Rating.objects.filter(movie_id__in=batch)
             for movie_id, half_stars, count in ratings.values_list(

@@ -1,4 +1,6 @@
+import json
 import uuid
+import zlib
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from filtering import loading, store
+from filtering.runs import live_run
 from movierec.movies.models import MovieFeature
 from movierec.ratings.models import Rating
 from tests.factories import make_movie
@@ -42,3 +45,11 @@ def test_any_arrays_come_back_from_the_store(saved):
     for array, back in zip(saved, loaded.values(), strict=True):
         np.testing.assert_array_equal(back, array, strict=True)
         assert back.flags.aligned and not back.flags.writeable
+
+
+def test_the_default_models_layout_is_that_of_its_format(trained_site):
+    """If this fails, raise `store.FORMAT`, so that sites which upgrade train afresh."""
+    arrays = live_run().manifest["arrays"]
+    layout = sorted((name, len(shape)) for name, (_, shape, _, _) in arrays.items())
+    digest = zlib.crc32(json.dumps([layout, arrays["model/mix"][1]]).encode())
+    assert (store.FORMAT, digest) == (1, 2246711372)
