@@ -21,6 +21,7 @@ LATEST = 3.0  # films over which the shorter memory fades
 RECENT = 20.0
 DISLIKE_SCALE = 30.0  # the most that dislikes are scaled up, for a member with few likes
 QUIET = 0.001  # a taste signal fainter than this is not scaled up to full strength
+# Added before taking logs, so that a missing edge is weak evidence rather than a veto.
 WALK_FLOOR = 0.04
 ORDER_FLOOR = 0.003
 FAINT = 0.04  # a faded rating is not followed below this weight
@@ -61,9 +62,11 @@ class Signals:
             "muted": (t.FEATURES, floats(self._muted)),
             "era": (t.ERA, habits[:, t.COMMON :]),
             "quality": (quality, one),
+            # Quality again, for those who watch well-liked films, and for those who rate harshly.
             "choosiness": (quality, leaning[:, quality]),
             "strictness": (quality, generosity[:, None]),
             "fame": (fame, one),
+            # Fame again, for those who watch famous films.
             "mainstream": (fame, leaning[:, fame]),
             "promise": (slice(t.PROMISE, t.PROMISE + 1), one),
             "niche": (slice(t.NICHE, t.NICHE + 1), one),
@@ -201,6 +204,7 @@ class Signals:
         return np.log((sums[:, both] + 1) / (expected + 1))
 
     def _aversion(self, liked: Floats) -> Floats:
+        """The share of each member's films with each common feature that they disliked."""
         disliked = self.members.disliked
         against = (disliked.matrix(_dislike(disliked.stars)) @ self.graph.traits)[:, t.FEATURES]
         return against / (against + liked + 2)

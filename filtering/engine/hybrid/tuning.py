@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from filtering.engine.arrays import blocks
-from filtering.engine.data import Floats, Histories, Ints, TrainingData
+from filtering.engine.data import ABSENT, Floats, Histories, Ints, TrainingData
 from filtering.engine.hybrid.algebra import gram
 from filtering.engine.hybrid.graph import Graph, learn_graph, number_films
 from filtering.engine.hybrid.head import follow, head_size, to_tiles
@@ -99,10 +99,9 @@ def examples(fold: Fold, ridge: float) -> list[Examples]:
         for name, dense in signals.everything():
             if name in SIGNALS:
                 values[..., SIGNALS.index(name)] = np.take_along_axis(dense, films, axis=1)
-        hits = np.take_along_axis(
-            _hits(fold.hits.take(rows), graph.numbers, graph.head), films, axis=1
-        )
-        usable = (films >= 0) & (signals.kept.counts > 0)[:, None]
+        hits = _hits(fold.hits.take(rows), graph.numbers, graph.head)
+        hits = np.take_along_axis(hits, films, axis=1)
+        usable = (films != ABSENT) & (signals.kept.counts > 0)[:, None]
         return Examples(
             values, hits * usable, usable, cases(signals.kept.counts, signals.orderliness)
         )
@@ -131,7 +130,8 @@ def _best_ridge(fold: Fold) -> float:
         edges = ridge_edges(ratings, together, ridges(ratings, together, strength))
         scores = follow(weights, to_tiles(edges))
         scores[weights.nonzero()] = -np.inf
-        found = np.take_along_axis(hits, best(scores, RIDGE_DEPTH).films, axis=1)
+        lists = best(scores, RIDGE_DEPTH).films
+        found = np.take_along_axis(hits, lists, axis=1) * (lists != ABSENT)
         discounted = found @ (1 / np.log2(np.arange(RIDGE_DEPTH) + 2))
         return float(np.sum(discounted / np.sqrt(hits.sum(axis=1) + 1)))
 

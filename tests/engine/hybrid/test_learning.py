@@ -3,12 +3,14 @@
 import json
 
 import numpy as np
+import pytest
 
 from filtering.engine.hybrid import Hybrid, mix, tuning
 from filtering.engine.hybrid.ranker import Examples, fit_weights
 from filtering.engine.popular import Popular
 from filtering.evaluation import protocols, splits
 from tests.engine.hybrid.worlds import HORROR, member, model, world
+from tests.engine.sites import site
 
 
 def ndcg(trained, split):
@@ -26,6 +28,16 @@ def test_tuning_beats_the_defaults_within_its_bounds(monkeypatch):
         assert np.all(np.array(weights) >= mix.LOWEST.get(signal, -np.inf))
         assert signal not in mix.FIXED or weights == mix.HEAD[signal]
         assert signal not in mix.ORDERED or not any(weights[: len(mix.LENGTHS)])
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("values", [[5], [1], [1, 1, 1, 5], [0, 3, 4, 5, 5]])
+@pytest.mark.parametrize("films", [11, 40])
+def test_a_site_where_everyone_rates_alike_can_be_tuned(monkeypatch, values, films):
+    monkeypatch.setattr(tuning, "MOST_FOLDS", 1)
+    data = site(np.random.default_rng(0).choice(values, (120, films)))
+    trained = Hybrid.fit(data, Hybrid.tune(data))
+    assert np.isfinite(trained.score(data.histories)).all()
 
 
 def test_a_small_site_keeps_the_defaults():
