@@ -9,8 +9,8 @@ from filtering.engine.data import Floats, Ints
 
 POOL = 300  # how many of a member's best films to choose from
 VARIED_PLACES = 60
-NOVELTY_WEIGHT = 1.0
-LIKENESS_WEIGHT = 1.0
+NOVELTY_WEIGHT = 1.1
+LIKENESS_WEIGHT = 1.8
 LIKENESS_FADE = 0.8
 
 
@@ -22,11 +22,13 @@ def venture(scores: Floats, popularity: Ints, features: sparse.csr_array, amount
     """
     if amount <= 0 or len(scores) < 2:
         return np.arange(len(scores))
+    # The best films stand far above the rest, so it takes a firm push to change anything.
+    push = amount**0.6
     fame = _standard(np.log1p(popularity))
-    worth = (1 - amount / 2) * _standard(scores) - amount * NOVELTY_WEIGHT * fame
+    worth = _standard(scores) - push * NOVELTY_WEIGHT * fame
     shared = (features @ features.T).toarray()
     lengths = np.sqrt(np.maximum(shared.diagonal(), 1))
-    likeness = amount * LIKENESS_WEIGHT * shared / np.outer(lengths, lengths)
+    likeness = push * LIKENESS_WEIGHT * shared / np.outer(lengths, lengths)
     crowding = np.zeros(len(scores))
     chosen = []
     for _ in range(min(VARIED_PLACES, len(scores))):

@@ -5,6 +5,8 @@ Inside the model films are numbered by falling popularity, so the head is the fi
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 from scipy import sparse
 
@@ -14,6 +16,7 @@ SMALL_HEAD = 1024  # up to this many, every rated film is in the head
 LARGEST_HEAD = 4096
 RATINGS_SHARE = 0.97
 FEWEST_RATINGS = 4
+EDGES_A_RATING = 80  # beyond this, more edges cost time and memory but learn next to nothing
 TILE = 256
 # Scores are measured against this many of the most rated films.
 REFERENCE = TILE
@@ -22,7 +25,8 @@ REFERENCE = TILE
 def head_size(popularity: Ints) -> int:
     """`popularity` is in falling order."""
     enough = int(np.searchsorted(np.cumsum(popularity), RATINGS_SHARE * popularity.sum())) + 1
-    worthwhile = min(enough, int(np.sum(popularity >= FEWEST_RATINGS)), LARGEST_HEAD)
+    affordable = math.isqrt(EDGES_A_RATING * int(popularity.sum()))
+    worthwhile = min(enough, affordable, int(np.sum(popularity >= FEWEST_RATINGS)), LARGEST_HEAD)
     return max(worthwhile, min(int(np.sum(popularity > 0)), SMALL_HEAD))
 
 

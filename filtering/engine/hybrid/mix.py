@@ -43,7 +43,7 @@ LOWEST = {
     "stars": 0.2,
     "surprise": 0.0,
     "links": 0.1,
-    "kin": 0.3,
+    "kin": 1.0,
 }
 # Weights are learned on folds, whose thinner histories undersell the taste edges. By length:
 TASTE_BONUS = (0, 0.3, 0.45, 0.65)

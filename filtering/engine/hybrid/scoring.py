@@ -20,7 +20,7 @@ from filtering.engine.model import Ranking, best
 
 TAIL_CELLS = 1_000_000  # members × tail films scored at once
 MUTED_PENALTY = 1.5  # for a film with a person or keyword that the member has switched off
-TAIL_HANDICAP = 0.5  # the tail's scores rest on less evidence
+TAIL_HANDICAP = 1.0  # the tail's scores rest on less evidence
 
 
 class Scorer:
