@@ -243,6 +243,9 @@ JOB_SILENCE_SECONDS = env.float("MOVIEREC_JOB_SILENCE_SECONDS", 60)
 
 CELERY_BROKER_URL = REDIS_URL or "embedded://"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# If Redis goes away during an acknowledgement, kombu counts the task as held for ever, and the
+# worker takes no other. The sweeps find lost work, so nothing needs acknowledging there.
+CELERY_BROKER_TRANSPORT_OPTIONS = {"ack_emulation": False} if REDIS_URL else {}
 CELERY_TASK_DEFAULT_QUEUE = "lists"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
