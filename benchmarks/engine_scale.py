@@ -1,8 +1,8 @@
 """The engine on large releases, beside implicit's ALS: fitting plus every member's top 100.
 
-    python benchmarks/generate.py /tmp/3m --ratings 3200000
-    python benchmarks/generate.py /tmp/32m --ratings 32000000
-    python benchmarks/engine_scale.py /tmp/3m /tmp/32m
+    python benchmarks/generate.py gen-3m --ratings 3200000
+    python benchmarks/generate.py gen-32m --ratings 32000000
+    python benchmarks/engine_scale.py gen-3m gen-32m
 
 Peak memory is the whole process's so far, data and reading included, so give the smallest first.
 """

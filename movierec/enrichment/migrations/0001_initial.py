@@ -8,7 +8,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ('movies', '0002_initial'),
+        ('movies', '0001_initial'),
     ]
 
     operations = [

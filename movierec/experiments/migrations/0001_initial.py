@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("filtering", "0001_initial"),
-        ("movies", "0002_initial"),
+        ("movies", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
