@@ -48,7 +48,10 @@ class Picks(NamedTuple):
 
 
 def recommend(
-    user: User | AnonymousUser, filters: Filters = NO_FILTERS, offset: int = 0, limit: int = FIRST_PAGE
+    user: User | AnonymousUser,
+    filters: Filters = NO_FILTERS,
+    offset: int = 0,
+    limit: int = FIRST_PAGE,
 ) -> Recommendations:
     """A page of the member's list: up to date, and without rated, seen or hidden films."""
     picks = pick(user, filters, offset, limit)
