@@ -101,7 +101,8 @@ def test_a_web_worker_killed(community, serve):
     with community.bob.writing():
         worker = serve.child("spawn_main")
         worker.kill()
-        wait_until_gone([worker])
+        # Until it is reaped, its dying threads can still take a connection and drop it.
+        wait_for(lambda: not worker.is_running(), "the worker to be reaped")
     community.assert_served()
 
 
