@@ -8,12 +8,23 @@ view answers {} to a token. All URLs take turns, and each time is a median. Some
 their work, so each is also timed straight after a change of taste, with no worker to help.
 """
 
+from __future__ import annotations
+
 import argparse
 import os
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from django.http import HttpResponseBase
+
+    from movierec.users.models import User
+
+    Requester = Callable[[str], tuple[HttpResponseBase, float]]
 
 PAGE_LIMIT, LIST_LIMIT = 8, 2
 EMPTY_PAGE, EMPTY_API, STORED_LIST = "/empty/", "/empty-api/", "/api/v1/recommendations/"
@@ -28,7 +39,7 @@ MORE = [
 ]
 
 
-def add_empty_views():
+def add_empty_views() -> None:
     from django.shortcuts import render
     from django.urls import path
     from rest_framework.decorators import api_view
@@ -43,7 +54,7 @@ def add_empty_views():
     ]
 
 
-def prepare(data, rater):
+def prepare(data: Path, rater: str) -> tuple[User, list[str]]:
     """The member, and the URLs of a site that they have lived in."""
     from django.core.management import call_command
     from django.db.models import Count
@@ -64,7 +75,7 @@ def prepare(data, rater):
     return member, [*page_urls(furnish(member, friend, films)).values(), *MORE]
 
 
-def requester(member):
+def requester(member: User) -> Requester:
     """A function that makes a request and gives its response and seconds."""
     from django.core.wsgi import get_wsgi_application
     from django.test import Client, RequestFactory
@@ -79,7 +90,7 @@ def requester(member):
     token = create_token(user=member)
     api = RequestFactory(headers={"Host": "localhost", "Authorization": f"Bearer {token}"})
 
-    def request(url):
+    def request(url: str) -> tuple[HttpResponseBase, float]:
         environ = (api if url in (EMPTY_API, STORED_LIST) else pages).get(url).environ
         started = time.perf_counter()
         response = application(environ, lambda status, headers: None)
@@ -90,7 +101,9 @@ def requester(member):
     return request
 
 
-def medians(request, urls, rounds, before=lambda: None):
+def medians(
+    request: Requester, urls: list[str], rounds: int, before: Callable[[], None] = lambda: None
+) -> dict[str, float]:
     times = {url: [] for url in urls}
     for _ in range(rounds):
         for url in urls:
@@ -99,14 +112,14 @@ def medians(request, urls, rounds, before=lambda: None):
     return {url: statistics.median(taken) for url, taken in times.items()}
 
 
-def change_taste(member):
+def change_taste(member: User) -> None:
     """Outdate all that is stored or remembered for the member, as a rating does."""
     member.refresh_from_db(fields=["taste_version"])
     member.taste_version += 1
     member.save(update_fields=["taste_version"])
 
 
-def report(request, member, urls, rounds, limit):
+def report(request: Requester, member: User, urls: list[str], rounds: int, limit: int) -> None:
     """The first of the URLs is the empty one."""
     again = medians(request, urls, rounds)
     first = medians(request, urls, rounds // 2, before=lambda: change_taste(member))
@@ -119,7 +132,7 @@ def report(request, member, urls, rounds, limit):
     print()
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--rater", choices=["typical", "busiest"], default="typical")

@@ -16,13 +16,14 @@ the same model, and are judged by nDCG@10 on the same hits with the same films l
 
 import argparse
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from filtering.engine.data import ABSENT, Histories
-from filtering.engine.model import best
+from filtering.engine.data import ABSENT, Floats, Histories, Ints, Mask
+from filtering.engine.model import Model, best
 from filtering.engine.registry import DEFAULT_MODEL, model_class
 from filtering.evaluation import metrics, movielens
 from filtering.evaluation.splits import HELD_OUT_SHARE
@@ -34,7 +35,7 @@ FOLDS = 4
 HIT = 4
 
 
-def picker_cards(panel, known):
+def picker_cards(panel: Panel, known: Floats) -> Ints:
     """newcomers × CARDS, for newcomers × films of stars."""
     cards = []
     for stars in known:
@@ -46,7 +47,9 @@ def picker_cards(panel, known):
     return np.array(cards)
 
 
-def list_quality(model, known, cards, left_out, hits):
+def list_quality(
+    model: Model, known: Floats, cards: Ints, left_out: Mask, hits: Mask
+) -> metrics.Values:
     """The nDCG@10 of each newcomer who has a hit, after answering their cards."""
     stars = np.take_along_axis(known, cards, axis=1)
     members, turns = np.nonzero(stars)
@@ -60,7 +63,9 @@ def list_quality(model, known, cards, left_out, hits):
     return metrics.ndcg(np.take_along_axis(hits, lists, axis=1)[scored], hits.sum(axis=1)[scored])
 
 
-def simulate(model, panel, popular, ratings, rng):
+def simulate(
+    model: Model, panel: Panel, popular: Ints, ratings: Floats, rng: np.random.Generator
+) -> Iterator[tuple[str, list[np.ndarray]]]:
     """For each protocol: the picker's nDCG, the popular films', and how many cards were seen."""
     hidden = rng.random(ratings.shape) < HELD_OUT_SHARE
     for protocol, known in [("held out", ratings * ~hidden), ("whole history", ratings)]:
@@ -75,7 +80,7 @@ def simulate(model, panel, popular, ratings, rng):
         yield protocol, quality + seen
 
 
-def compare(folder, seed):
+def compare(folder: Path, seed: int) -> None:
     data = movielens.load(folder)
     method = model_class(DEFAULT_MODEL)
     rng = np.random.default_rng(seed)
@@ -102,7 +107,7 @@ def compare(folder, seed):
         )
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--seed", type=int, default=100)
