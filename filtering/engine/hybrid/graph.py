@@ -8,16 +8,16 @@ import numpy as np
 from scipy import sparse
 
 from filtering.engine.arrays import unpack
-from filtering.engine.data import Content, Ints, TrainingData
+from filtering.engine.data import Content, Floats, Ints, TrainingData
 from filtering.engine.hybrid.algebra import floats, gram
-from filtering.engine.hybrid.content import Description, learn_vocabulary
+from filtering.engine.hybrid.content import COMMON, KINDS, Description, learn_vocabulary
 from filtering.engine.hybrid.head import REFERENCE, head_size
 from filtering.engine.hybrid.members import renumber
 from filtering.engine.hybrid.order import learn_order
 from filtering.engine.hybrid.stars import learn_star_axes
 from filtering.engine.hybrid.taste import head_ratings, learn_kin, learn_taste, learn_verdicts
 from filtering.engine.hybrid.threads import in_parallel
-from filtering.engine.hybrid.traits import learn_biases, learn_traits
+from filtering.engine.hybrid.traits import FEATURES, learn_biases, learn_traits
 from filtering.engine.model import Arrays
 
 
@@ -65,6 +65,13 @@ class Graph:
         self.traits = self.arrays["traits"]
         self.head = self.arrays["taste"].shape[1]
         self.reference = min(REFERENCE, self.head)
+
+    @cached_property
+    def genres(self) -> Floats:
+        """films × common features: 1 where the film has the feature, and it is a genre."""
+        kinds = self.arrays["feature_kinds"][self.arrays["common"]]
+        is_genre = np.pad(kinds == KINDS.index("genre"), (0, COMMON - len(kinds)))
+        return floats((self.traits[:, FEATURES] > 0) & is_genre)
 
     @cached_property
     def rare(self) -> sparse.csr_array:

@@ -25,6 +25,11 @@ QUIET = 0.001  # a taste signal fainter than this is not scaled up to full stren
 WALK_FLOOR = 0.04
 ORDER_FLOOR = 0.003
 FAINT = 0.04  # a faded rating is not followed below this weight
+# A genre is spurned once this many of a member's films in it, and this share, got so few stars.
+FEWEST_HATED = 3
+SPURNED_SHARES = (0.4, 0.7)  # from not at all to in full
+HATE = 1.0
+SPURNED_WEIGHT = 4.0  # enough to sink even the genre's best-loved films
 
 
 class Signals:
@@ -207,7 +212,15 @@ class Signals:
         """The share of each member's films with each common feature that they disliked."""
         disliked = self.members.disliked
         against = (disliked.matrix(_dislike(disliked.stars)) @ self.graph.traits)[:, t.FEATURES]
-        return against / (against + liked + 2)
+        return against / (against + liked + 2) + SPURNED_WEIGHT * self._spurned()
+
+    def _spurned(self) -> Floats:
+        """From 0 to 1: how surely each member has turned against a whole genre."""
+        rated, disliked = self.members.rated, self.members.disliked
+        hated = disliked.matrix(disliked.stars <= HATE) @ self.graph.genres
+        seen = rated.matrix(np.ones_like(rated.stars)) @ self.graph.genres
+        shares = hated / np.maximum(seen, 1)
+        return floats(np.interp(shares, SPURNED_SHARES, [0, 1]) * (hated >= FEWEST_HATED))
 
     @cached_property
     def _muted(self) -> Mask:

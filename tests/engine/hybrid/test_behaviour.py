@@ -54,6 +54,18 @@ def test_disliking_three_horror_films_gives_less_horror(length, dated, stars):
     assert places[1] > places[0]
 
 
+def test_one_star_for_three_of_a_genre_takes_even_its_hits_off_the_list():
+    liked = dict.fromkeys([1, 2, 3], 5)
+
+    def horrors(rated):
+        return (GENRE_OF[model().top(member(rated), 100).films[0]] == HORROR).sum()
+
+    assert horrors(liked) >= 3
+    assert horrors(liked | dict.fromkeys(HORRORS[20:23], 1)) == 0
+    # A fan who hated only a few goes on getting the genre.
+    assert horrors(dict.fromkeys(HORRORS[:12], 5) | dict.fromkeys(HORRORS[20:23], 1)) >= 10
+
+
 def test_liking_three_horror_films_gives_horror():
     (films,) = model().top(member(dict.fromkeys(HORRORS[:3], 5)), 10).films
     assert (GENRE_OF[films] == HORROR).mean() >= 0.8
