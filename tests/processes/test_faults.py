@@ -130,7 +130,10 @@ def test_redis_flushed_with_tasks_waiting(community, serve, redis):
         wait_for(lambda: redis.ask("INFO")["blocked_clients"] <= 1, "their last polls to end")
         run = community.retrain()
         community.bob.rate_and_comment()
-        wait_for(lambda: redis.ask("LLEN", "training"), "a task to lose")
+        with Celery(broker=redis.url, set_as_current=False) as sender:
+            # The site sends nothing for a moment after an outage, such as the last test's.
+            while not redis.ask("LLEN", "training"):
+                sender.send_task("filtering.tasks.train", [run], queue="training")
         redis.ask("FLUSHALL")
         community.assert_served()
     finally:
