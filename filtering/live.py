@@ -20,7 +20,7 @@ from filtering.loading import Site, load_content, load_histories
 from filtering.models import TrainingRun
 from filtering.serving import ServingRun, serving
 from movierec.movies.models import Movie
-from movierec.sql import fetch
+from movierec.movies.queries import catalogue_version
 
 logger = logging.getLogger(__name__)
 
@@ -99,10 +99,6 @@ def arrays_to_store(model: Model, site: Site) -> Arrays:
         "feature_ids": site.features.ids,
         "rater_ids": site.raters.ids,
     }
-
-
-def catalogue_version() -> object:
-    return fetch(f"SELECT max(changed_at) FROM {Movie._meta.db_table}")[0][0]
 
 
 def live_model() -> LiveModel | None:

@@ -9,13 +9,14 @@ from django.contrib.auth.models import AnonymousUser
 
 from filtering.filters import NO_FILTERS, Filters
 from filtering.lists import LIST_LENGTH, film_ids, store_lists
-from filtering.live import catalogue_version, model_of
+from filtering.live import model_of
 from filtering.models import StoredList
 from filtering.popular import eligible, popular_ids
 from filtering.serving import ServingRun, serving
 from filtering.signals import recommendations_shown
 from filtering.taste import Estimate, Reason, Taste
 from movierec.movies.models import Movie
+from movierec.movies.queries import catalogue_version
 from movierec.ratings.queries import watchlist_ids
 from movierec.sql import fetch
 from movierec.users.models import User

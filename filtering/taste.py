@@ -13,11 +13,11 @@ from filtering import pairs
 from filtering.engine import variety
 from filtering.engine.data import ABSENT, Histories, Index
 from filtering.filters import NO_FILTERS, Filters
-from filtering.live import LiveModel, catalogue_version, model_of
+from filtering.live import LiveModel, model_of
 from filtering.ranking import Ranked, barred_films, rank
 from filtering.serving import serving
 from movierec.movies.models import Movie
-from movierec.movies.queries import shown_features
+from movierec.movies.queries import catalogue_version, shown_features
 from movierec.ratings.queries import watchlist_ids
 from movierec.users.models import User
 

@@ -19,13 +19,14 @@ from django.utils.translation import gettext_lazy as _
 from filtering import pairs
 from filtering.engine.data import Histories, Index
 from filtering.filters import NO_FILTERS, Filters
-from filtering.live import LiveModel, catalogue_version, live_model, model_of
+from filtering.live import LiveModel, live_model, model_of
 from filtering.popular import MOST_RATED, popular_ids
 from filtering.ranking import rank
 from filtering.serving import serving
 from filtering.taste import films_passing
 from movierec.clubs.models import Membership
 from movierec.movies.models import Movie
+from movierec.movies.queries import catalogue_version
 from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
 
 MOST_PICKS = 60

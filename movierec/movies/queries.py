@@ -4,7 +4,6 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
@@ -12,7 +11,6 @@ from django.db.models import (
     Case,
     ForeignKey,
     ManyToOneRel,
-    Max,
     Model,
     OrderBy,
     OuterRef,
@@ -38,6 +36,7 @@ from movierec.movies.models import (
     year_or,
 )
 from movierec.movies.titles import YEARS, title_key
+from movierec.sql import fetch
 
 K = TypeVar("K")
 
@@ -126,8 +125,7 @@ class Catalogue:
 
     @cached_property
     def size(self) -> int:
-        changed = Movie.objects.aggregate(latest=Max("changed_at"))["latest"]
-        return _count(self.selection, changed, int(time.monotonic() / 60))
+        return _count(self.selection, catalogue_version(), int(time.monotonic() / 60))
 
     def __len__(self) -> int:
         return self.size
@@ -140,8 +138,13 @@ class Catalogue:
         return list(movies.order_by(*ORDERS[self.sort])[part])
 
 
+def catalogue_version() -> object:
+    """Differs once a film has been added or changed, for what is remembered until then."""
+    return fetch(f"SELECT max(changed_at) FROM {Movie._meta.db_table}")[0][0]
+
+
 @lru_cache(maxsize=512)
-def _count(selection: Selection, changed: datetime | None, minute: int) -> int:
+def _count(selection: Selection, version: object, minute: int) -> int:
     """Counting takes longer than the rest of a page, so a count lasts until a film changes. A
     deleted film leaves no date behind, hence the minute."""
     return selection.narrow(Movie.objects.listed()).count()

@@ -13,8 +13,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from movierec.comments import queries, services
 from movierec.comments.models import Comment, Reason
-from movierec.movies.models import Movie
 from movierec.pages.access import MemberRequest, Request, member_required
+from movierec.pages.movies import visible_film
 from movierec.pages.refusals import refusal_in_form
 from movierec.pages.toasts import confirm
 
@@ -49,7 +49,7 @@ def visible(request: Request, pk: int) -> Comment:
 
 @require_safe
 def film_comments(request: Request, pk: int) -> HttpResponse:
-    movie = get_object_or_404(Movie.objects.visible_to(request.user), pk=pk)
+    movie = visible_film(request, pk)
     heads = queries.threads_on(movie, request.user)
     page = Paginator(heads, THREADS_A_PAGE).get_page(request.GET.get("page"))
     threads = queries.with_last_replies(list(page), request.user, LAST_REPLIES)
@@ -71,7 +71,7 @@ def thread(request: Request, pk: int) -> HttpResponse:
 @member_required
 @require_http_methods(["GET", "POST"])
 def write(request: MemberRequest, pk: int) -> HttpResponse:
-    movie = get_object_or_404(Movie.objects.visible_to(request.user), pk=pk)
+    movie = visible_film(request, pk)
     form = NewCommentForm(request.POST or None)
     if form.is_valid():
         with refusal_in_form(form):

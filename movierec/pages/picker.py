@@ -4,7 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -12,9 +12,9 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from movierec.discovery import picker
-from movierec.movies.models import Movie
 from movierec.movies.search import search
 from movierec.pages.access import MemberRequest, member_required
+from movierec.pages.movies import visible_film
 
 VERDICTS = {
     1: gettext_lazy("Awful"),
@@ -36,7 +36,7 @@ def show(request: MemberRequest, pk: int | None = None) -> HttpResponse:
     """The next card, or with `pk` a film that they searched for."""
     this_round = picker.current_round(request.user)
     if pk is not None:
-        this_round = this_round._replace(card=_film(request, pk))
+        this_round = this_round._replace(card=visible_film(request, pk))
     return _page(request, this_round)
 
 
@@ -56,7 +56,9 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
     form = AnswerForm(request.POST)
     if not form.is_valid():
         raise BadRequest
-    picker.answer(user=request.user, movie=_film(request, pk), stars=form.cleaned_data["stars"])
+    picker.answer(
+        user=request.user, movie=visible_film(request, pk), stars=form.cleaned_data["stars"]
+    )
     this_round = picker.current_round(request.user)
     if not this_round.card:
         return _finish(request)
@@ -66,7 +68,7 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
 @require_POST
 @member_required
 def undo(request: MemberRequest, pk: int) -> HttpResponse:
-    picker.take_back(user=request.user, movie=_film(request, pk))
+    picker.take_back(user=request.user, movie=visible_film(request, pk))
     return redirect("picker_card", pk)
 
 
@@ -82,10 +84,6 @@ def _finish(request: MemberRequest) -> HttpResponse:
         messages.success(request, _("Here is your list. Every film that you rate makes it better."))
     url = reverse("for_you")
     return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
-
-
-def _film(request: MemberRequest, pk: int) -> Movie:
-    return get_object_or_404(Movie.objects.visible_to(request.user), pk=pk)
 
 
 def _page(request: MemberRequest, this_round: picker.Round, **more: object) -> HttpResponse:
