@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 import peers
 
-from filtering.engine.data import TrainingData
+from filtering.engine.baselines.tfidf import Tfidf
+from filtering.engine.core.data import TrainingData
 from filtering.engine.hybrid import Hybrid
-from filtering.engine.tfidf import Tfidf
 from filtering.evaluation import metrics, movielens, protocols, splits
 
 MEMBER_SHARE = 0.85

@@ -12,12 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
+from filtering.engine.core.model import best
 from filtering.engine.hybrid import mix, tuning
 from filtering.engine.hybrid.algebra import floats
 from filtering.engine.hybrid.graph import Graph, learn_graph
 from filtering.engine.hybrid.ranker import Examples, fit_weights
 from filtering.engine.hybrid.scoring import Scorer
-from filtering.engine.model import best
 from filtering.evaluation import movielens, splits
 
 DEVELOPMENT_SEED = 0

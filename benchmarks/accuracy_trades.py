@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from filtering.engine.core.variety import POOL, venture
 from filtering.engine.hybrid import Hybrid
 from filtering.engine.hybrid.graph import learn_graph
 from filtering.engine.hybrid.mix import final_mix
-from filtering.engine.variety import POOL, venture
 from filtering.evaluation import movielens, protocols, splits
 
 SEED = 101

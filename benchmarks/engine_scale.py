@@ -14,7 +14,7 @@ from pathlib import Path
 
 from speed import TOP, seconds, time_calls
 
-from filtering.engine.data import TrainingData
+from filtering.engine.core.data import TrainingData
 from filtering.engine.hybrid import Hybrid
 from filtering.evaluation import movielens
 

@@ -13,10 +13,10 @@ import surprise
 from sklearn.tree import DecisionTreeRegressor
 from threadpoolctl import threadpool_limits
 
-from filtering.engine.boosting import ROUNDS
-from filtering.engine.knn import NEIGHBOURS
-from filtering.engine.links import edges, signs
+from filtering.engine.baselines.knn import NEIGHBOURS
+from filtering.engine.core.links import edges, signs
 from filtering.engine.registry import MODELS, model_class
+from filtering.engine.thesis.boosting import ROUNDS
 from filtering.evaluation import movielens, protocols, splits
 from filtering.evaluation.ordering import judge_ordering
 from filtering.evaluation.splits import Split

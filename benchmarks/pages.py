@@ -59,7 +59,7 @@ def prepare(data: Path, rater: str) -> tuple[User, list[str]]:
     from django.core.management import call_command
     from django.db.models import Count
 
-    from filtering.training import train_now
+    from filtering.training.pipeline import train_now
     from movierec.movies.models import Movie
     from movierec.users.models import User
     from tests.tour import furnish, page_urls

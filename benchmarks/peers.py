@@ -12,7 +12,7 @@ from irspack.utils.id_mapping import retrieve_recommend_from_score
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from filtering.engine.data import ABSENT, Histories
+from filtering.engine.core.data import ABSENT, Histories
 from filtering.engine.hybrid.threads import thread_count
 
 Grid = dict[str, list[Any]]

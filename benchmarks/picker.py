@@ -22,8 +22,8 @@ from pathlib import Path
 
 import numpy as np
 
-from filtering.engine.data import ABSENT, Floats, Histories, Ints, Mask
-from filtering.engine.model import Model, best
+from filtering.engine.core.data import ABSENT, Floats, Histories, Ints, Mask
+from filtering.engine.core.model import Model, best
 from filtering.engine.registry import DEFAULT_MODEL, model_class
 from filtering.evaluation import metrics, movielens
 from filtering.evaluation.splits import HELD_OUT_SHARE

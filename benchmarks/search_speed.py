@@ -65,7 +65,7 @@ def make_queries() -> dict[str, list[tuple[str, str]]]:
 def grow() -> None:
     from django.db import connection
 
-    from movierec.movies import bulk
+    from movierec.core import bulk
     from movierec.movies.facts import Facts
     from movierec.movies.models import Movie
     from movierec.movies.queries import people
@@ -94,7 +94,7 @@ def grow() -> None:
         for like in draw.choices(real, k=FILMS - len(real))
     ]
     counts = [(draw.randrange(3), pk) for pk in add_movies(films=films)]
-    with bulk.turn():
+    with bulk.batch_transaction():
         bulk.update(Movie, ["rating_count"], counts)
     if connection.vendor == "postgresql":
         connection.cursor().execute("VACUUM ANALYZE")

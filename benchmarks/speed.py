@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from filtering.engine.data import Content, TrainingData
+from filtering.engine.core.data import Content, TrainingData
 from filtering.engine.hybrid import Hybrid
 from filtering.evaluation import movielens
 

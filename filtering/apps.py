@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 
+from movierec.core.jobs.broker import enqueue
 from movierec.datasets.signals import dataset_changed
-from movierec.jobs.broker import enqueue
 from movierec.ratings.signals import taste_changed
 
 
@@ -11,7 +11,7 @@ def queue_refresh(user_id: int, **kwargs: object) -> None:
 
 def queue_training(**kwargs: object) -> None:
     from filtering.models import Trigger
-    from filtering.runs import request_training
+    from filtering.training.runs import request_training
 
     request_training(trigger=Trigger.ADMIN)
 

@@ -5,7 +5,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from filtering.engine.registry import DEFAULT_MODEL
-from movierec.jobs.models import UNFINISHED, Job
+from movierec.core.jobs.models import UNFINISHED, Job
 
 
 class Trigger(models.TextChoices):

@@ -1,18 +1,18 @@
 """Celery tasks. Each imports its work when it runs: NumPy must not be in use before a fork."""
 
 from filtering.models import TrainingRun, Trigger
-from filtering.runs import live_run, request_training, unfinished_run
-from filtering.schedule import training_due
+from filtering.training.runs import live_run, request_training, unfinished_run
+from filtering.training.schedule import training_due
 from movierec.celery import app
-from movierec.jobs.broker import enqueue
-from movierec.jobs.services import perform
+from movierec.core.jobs.broker import enqueue
+from movierec.core.jobs.services import perform
 
 CHUNKS_A_SWEEP = 20
 
 
 @app.task
 def train(run_id: int) -> None:
-    from filtering import training
+    from filtering.training import pipeline as training
 
     perform(TrainingRun, run_id, training.train)
 
@@ -20,7 +20,7 @@ def train(run_id: int) -> None:
 @app.task
 def measure(run_id: int) -> None:
     """Find the accuracy of a run that a command made."""
-    from filtering import loading, quality
+    from filtering.training import loading, quality
 
     row = TrainingRun.objects.filter(pk=run_id)
     if row.filter(ndcg_by_rater__isnull=True).update(ndcg_by_rater={}):
@@ -29,14 +29,14 @@ def measure(run_id: int) -> None:
 
 @app.task
 def refresh_member(user_id: int) -> None:
-    from filtering.recommendations import prepare_first_page
+    from filtering.serving.recommendations import prepare_first_page
 
     prepare_first_page(user_id)
 
 
 @app.task
 def refresh_chunk(first: int, last: int) -> None:
-    from filtering import lists
+    from filtering.serving import lists
 
     lists.refresh_lists(first=first, last=last)
 
@@ -44,9 +44,9 @@ def refresh_chunk(first: int, last: int) -> None:
 @app.task
 def sweep() -> None:
     """Pick up whatever is due: training, measuring, and lists whose message was lost."""
-    from filtering import lists
-    from filtering.live import live_model
-    from filtering.status import count_lists
+    from filtering.serving import lists
+    from filtering.serving.live import live_model
+    from filtering.serving.status import count_lists
 
     serves = live_model() is not None  # Loading it also notices a damaged file.
     if (live := live_run()) and live.ndcg_by_rater is None and not unfinished_run():

@@ -7,7 +7,7 @@ from kombu.transport import TRANSPORT_ALIASES
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "movierec.settings")
 
-TRANSPORT_ALIASES["embedded"] = "movierec.jobs.embedded:Transport"
+TRANSPORT_ALIASES["embedded"] = "movierec.core.jobs.embedded:Transport"
 
 app = Celery("movierec")
 app.config_from_object("django.conf:settings", namespace="CELERY")

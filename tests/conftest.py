@@ -7,9 +7,9 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
-from filtering.training import train_now
+from filtering.training.pipeline import train_now
 from movierec.celery import app
-from movierec.jobs.broker import QUEUES
+from movierec.core.jobs.broker import QUEUES
 from movierec.users.tokens import create_token
 from tests.factories import make_member, make_site
 

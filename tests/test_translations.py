@@ -19,8 +19,8 @@ from django.utils.formats import date_format
 from filtering.engine.registry import MODELS
 from movierec.clubs.models import Club
 from movierec.comments.models import Comment
+from movierec.core.jobs.broker import QUEUES
 from movierec.imports.models import ImportRow
-from movierec.jobs.broker import QUEUES
 from movierec.movies.models import Feature, Movie
 from tests.tour import furnish, is_page, page_urls
 

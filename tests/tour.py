@@ -6,14 +6,14 @@ import re
 
 from django.urls import reverse
 
-from filtering.training import train_now
+from filtering.training.pipeline import train_now
 from movierec.clubs import services as clubs
 from movierec.comments import services as comments
 from movierec.comments.models import Reason
+from movierec.core.jobs.services import perform
 from movierec.discovery.models import Collection
 from movierec.experiments import offline
 from movierec.imports.services import import_now
-from movierec.jobs.services import perform
 from movierec.movies.models import Feature
 from movierec.pages.urls import urlpatterns
 from movierec.ratings import services as ratings

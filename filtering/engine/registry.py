@@ -6,25 +6,25 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from filtering.engine.model import Model
+    from filtering.engine.core.model import Model
 
 DEFAULT_MODEL = "hybrid"
 
 MODELS = {
     "hybrid": "filtering.engine.hybrid:Hybrid",
-    "graph": "filtering.engine.graph:Graph",
-    "graph-collaborative": "filtering.engine.graph:CollaborativeGraph",
-    "graph-content": "filtering.engine.graph:ContentGraph",
-    "graph-simple": "filtering.engine.graph:SimpleGraph",
-    "popular": "filtering.engine.popular:Popular",
-    "user-knn": "filtering.engine.knn:UserKnn",
-    "user-knn-cosine": "filtering.engine.knn:CosineUserKnn",
-    "item-knn": "filtering.engine.knn:ItemKnn",
-    "item-knn-cosine": "filtering.engine.knn:CosineItemKnn",
-    "tfidf": "filtering.engine.tfidf:Tfidf",
-    "gentleboost": "filtering.engine.gentleboost:GentleBoost",
-    "mcboost": "filtering.engine.mcboost:McBoost",
-    "rbm-tfidf": "filtering.engine.fusion:RbmTfidf",
+    "graph": "filtering.engine.thesis.graph:Graph",
+    "graph-collaborative": "filtering.engine.thesis.graph:CollaborativeGraph",
+    "graph-content": "filtering.engine.thesis.graph:ContentGraph",
+    "graph-simple": "filtering.engine.thesis.graph:SimpleGraph",
+    "popular": "filtering.engine.baselines.popular:Popular",
+    "user-knn": "filtering.engine.baselines.knn:UserKnn",
+    "user-knn-cosine": "filtering.engine.baselines.knn:CosineUserKnn",
+    "item-knn": "filtering.engine.baselines.knn:ItemKnn",
+    "item-knn-cosine": "filtering.engine.baselines.knn:CosineItemKnn",
+    "tfidf": "filtering.engine.baselines.tfidf:Tfidf",
+    "gentleboost": "filtering.engine.thesis.gentleboost:GentleBoost",
+    "mcboost": "filtering.engine.thesis.mcboost:McBoost",
+    "rbm-tfidf": "filtering.engine.thesis.fusion:RbmTfidf",
 }
 
 

@@ -8,11 +8,11 @@ from functools import partial
 
 import numpy as np
 
-from filtering.engine.data import TrainingData
-from filtering.engine.fusion import RbmAlone
-from filtering.engine.memory import NotEnoughMemory, check_memory
-from filtering.engine.model import Model
+from filtering.engine.core.data import TrainingData
+from filtering.engine.core.memory import NotEnoughMemory, check_memory
+from filtering.engine.core.model import Model
 from filtering.engine.registry import model_class
+from filtering.engine.thesis.fusion import RbmAlone
 from filtering.evaluation import protocols, splits
 from filtering.evaluation.figures import Figure, Report
 from filtering.evaluation.ordering import judge_ordering

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse, special
 
-from filtering.engine.data import ABSENT, Histories, Index, Ints, Mask
+from filtering.engine.core.data import ABSENT, Histories, Index, Ints, Mask
 
 HIT_STARS = 4
 CONFIDENCE = 0.95

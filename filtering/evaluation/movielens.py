@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.data import Content, Histories, Index, TrainingData
+from filtering.engine.core.data import Content, Histories, Index, TrainingData
 from movierec.datasets.metadata_files import read_metadata
 from movierec.datasets.movielens import open_release, read_films
 from movierec.datasets.rating_files import RATING, Ratings, read_ratings

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from filtering.engine.arrays import blocks
-from filtering.engine.links import LIKE_ABOVE
-from filtering.engine.model import Model
+from filtering.engine.core.arrays import blocks
+from filtering.engine.core.links import LIKE_ABOVE
+from filtering.engine.core.model import Model
 from filtering.evaluation.metrics import Values, estimate
 from filtering.evaluation.protocols import Result
 from filtering.evaluation.splits import Split

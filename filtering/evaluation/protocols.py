@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from filtering.engine.data import Ints
-from filtering.engine.model import Model
+from filtering.engine.core.data import Ints
+from filtering.engine.core.model import Model
 from filtering.evaluation import metrics
 from filtering.evaluation.metrics import Estimate, Values
 from filtering.evaluation.splits import Split

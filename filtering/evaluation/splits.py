@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from filtering.engine.data import UNKNOWN_TIME, Histories, Mask, TrainingData
+from filtering.engine.core.data import UNKNOWN_TIME, Histories, Mask, TrainingData
 
 HELD_OUT_SHARE = 0.25
 NEWCOMER_SHARE = 0.3

@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from filtering import runs
+from filtering.training import runs
 from movierec.api.serializers import validated
 from movierec.api.training import TrainingRunSerializer
 from movierec.experiments import abtests

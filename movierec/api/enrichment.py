@@ -13,9 +13,9 @@ from rest_framework.response import Response
 
 from movierec.api.curation import AdminView, FactsSerializer
 from movierec.api.serializers import JobSerializer, MovieSerializer, validated
+from movierec.core.jobs import services as jobs
 from movierec.enrichment import queries, services
 from movierec.enrichment.models import LONGEST_CREDENTIAL, EnrichmentJob, Service
-from movierec.jobs import services as jobs
 
 
 class ServiceSerializer(serializers.Serializer[Service]):

@@ -18,11 +18,11 @@ from rest_framework.views import APIView
 from filtering.engine.registry import MODELS
 from filtering.evaluation.figures import Report
 from movierec.api.serializers import JobSerializer, validated
+from movierec.core.jobs import services as jobs
 from movierec.experiments import offline
 from movierec.experiments.downloads import csv_download
 from movierec.experiments.kinds import DEFAULT_MAX_RATERS, MOST_RATERS, Kind
 from movierec.experiments.models import Experiment
-from movierec.jobs import services as jobs
 
 
 class ExperimentPlanSerializer(serializers.Serializer[Any]):

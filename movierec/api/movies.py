@@ -12,8 +12,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from filtering.similar import similar_movies
-from filtering.taste import Taste
+from filtering.serving.similar import similar_movies
+from filtering.serving.taste import Taste
 from movierec.api.paging import Paging
 from movierec.api.ratings import visible_movie
 from movierec.api.serializers import MovieSerializer, validated

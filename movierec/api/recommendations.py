@@ -10,9 +10,9 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from filtering.filters import FiltersSerializer
-from filtering.recommendations import explained, pick
-from filtering.taste import Estimate, Reason
+from filtering.serving.filters import FiltersSerializer
+from filtering.serving.recommendations import explained, pick
+from filtering.serving.taste import Estimate, Reason
 from movierec.api.authentication import member
 from movierec.api.paging import Paging
 from movierec.api.serializers import MovieSerializer, listed_movies, validated

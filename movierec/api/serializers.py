@@ -6,9 +6,9 @@ from typing import Any
 
 from rest_framework import serializers
 
-from movierec.jobs.models import JobState
+from movierec.core.jobs.models import JobState
+from movierec.core.sql import fetch, id_list
 from movierec.movies.models import Movie
-from movierec.sql import fetch, id_list
 
 
 class MovieSerializer(serializers.Serializer[Movie]):

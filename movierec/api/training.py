@@ -13,12 +13,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from filtering import runs
 from filtering.engine.registry import MODELS
 from filtering.models import Role, TrainingRun, Trigger
-from filtering.status import Status, site_status
+from filtering.serving.status import Status, site_status
+from filtering.training import runs
 from movierec.api.serializers import JobSerializer, validated
-from movierec.jobs import services as jobs
+from movierec.core.jobs import services as jobs
 
 
 class TrainingRunSerializer(JobSerializer):

@@ -1,14 +1,50 @@
-"""Gathers the `urlpatterns` that each subject's module declares beside its views."""
+"""The REST API. Each module lists the URLs of its own views."""
 
-from importlib import import_module
-from pkgutil import iter_modules
-
-from movierec import api
+from movierec.api import (
+    abtests,
+    accounts,
+    club_nights,
+    clubs,
+    collections,
+    comments,
+    curation,
+    datasets,
+    enrichment,
+    experiments,
+    exports,
+    imports,
+    members,
+    movies,
+    picker,
+    ratings,
+    recommendations,
+    schema,
+    shelves,
+    taste,
+    training,
+)
 
 app_name = "api"
 urlpatterns = [
-    pattern
-    for module in iter_modules(api.__path__, "movierec.api.")
-    if module.name != __name__
-    for pattern in getattr(import_module(module.name), "urlpatterns", [])
+    *abtests.urlpatterns,
+    *accounts.urlpatterns,
+    *club_nights.urlpatterns,
+    *clubs.urlpatterns,
+    *collections.urlpatterns,
+    *comments.urlpatterns,
+    *curation.urlpatterns,
+    *datasets.urlpatterns,
+    *enrichment.urlpatterns,
+    *experiments.urlpatterns,
+    *exports.urlpatterns,
+    *imports.urlpatterns,
+    *members.urlpatterns,
+    *movies.urlpatterns,
+    *picker.urlpatterns,
+    *ratings.urlpatterns,
+    *recommendations.urlpatterns,
+    *schema.urlpatterns,
+    *shelves.urlpatterns,
+    *taste.urlpatterns,
+    *training.urlpatterns,
 ]

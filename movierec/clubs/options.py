@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from filtering.filters import FiltersSerializer
+from filtering.serving.filters import FiltersSerializer
 from movierec.clubs.picks import Strategy
 
 

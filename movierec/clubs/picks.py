@@ -16,14 +16,14 @@ from django.contrib.auth.models import AnonymousUser
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from filtering import pairs
-from filtering.engine.data import Histories, Index
-from filtering.filters import NO_FILTERS, Filters
-from filtering.live import LiveModel, live_model, model_of
-from filtering.popular import MOST_RATED, popular_ids
-from filtering.ranking import rank
-from filtering.serving import serving
-from filtering.taste import films_passing
+from filtering.engine.core.data import Histories, Index
+from filtering.serving import pairs
+from filtering.serving.assignment import serving
+from filtering.serving.filters import NO_FILTERS, Filters
+from filtering.serving.live import LiveModel, live_model, model_of
+from filtering.serving.popular import MOST_RATED, popular_ids
+from filtering.serving.ranking import rank
+from filtering.serving.taste import films_passing
 from movierec.clubs.models import Membership
 from movierec.movies.models import Movie
 from movierec.movies.queries import catalogue_version
@@ -159,7 +159,7 @@ def _common_ground(party: Party, filters: Filters) -> list[int]:
         return popular_ids(AnonymousUser(), filters, MOST_RATED)
     marks = Mark.objects.filter(user_id__in=party.user_ids, kind=MarkKind.WATCHLIST)
     wanted = filters.apply(Movie.objects.listed().filter(pk__in=marks.values("movie")))
-    return list(wanted.order_by("-esteem", "pk").values_list("pk", flat=True))
+    return list(wanted.order_by("-damped_mean", "pk").values_list("pk", flat=True))
 
 
 def _films(live: LiveModel, filters: Filters) -> np.ndarray:

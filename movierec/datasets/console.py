@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
+from movierec.core.files.errors import FileError
+from movierec.core.jobs.services import JobFailed
 from movierec.datasets.rows import Problems
-from movierec.files.errors import FileError
-from movierec.jobs.services import JobFailed
 
 
 @contextmanager

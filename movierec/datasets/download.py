@@ -9,8 +9,8 @@ import httpx
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from movierec.core.jobs.services import JobFailed, Progress
 from movierec.datasets import releases
-from movierec.jobs.services import JobFailed, Progress
 
 LARGEST = 2 * 2**30
 TIMEOUT = 60

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 
+from movierec.core import bulk
 from movierec.datasets.models import Dataset, DatasetFilm
-from movierec.movies import bulk, services
+from movierec.movies import services
 from movierec.movies.facts import Facts
 from movierec.movies.models import Movie, Title
 from movierec.movies.titles import title_key
@@ -30,7 +31,7 @@ def place_films(dataset: Dataset, films: Mapping[int, Facts], done: Callable[[fl
     to_add = [source_id for source_id in new if source_id not in joined]
     for count, batch in enumerate(bulk.batches(to_add, 4000)):
         done(count * 4000 / len(to_add))
-        with bulk.turn():
+        with bulk.batch_transaction():
             ids = services.add_movies(films=[films[source_id] for source_id in batch])
             rows = [(dataset.pk, *pair) for pair in zip(batch, ids, strict=True)]
             bulk.insert(DatasetFilm, ["dataset_id", "source_id", "movie_id"], rows)
@@ -41,7 +42,7 @@ def _join(dataset: Dataset, joined: Mapping[int, int], films: Mapping[int, Facts
     brought = set(DatasetFilm.objects.filter(brought=True).values_list("movie_id", flat=True))
     unlisted = set(Movie.objects.filter(listed=False).values_list("pk", flat=True))
     for batch in bulk.batches(list(joined.items())):
-        with bulk.turn():
+        with bulk.batch_transaction():
             rows = [(dataset.pk, source_id, pk, pk in brought) for source_id, pk in batch]
             bulk.insert(DatasetFilm, ["dataset_id", "source_id", "movie_id", "brought"], rows)
             services.confirm_movies(facts={pk: films[each] for each, pk in batch if pk in unlisted})

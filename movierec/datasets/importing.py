@@ -13,6 +13,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from movierec.core import bulk
+from movierec.core.files.text import tidy
+from movierec.core.jobs.services import Progress
 from movierec.datasets import identity
 from movierec.datasets.films import movie_ids, place_films
 from movierec.datasets.loading import Loaded, load_ratings
@@ -22,9 +25,6 @@ from movierec.datasets.raters import place_raters, user_ids
 from movierec.datasets.rating_files import read_ratings
 from movierec.datasets.rows import Problems
 from movierec.datasets.spool import Spool
-from movierec.files.text import tidy
-from movierec.jobs.services import Progress
-from movierec.movies import bulk
 from movierec.movies.facts import Facts
 from movierec.movies.models import Movie, MovieFeature, MovieWord, Title
 from movierec.ratings import tallies
@@ -163,7 +163,7 @@ def _settle(loaded: Loaded, before: Mapping[int, Tally]) -> None:
     to_count = set(loaded.movies)
     added = loaded.histograms or {}
     for batch in bulk.batches(sorted(added), 10_000):
-        with bulk.turn():
+        with bulk.batch_transaction():
             locked = tallies.lock_movies(batch)
             now = _tallies(pk__range=(batch[0], batch[-1]))
             sums = {}
@@ -177,5 +177,5 @@ def _settle(loaded: Loaded, before: Mapping[int, Tally]) -> None:
         to_count -= sums.keys()
     tallies.recount(to_count)
     for batch in bulk.batches(sorted(loaded.users), 10_000):
-        with bulk.turn():
+        with bulk.batch_transaction():
             User.objects.filter(pk__in=batch).update(taste_version=F("taste_version") + 1)

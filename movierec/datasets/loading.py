@@ -8,9 +8,9 @@ import numpy as np
 from django.db import IntegrityError, connection, transaction
 from numpy.typing import NDArray
 
+from movierec.core import bulk
 from movierec.datasets.rating_files import Ratings
 from movierec.datasets.spool import Spool
-from movierec.movies import bulk
 from movierec.ratings.models import Rating
 
 TABLE = Rating._meta.db_table
@@ -59,7 +59,7 @@ def load_ratings(
         done(seen / spool.size)
         seen += len(block)
         rows = _latest(to_user(block["rater"]), to_movie(block["film"]), block)
-        with bulk.turn():
+        with bulk.batch_transaction():
             all_new = all_new and _add(rows)
             written = len(rows) if all_new else _upsert(rows)
         if written:

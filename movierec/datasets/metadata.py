@@ -7,13 +7,13 @@ from pathlib import Path
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_noop
 
+from movierec.core import bulk
+from movierec.core.jobs.services import Progress
 from movierec.datasets.films import movie_ids
 from movierec.datasets.metadata_files import Entry, read_metadata
 from movierec.datasets.models import Dataset
 from movierec.datasets.queries import dataset_named
 from movierec.datasets.rows import Problems
-from movierec.jobs.services import Progress
-from movierec.movies import bulk
 from movierec.movies.facts import Facts
 from movierec.movies.models import Movie
 from movierec.movies.services import correct_movies

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from movierec.core.files.errors import BadValue, FileError
+from movierec.core.files.tables import BLANKS, Row, find_table
 from movierec.datasets.rows import Problems, imdb_id, read_rows, source_id
-from movierec.files.errors import BadValue, FileError
-from movierec.files.tables import BLANKS, Row, find_table
 from movierec.movies.facts import RUNTIMES, Facts
 from movierec.movies.titles import YEARS
 

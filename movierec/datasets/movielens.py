@@ -6,10 +6,10 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
+from movierec.core.files.archives import Entry, folder_entries, is_zip, open_zip
+from movierec.core.files.errors import BadValue, FileError
+from movierec.core.files.tables import Row, Table, bare_table
 from movierec.datasets.rows import Problems, imdb_id, read_rows, source_id, table_with
-from movierec.files.archives import Entry, folder_entries, is_zip, open_zip
-from movierec.files.errors import BadValue, FileError
-from movierec.files.tables import Row, Table, bare_table
 from movierec.movies.facts import Facts
 from movierec.movies.titles import parse_title
 

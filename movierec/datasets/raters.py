@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db.models.functions import Upper
 
+from movierec.core import bulk
 from movierec.datasets.models import Dataset, DatasetRater
-from movierec.movies import bulk
 from movierec.users.models import User
 
 NO_PASSWORD = f"{UNUSABLE_PASSWORD_PREFIX}imported"
@@ -23,7 +23,7 @@ def place_raters(dataset: Dataset, source_ids: Sequence[int], *, as_members: boo
     placed = user_ids(dataset)
     count = 0
     for batch in bulk.batches([each for each in source_ids if each not in placed], 10_000):
-        with bulk.turn():
+        with bulk.batch_transaction():
             if as_members:
                 names, users = _member_names(dataset, batch)
             else:
@@ -43,7 +43,7 @@ def place_raters(dataset: Dataset, source_ids: Sequence[int], *, as_members: boo
 def _make_members(dataset: Dataset) -> None:
     raters = dataset.raters.filter(user__is_member=False).values_list("source_id", "user_id")
     for batch in bulk.batches(list(raters)):
-        with bulk.turn():
+        with bulk.batch_transaction():
             names, _ = _member_names(dataset, [each for each, _ in batch], take_over=False)
             bulk.update(User, ["username", "is_member"], [(names[s], True, pk) for s, pk in batch])
 

@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from movierec.core.files.errors import BadValue
+from movierec.core.files.tables import Row, Table
 from movierec.datasets.rows import LARGEST_ID, Problems, read_rows, source_id
-from movierec.files.errors import BadValue
-from movierec.files.tables import Row, Table
 
 BLOCK = 2**20  # characters, or about 45,000 ratings
 LATEST = 2**32  # The year 2106. A larger number is not a time in seconds.

@@ -2,9 +2,10 @@
 
 from django.utils.translation import gettext_noop
 
+from movierec.core import bulk
+from movierec.core.jobs.services import Progress
 from movierec.datasets.models import Dataset
-from movierec.jobs.services import Progress
-from movierec.movies import bulk, services
+from movierec.movies import services
 from movierec.ratings import tallies
 from movierec.ratings.models import Rating
 from movierec.users.models import User
@@ -21,7 +22,7 @@ def remove_dataset(*, dataset: Dataset, progress: Progress, keep_films: bool = F
     raters = sorted(dataset.raters.filter(user__is_member=False).values_list("user_id", flat=True))
     for count, batch in enumerate(bulk.batches(raters, RATERS_A_TURN)):
         progress(gettext_noop("Removing the ratings"), 0.6 * count * RATERS_A_TURN / len(raters))
-        with bulk.turn():
+        with bulk.batch_transaction():
             Rating.objects.filter(user_id__in=batch).delete()
             User.objects.filter(pk__in=batch).delete()
     progress(gettext_noop("Counting"), 0.6)
@@ -30,7 +31,7 @@ def remove_dataset(*, dataset: Dataset, progress: Progress, keep_films: bool = F
         films = sorted(set(dataset.films.filter(brought=True).values_list("movie_id", flat=True)))
         for count, batch in enumerate(bulk.batches(films, 1000)):
             progress(gettext_noop("Removing the films"), 0.7 + 0.3 * count * 1000 / len(films))
-            with bulk.turn():
+            with bulk.batch_transaction():
                 dataset.films.filter(movie_id__in=batch).delete()
                 services.delete_unused_movies(movie_ids=batch)
     dataset.delete()

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import IO
 
-from movierec.files.errors import BadValue, FileError
-from movierec.files.tables import Row, Table, column_name, find_table
+from movierec.core.files.errors import BadValue, FileError
+from movierec.core.files.tables import Row, Table, column_name, find_table
 
 LARGEST_ID = 10**15  # Whole numbers up to here are exact as floats.
 PROBLEMS_KEPT = 100

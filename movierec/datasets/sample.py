@@ -6,8 +6,8 @@ from importlib.util import find_spec
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from movierec.core.jobs.services import JobFailed, Progress
 from movierec.datasets.models import SAMPLE, Dataset
-from movierec.jobs.services import JobFailed, Progress
 
 
 def sample_available() -> bool:

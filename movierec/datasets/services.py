@@ -4,15 +4,15 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
+from movierec.core.files.errors import FileError
+from movierec.core.jobs import services as jobs
+from movierec.core.jobs.services import JobFailed, Progress
 from movierec.datasets.models import SAMPLE, Dataset, DatasetJob
 from movierec.datasets.releases import RELEASES
 from movierec.datasets.removing import remove_dataset
 from movierec.datasets.rows import Problems
 from movierec.datasets.sample import import_sample
 from movierec.datasets.signals import dataset_changed
-from movierec.files.errors import FileError
-from movierec.jobs import services as jobs
-from movierec.jobs.services import JobFailed, Progress
 
 
 def request_load(*, name: str) -> DatasetJob:

@@ -1,7 +1,7 @@
 from movierec.celery import app
+from movierec.core.jobs.services import perform
 from movierec.datasets import services
 from movierec.datasets.models import DatasetJob
-from movierec.jobs.services import perform
 
 
 @app.task

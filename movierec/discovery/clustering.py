@@ -7,8 +7,8 @@ from scipy import sparse, special
 from scipy.cluster import hierarchy
 from scipy.sparse.linalg import svds
 
-from filtering.engine.data import Floats, Histories, Ints, Mask
-from filtering.engine.links import edges
+from filtering.engine.core.data import Floats, Histories, Ints, Mask
+from filtering.engine.core.links import edges
 
 MOST_FILMS = 3000  # Ward's method holds the distance between every two
 FEWEST_LIKES = 5  # fewer say little about a film, and too much about who gave them

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, F, Q, QuerySet
 
-from filtering.engine.links import LIKE_ABOVE
+from filtering.engine.core.links import LIKE_ABOVE
 from movierec.discovery.memos import remembered
 from movierec.discovery.models import Collection
 from movierec.movies.models import Movie

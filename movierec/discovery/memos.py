@@ -7,8 +7,8 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 
-from filtering.serving import serving
-from filtering.taste import Taste
+from filtering.serving.assignment import serving
+from filtering.serving.taste import Taste
 from movierec.discovery.models import Memo
 from movierec.users.models import User
 

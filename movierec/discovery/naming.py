@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from filtering.engine.data import Ints, Mask
+from filtering.engine.core.data import Ints, Mask
 from movierec.discovery.wording import BLENDS, Name
 
 # How much of a cluster a feature must cover before a name may promise it.

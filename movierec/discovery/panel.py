@@ -15,8 +15,8 @@ from io import BytesIO
 import numpy as np
 from numpy.typing import NDArray
 
-from filtering.engine.data import ABSENT, Floats, Histories, Index, Ints
-from filtering.engine.links import LIKE_ABOVE, edges
+from filtering.engine.core.data import ABSENT, Floats, Histories, Index, Ints
+from filtering.engine.core.links import LIKE_ABOVE, edges
 from movierec.discovery.clustering import evened, principal_rows
 
 WELL_KNOWN = 200

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Max, QuerySet
 
-from filtering.popular import eligible
+from filtering.serving.popular import eligible
 from movierec.discovery.models import Answer, Survey
 from movierec.discovery.panel import Panel
 from movierec.movies.models import Movie

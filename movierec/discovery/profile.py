@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.db.models import QuerySet
 
-from filtering.engine.links import edges, feature_links
-from filtering.taste import Taste
+from filtering.engine.core.links import edges, feature_links
+from filtering.serving.taste import Taste
 from movierec.discovery.memos import remembered
 from movierec.movies.models import Feature, FeatureKind, genre_label
 from movierec.movies.queries import shown_features

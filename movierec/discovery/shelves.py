@@ -10,13 +10,13 @@ from django.db.models import F, QuerySet, TextChoices
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from filtering.engine.data import Index
-from filtering.filters import NO_FILTERS
-from filtering.popular import eligible
-from filtering.ranking import rank
-from filtering.recommendations import Recommendation, explained, pick
-from filtering.similar import similar_ids
-from filtering.taste import Estimate, Taste
+from filtering.engine.core.data import Index
+from filtering.serving.filters import NO_FILTERS
+from filtering.serving.popular import eligible
+from filtering.serving.ranking import rank
+from filtering.serving.recommendations import Recommendation, explained, pick
+from filtering.serving.similar import similar_ids
+from filtering.serving.taste import Estimate, Taste
 from movierec.discovery.memos import remembered
 from movierec.movies.models import Movie
 from movierec.ratings.models import MarkKind
@@ -30,7 +30,7 @@ LIKED_FROM = 8  # half stars
 LATEST_LIKES = 15
 FEWEST_ALIKE = 3
 DOUBTFUL_BELOW = 3.0  # predicted stars
-# A gem has this esteem or more, and at most this share of the best-known film's ratings.
+# A gem has this damped_mean or more, and at most this share of the best-known film's ratings.
 GEM_ESTEEM = 3.4
 GEM_FAME = 0.1
 GEM_FAME_IN_YEAR = 0.3  # the same, among the films of its year
@@ -156,9 +156,9 @@ def _gems(taste: Taste | None) -> list[int]:
     """Little-known films that are well liked: best for this member first, or else best liked."""
     listed = Movie.objects.listed()
     fame = listed.order_by("-rating_count").values_list("rating_count", flat=True).first() or 0
-    # Adding 0 keeps the database on the index of esteem, which gives the order too.
+    # Adding 0 keeps the database on the index of damped_mean, which gives the order too.
     gems = listed.filter(esteem__gte=GEM_ESTEEM).alias(fame=F("rating_count") + 0)
-    ids = _ids(gems.filter(fame__lte=GEM_FAME * fame).order_by("-esteem", "pk")[:CANDIDATES])
+    ids = _ids(gems.filter(fame__lte=GEM_FAME * fame).order_by("-damped_mean", "pk")[:CANDIDATES])
     if not taste:
         return ids[: 4 * SHELF]
     live = taste.live

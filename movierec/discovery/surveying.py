@@ -6,14 +6,14 @@ import numpy as np
 from django.db import transaction
 from django.utils.translation import gettext_noop
 
-from filtering.engine.data import Histories, Index, Ints
-from filtering.live import LiveModel, live_model
+from filtering.engine.core.data import Histories, Index, Ints
+from filtering.serving.live import LiveModel, live_model
+from movierec.core.jobs.services import JobFailed, Progress
 from movierec.discovery.clustering import cluster_films, traits
 from movierec.discovery.models import Collected, Collection, Survey
 from movierec.discovery.naming import Described, describe, distinguish
 from movierec.discovery.panel import Panel
 from movierec.discovery.wording import Name
-from movierec.jobs.services import JobFailed, Progress
 from movierec.movies.models import Feature, FeatureKind, Movie
 
 # The sample, which keeps time and memory the same however large the site grows.

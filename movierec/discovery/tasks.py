@@ -2,11 +2,11 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from filtering.serving import serving
+from filtering.serving.assignment import serving
 from movierec.celery import app
+from movierec.core.jobs.models import UNFINISHED, JobState
+from movierec.core.jobs.services import perform, start
 from movierec.discovery.models import Survey
-from movierec.jobs.models import UNFINISHED, JobState
-from movierec.jobs.services import perform, start
 
 RETRY_AFTER = timedelta(minutes=10)
 

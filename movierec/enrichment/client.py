@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
+from movierec.core.jobs.services import JobFailed
 from movierec.enrichment.models import Service
-from movierec.jobs.services import JobFailed
 
 if TYPE_CHECKING:
     import httpx

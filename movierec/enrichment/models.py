@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from movierec.jobs.models import UNFINISHED, Job
+from movierec.core.jobs.models import UNFINISHED, Job
 from movierec.movies.models import Movie
 
 LONGEST_CREDENTIAL = 500

@@ -10,11 +10,11 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from movierec.core.files.text import tidy
+from movierec.core.jobs import services as jobs
+from movierec.core.jobs.models import UNFINISHED, JobState
 from movierec.enrichment import placing, queries
 from movierec.enrichment.models import LONGEST_CREDENTIAL, EnrichmentJob, Service
-from movierec.files.text import tidy
-from movierec.jobs import services as jobs
-from movierec.jobs.models import UNFINISHED, JobState
 from movierec.movies.models import ARTWORK_LIFE, Movie
 from movierec.movies.services import drop_artwork
 

@@ -1,7 +1,7 @@
 from movierec.celery import app
+from movierec.core.jobs.services import perform
 from movierec.enrichment.models import EnrichmentJob
 from movierec.enrichment.services import keep_up
-from movierec.jobs.services import perform
 
 
 @app.task

@@ -3,8 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
+from movierec.core.files.text import tidy
 from movierec.enrichment.client import Client
-from movierec.files.text import tidy
 from movierec.movies.facts import LONGEST_PLOT
 from movierec.movies.models import Movie
 

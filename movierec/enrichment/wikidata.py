@@ -12,9 +12,9 @@ from urllib.parse import quote
 
 from django.utils.translation import gettext_noop
 
+from movierec.core.files.text import parse_number
+from movierec.core.jobs.services import JobFailed
 from movierec.enrichment.client import Client
-from movierec.files.text import parse_number
-from movierec.jobs.services import JobFailed
 from movierec.movies.facts import Facts
 from movierec.movies.genres import genres_within
 

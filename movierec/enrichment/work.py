@@ -10,13 +10,13 @@ from django.db.models import Exists
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
+from movierec.core.jobs import services as jobs
+from movierec.core.jobs.models import JobState
+from movierec.core.jobs.services import JobTakenAway, Progress
 from movierec.enrichment import placing, queries, tmdb, wikidata
 from movierec.enrichment.client import Client
 from movierec.enrichment.models import EnrichmentJob, Service
 from movierec.enrichment.wikidata import Wikidata
-from movierec.jobs import services as jobs
-from movierec.jobs.models import JobState
-from movierec.jobs.services import JobTakenAway, Progress
 from movierec.movies.models import Movie
 
 BATCH = 25  # films in one query

@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from filtering import runs
 from filtering.models import Role, TrainingRun
+from filtering.training import runs
 from movierec.experiments.models import SERVING, ABTest
 from movierec.experiments.tallies import tally, tally_if_quick
 

@@ -4,7 +4,7 @@ import contextlib
 
 from django.db import IntegrityError, connection
 
-from filtering.serving import in_challenge
+from filtering.serving.assignment import in_challenge
 from movierec.experiments.models import ABTest, Impression
 from movierec.movies.models import Movie
 

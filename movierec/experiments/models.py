@@ -7,8 +7,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from filtering.models import Role, TrainingRun
+from movierec.core.jobs.models import Job
 from movierec.experiments.kinds import DEFAULT_MAX_RATERS, Kind
-from movierec.jobs.models import Job
 from movierec.movies.models import Movie
 
 
@@ -35,7 +35,7 @@ class Verdict(models.TextChoices):
 
 
 class ABTest(models.Model):
-    """The live model against a challenger. `filtering.serving` splits the members."""
+    """The live model against a challenger. `filtering.serving.assignment` splits the members."""
 
     control = models.ForeignKey(TrainingRun, models.CASCADE, "+")
     challenger = models.ForeignKey(TrainingRun, models.CASCADE, "+")

@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from filtering.evaluation.experiments import run_experiments
-from filtering.loading import load_site
+from filtering.training.loading import load_site
+from movierec.core.jobs import services as jobs
+from movierec.core.jobs.models import UNFINISHED
 from movierec.experiments.kinds import DEFAULT_MAX_RATERS
 from movierec.experiments.models import Experiment
-from movierec.jobs import services as jobs
-from movierec.jobs.models import UNFINISHED
 
 
 def all_experiments() -> QuerySet[Experiment]:

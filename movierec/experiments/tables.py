@@ -10,6 +10,7 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from filtering.evaluation.figures import Figure, Report
+from movierec.core.files.formulas import write_rows
 from movierec.experiments.kinds import (
     DESCRIPTIONS,
     LOWER_IS_BETTER,
@@ -18,7 +19,6 @@ from movierec.experiments.kinds import (
     SETTINGS,
     Kind,
 )
-from movierec.files.formulas import write_rows
 
 SIGNIFICANT = 0.05
 

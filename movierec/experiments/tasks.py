@@ -1,8 +1,8 @@
 """Celery tasks. Each imports its work when it runs, which keeps NumPy out of start-up."""
 
 from movierec.celery import app
+from movierec.core.jobs.services import perform
 from movierec.experiments.models import ABTest, Experiment
-from movierec.jobs.services import perform
 
 
 @app.task

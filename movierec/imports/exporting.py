@@ -11,11 +11,11 @@ from typing import Any
 from django.http import HttpResponse
 from django.utils import timezone
 
-from movierec.files.formulas import write_rows
+from movierec.core.bulk import batches
+from movierec.core.files.formulas import write_rows
 from movierec.imports.formats.archive import FILE, FORMAT
 from movierec.imports.formats.dates import day_of
 from movierec.imports.models import ImportRow
-from movierec.movies.bulk import batches
 from movierec.movies.models import Movie
 from movierec.ratings.models import MarkKind
 from movierec.users.models import User

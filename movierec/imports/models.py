@@ -6,8 +6,8 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from movierec.core.jobs.models import Job, JobState
 from movierec.imports.formats.entries import CHOICES, Asked, Note, Said, Source
-from movierec.jobs.models import Job, JobState
 from movierec.movies.facts import Facts
 from movierec.movies.models import Movie
 

@@ -14,15 +14,15 @@ from django.db.models import Q
 from django.utils import translation
 from django.utils.translation import gettext_noop
 
-from movierec.files.errors import FileError
+from movierec.core.bulk import batch_transaction, batches, insert
+from movierec.core.files.errors import FileError
+from movierec.core.jobs.services import JobFailed, JobTakenAway, Progress
 from movierec.imports import ledger, unlisted
 from movierec.imports.formats.entries import Answers, Entry, Note, Question, Reading, Said
 from movierec.imports.formats.gathering import gather, totals
 from movierec.imports.formats.limits import explain
 from movierec.imports.formats.reading import read_upload
 from movierec.imports.models import Import, ImportRow, Outcome, Upload
-from movierec.jobs.services import JobFailed, JobTakenAway, Progress
-from movierec.movies.bulk import batches, insert, turn
 from movierec.movies.facts import Facts
 from movierec.movies.matching import Match, match_films
 from movierec.movies.queries import shown_features
@@ -91,7 +91,7 @@ def _update(job: Import, **fields: object) -> None:
 @contextmanager
 def _writing(job: Import, report: Progress, stage: str, share: float) -> Iterator[None]:
     """Reporting inside the transaction means that nothing is written once a cancel is answered."""
-    with turn(), changing_taste(job.user):
+    with batch_transaction(), changing_taste(job.user):
         report(stage, share)
         yield
 

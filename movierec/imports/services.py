@@ -12,12 +12,12 @@ from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from movierec.files.errors import FileError
-from movierec.files.text import tidy
+from movierec.core.files.errors import FileError
+from movierec.core.files.text import tidy
+from movierec.core.jobs import services as jobs
+from movierec.core.jobs.models import UNFINISHED, JobState
 from movierec.imports.formats import limits
 from movierec.imports.models import Import, Status, Upload
-from movierec.jobs import services as jobs
-from movierec.jobs.models import UNFINISHED, JobState
 from movierec.users.models import User
 
 MOST_A_DAY = 50

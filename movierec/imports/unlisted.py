@@ -12,8 +12,8 @@ from dataclasses import dataclass, replace
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
+from movierec.core.bulk import batch_transaction, batches, queue_for
 from movierec.imports.models import ImportRow
-from movierec.movies.bulk import batches, queue_for, turn
 from movierec.movies.facts import Facts
 from movierec.movies.likeness import spelling
 from movierec.movies.matching import ids_conflict
@@ -101,7 +101,7 @@ def release_all(*, user: User) -> None:
 
     def delete() -> None:
         for batch in batches(movie_ids, 500):
-            with turn():
+            with batch_transaction():
                 queue_for_unlisted()
                 _delete_unused(lock_movies(batch))
 

@@ -9,7 +9,7 @@ from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from movierec.files.text import tidy
+from movierec.core.files.text import tidy
 from movierec.movies import services
 from movierec.movies.facts import Facts
 from movierec.movies.models import Feature, FeatureKind, Movie

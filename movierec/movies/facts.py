@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from movierec.files.text import tidy
+from movierec.core.files.text import tidy
 from movierec.movies.genres import genre_name
 from movierec.movies.titles import YEARS, words
 

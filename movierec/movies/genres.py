@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from movierec.files.errors import gettext_noop
+from movierec.core.files.errors import gettext_noop
 from movierec.movies.titles import words
 
 # Each genre, with its other spellings.

@@ -7,9 +7,9 @@ best-known films or people. So the work is bounded, however large the catalogue.
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from movierec.core.sql import fetch, id_list
 from movierec.movies.indexing import STOP_WORDS
 from movierec.movies.models import Feature, Movie, MovieFeature, MovieWord, PersonWord, Title
-from movierec.sql import fetch, id_list
 
 RUN = 80
 BEST_KNOWN = 1500

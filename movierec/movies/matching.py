@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from movierec.movies.bulk import batches
+from movierec.core.bulk import batches
 from movierec.movies.facts import Facts
 from movierec.movies.indexing import STOP_WORDS
 from movierec.movies.likeness import Likeness, likeness, shape, spelling

@@ -131,7 +131,7 @@ class Movie(models.Model):
     rating_mean = models.FloatField(null=True, editable=False)
     histogram = models.JSONField(default=list, editable=False)  # counts of 0.5, 1, … 5 stars
     # The mean pulled towards the middle by how few ratings back it, for "best first".
-    esteem = models.FloatField(default=0, editable=False)
+    damped_mean = models.FloatField(default=0, editable=False)
 
     added_at = models.DateTimeField(default=timezone.now, editable=False)
     # When anything that the model reads last changed: features, year, runtime or listing.
@@ -144,7 +144,7 @@ class Movie(models.Model):
         verbose_name_plural = _("films")
         indexes = [
             models.Index(fields=["-rating_count", "id"], name="movies_by_ratings"),
-            models.Index(fields=["-esteem", "id"], name="movies_by_esteem"),
+            models.Index(fields=["-damped_mean", "id"], name="movies_by_damped_mean"),
             models.Index(fields=["sort_key", "id"], name="movies_by_title"),
             models.Index(year_or(0).desc(), "id", name="movies_newest_first"),
             models.Index(year_or(9999).asc(), "id", name="movies_oldest_first"),

@@ -24,6 +24,7 @@ from django.db.models.functions import Cast, NullIf, StrIndex
 from django.db.models.lookups import IsNull, Range
 from django.utils.translation import gettext_lazy as _
 
+from movierec.core.sql import fetch
 from movierec.movies.facts import STATED_KINDS, Facts
 from movierec.movies.genres import GENRES, genre_name
 from movierec.movies.models import (
@@ -36,7 +37,6 @@ from movierec.movies.models import (
     year_or,
 )
 from movierec.movies.titles import YEARS, title_key
-from movierec.sql import fetch
 
 K = TypeVar("K")
 
@@ -45,7 +45,7 @@ UNKNOWN_YEARS = {"newest": 0, "oldest": 9999}
 # Each has an index in Movie.Meta.
 ORDERS: dict[str, list[str | OrderBy]] = {
     "popular": ["-rating_count", "id"],
-    "best": ["-esteem", "id"],
+    "best": ["-damped_mean", "id"],
     "newest": [year_or(UNKNOWN_YEARS["newest"]).desc(), "id"],
     "oldest": [year_or(UNKNOWN_YEARS["oldest"]).asc(), "id"],
     "title": ["sort_key", "id"],

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
 
-from movierec.files.text import tidy
+from movierec.core.files.text import tidy
 from movierec.movies.indexing import STOP_WORDS, search_words
 from movierec.movies.lookups import (
     FILMS,

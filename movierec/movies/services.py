@@ -8,7 +8,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from movierec.movies import bulk, storing
+from movierec.core import bulk
+from movierec.movies import storing
 from movierec.movies.facts import Facts
 from movierec.movies.models import (
     Movie,
@@ -28,7 +29,7 @@ def add_movies(*, films: Sequence[Facts], listed: bool = True) -> list[int]:
     cleaned = [_checked(facts) for facts in films]
     added: list[int] = []
     for batch in bulk.batches(cleaned):
-        with bulk.turn():
+        with bulk.batch_transaction():
             rows = [(*row, listed) for row in storing.movie_rows(batch)]
             ids = bulk.insert_numbered(Movie, [*storing.COLUMNS, "listed"], rows)
             by_id = dict(zip(ids, batch, strict=True))
@@ -70,7 +71,7 @@ def drop_artwork(*, movies: QuerySet[Movie]) -> None:
 
 def set_listed(*, movie_ids: Collection[int], listed: bool) -> None:
     for batch in bulk.batches(sorted(movie_ids)):
-        with bulk.turn():
+        with bulk.batch_transaction():
             movies = Movie.objects.filter(pk__in=batch).exclude(listed=listed)
             ids = _locked(movies)
             counts = storing.feature_counts(ids)
@@ -81,7 +82,7 @@ def set_listed(*, movie_ids: Collection[int], listed: bool) -> None:
 def delete_movies(*, movie_ids: Collection[int]) -> None:
     """Delete the films and all that refers to them, members' ratings included."""
     for batch in bulk.batches(sorted(movie_ids), 500):
-        with bulk.turn():
+        with bulk.batch_transaction():
             movies = Movie.objects.filter(pk__in=batch)
             counts = storing.feature_counts(_locked(movies.listed()))
             movies.only("pk").delete()
@@ -117,7 +118,7 @@ def _checked(facts: Facts) -> Facts:
 def _revise(given: Mapping[int, Facts], combine: Callable[[Facts, Facts], Facts]) -> int:
     count = 0
     for batch in bulk.batches(sorted(given), 1000):
-        with bulk.turn():
+        with bulk.batch_transaction():
             changed = {
                 pk: new
                 for pk, old in facts_of(batch, lock=True).items()

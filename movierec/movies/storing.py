@@ -10,7 +10,7 @@ from django.db.models import F
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from movierec.movies import bulk
+from movierec.core import bulk
 from movierec.movies.facts import Facts
 from movierec.movies.indexing import indexed_words, search_text
 from movierec.movies.models import (

@@ -20,7 +20,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from movierec.jobs.services import Progress
+from movierec.core.jobs.services import Progress
 from movierec.movies.models import Movie
 from movierec.operations import tables
 from movierec.operations.schema import applied_migrations

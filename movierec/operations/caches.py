@@ -10,7 +10,7 @@ from django.core.cache.backends.filebased import FileBasedCache
 from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
 
-from movierec.jobs.broker import REDIS_TIMEOUTS, Outage
+from movierec.core.jobs.broker import REDIS_TIMEOUTS, Outage
 
 logger = logging.getLogger(__name__)
 

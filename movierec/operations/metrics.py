@@ -15,10 +15,10 @@ from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from filtering.runs import live_run
-from filtering.status import site_status
-from movierec.jobs.models import JobState
-from movierec.jobs.services import job_kinds
+from filtering.serving.status import site_status
+from filtering.training.runs import live_run
+from movierec.core.jobs.models import JobState
+from movierec.core.jobs.services import job_kinds
 from movierec.users.tokens import bearer_secret, token_holder
 
 RESPONSES = Counter("movierec_responses", "Responses sent.", ["route", "status"], registry=None)

@@ -14,7 +14,7 @@ from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from movierec.movies import bulk
+from movierec.core import bulk
 
 BATCH = 2000
 

@@ -24,7 +24,7 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-from movierec.jobs.broker import queue_lengths
+from movierec.core.jobs.broker import queue_lengths
 from movierec.operations import static
 from movierec.operations.processes import compute_on_one_thread, exit_after
 
@@ -126,7 +126,7 @@ def _load_site() -> Any:
 
 def _warm_up() -> None:
     """Load what the first visitor, and the first rating, would otherwise wait for."""
-    from filtering.live import live_model
+    from filtering.serving.live import live_model
     from movierec.celery import app
 
     _ = get_resolver().reverse_dict, app.amqp.router, app.backend

@@ -29,7 +29,7 @@ def work(queues: list[str]) -> int:
     """Run one task at a time, in this process: forking and BLAS threads don't mix."""
     if queues == ["lists"]:
         compute_on_one_thread()
-        import_module("filtering.lists")  # now, not when the first member is waiting
+        import_module("filtering.serving.lists")  # now, not when the first member is waiting
     worker = app.Worker(
         queues=queues,
         pool="solo",

@@ -9,8 +9,8 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from filtering.similar import similar_movies
-from filtering.taste import Estimate, Taste
+from filtering.serving.similar import similar_movies
+from filtering.serving.taste import Estimate, Taste
 from movierec.movies import queries
 from movierec.movies.models import FeatureKind, Movie
 from movierec.movies.search import search

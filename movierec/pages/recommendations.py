@@ -7,9 +7,9 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 from rest_framework.exceptions import ValidationError
 
-from filtering.filters import NO_FILTERS, FiltersSerializer
-from filtering.lists import LIST_LENGTH
-from filtering.recommendations import recommend
+from filtering.serving.filters import NO_FILTERS, FiltersSerializer
+from filtering.serving.lists import LIST_LENGTH
+from filtering.serving.recommendations import recommend
 from movierec.movies.models import Movie
 from movierec.pages.access import Request
 from movierec.users.models import User

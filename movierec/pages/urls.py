@@ -1,13 +1,61 @@
-"""Gathers the `urlpatterns` that each subject's module declares beside its views."""
+"""Every page. Each module lists the URLs of its own views."""
 
-from importlib import import_module
-from pkgutil import iter_modules
-
-from movierec import pages
+from movierec.pages import (
+    accounts,
+    club_nights,
+    clubs,
+    collections,
+    comments,
+    exports,
+    features,
+    home,
+    imports,
+    library,
+    members,
+    movies,
+    oidc,
+    picker,
+    ratings,
+    recommendations,
+    search,
+    signin,
+    taste,
+)
+from movierec.pages.manage import (
+    abtests,
+    curation,
+    datasets,
+    enrichment,
+    experiments,
+    moderation,
+    training,
+)
 
 urlpatterns = [
-    pattern
-    for module in iter_modules(pages.__path__, "movierec.pages.")
-    if module.name != __name__
-    for pattern in getattr(import_module(module.name), "urlpatterns", [])
+    *accounts.urlpatterns,
+    *club_nights.urlpatterns,
+    *clubs.urlpatterns,
+    *collections.urlpatterns,
+    *comments.urlpatterns,
+    *exports.urlpatterns,
+    *features.urlpatterns,
+    *home.urlpatterns,
+    *imports.urlpatterns,
+    *library.urlpatterns,
+    *members.urlpatterns,
+    *movies.urlpatterns,
+    *oidc.urlpatterns,
+    *picker.urlpatterns,
+    *ratings.urlpatterns,
+    *recommendations.urlpatterns,
+    *search.urlpatterns,
+    *signin.urlpatterns,
+    *taste.urlpatterns,
+    *abtests.urlpatterns,
+    *curation.urlpatterns,
+    *datasets.urlpatterns,
+    *enrichment.urlpatterns,
+    *experiments.urlpatterns,
+    *moderation.urlpatterns,
+    *training.urlpatterns,
 ]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from movierec.movies.bulk import insert
+from movierec.core.bulk import insert
 from movierec.ratings import tallies
 from movierec.ratings.models import Rating
 from movierec.users.models import User

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 
+from movierec.core.sql import fetch, id_list
 from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
-from movierec.sql import fetch, id_list
 from movierec.users.models import User
 
 RATING_ORDERS = {

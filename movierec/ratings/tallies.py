@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from django.db.models import Count
 
-from movierec.movies import bulk
+from movierec.core import bulk
 from movierec.movies.models import Movie
 from movierec.ratings.models import Rating
 
@@ -14,7 +14,7 @@ PRIOR_STARS = 3.0
 PRIOR_RATINGS = 20
 BATCH = 500
 
-FIELDS = ["rating_count", "rating_mean", "histogram", "esteem"]
+FIELDS = ["rating_count", "rating_mean", "histogram", "damped_mean"]
 
 
 def shift(changes: Mapping[int, tuple[int | None, int | None]]) -> None:
@@ -35,7 +35,7 @@ def shift(changes: Mapping[int, tuple[int | None, int | None]]) -> None:
 def recount(movie_ids: Iterable[int]) -> None:
     """Count these films' ratings afresh, after a write that went around `services`."""
     for ids in bulk.batches(sorted(set(movie_ids)), BATCH):
-        with bulk.turn():
+        with bulk.batch_transaction():
             batch = lock_movies(ids)
             histograms = {movie_id: [0] * 10 for movie_id in batch}
             ratings = Rating.objects.filter(movie_id__in=batch)
@@ -60,6 +60,8 @@ def store(histograms: dict[int, list[int]]) -> None:
         stars = sum(count * half / 2 for half, count in enumerate(counts, 1))
         shown = total >= FEWEST_SHOWN
         mean = stars / total if shown else None
-        esteem = (stars + PRIOR_STARS * PRIOR_RATINGS) / (total + PRIOR_RATINGS) if shown else 0
-        rows.append((total, mean, json.dumps(counts if shown else []), esteem, movie_id))
+        damped_mean = (
+            (stars + PRIOR_STARS * PRIOR_RATINGS) / (total + PRIOR_RATINGS) if shown else 0
+        )
+        rows.append((total, mean, json.dumps(counts if shown else []), damped_mean, movie_id))
     bulk.update(Movie, FIELDS, rows)

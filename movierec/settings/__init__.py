@@ -55,7 +55,7 @@ METRICS_TOKEN = env.str("MOVIEREC_METRICS_TOKEN", "")
 # The application
 
 INSTALLED_APPS = [
-    "movierec.jobs",
+    "movierec.core.jobs",
     "movierec.users",
     "movierec.movies",
     "movierec.ratings",

@@ -1,6 +1,6 @@
 import pytest
 
-from filtering.recommendations import recommend
+from filtering.serving.recommendations import recommend
 from movierec.api.recommendations import RecommendationsSerializer
 from movierec.api.serializers import MovieSerializer
 from movierec.ratings.services import rate

@@ -1,4 +1,4 @@
-from filtering import runs
+from filtering.training import runs
 
 URL = "/api/v1/training-runs/"
 

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from filtering.runs import live_run
-from filtering.training import train_now
+from filtering.training.pipeline import train_now
+from filtering.training.runs import live_run
 
 pytestmark = pytest.mark.browser
 

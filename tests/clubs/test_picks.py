@@ -4,7 +4,7 @@ from statistics import fmean
 import pytest
 from django.urls import reverse
 
-from filtering.taste import Taste
+from filtering.serving.taste import Taste
 from movierec.clubs import services
 from movierec.clubs.models import ClubInvitation
 from movierec.movies.models import Movie

@@ -1,9 +1,9 @@
 import pytest
 
 from movierec.comments.services import write_comment
+from movierec.core.jobs.services import JobFailed
 from movierec.datasets import sample
 from movierec.datasets.models import Dataset, DatasetJob
-from movierec.jobs.services import JobFailed
 from movierec.movies.models import Movie
 from movierec.ratings.models import Rating
 from movierec.ratings.services import rate, set_mark

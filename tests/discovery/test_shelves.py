@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 from django.contrib.auth.models import AnonymousUser
 
-from filtering.taste import Taste
-from filtering.training import train_now
+from filtering.serving.taste import Taste
+from filtering.training.pipeline import train_now
 from movierec.discovery.models import Memo
 from movierec.discovery.shelves import shelves
 from movierec.movies.models import Movie
@@ -83,9 +83,9 @@ def test_the_watchlist_and_new_films_show_at_once(trained_site, fan):
 
 def test_a_gem_is_well_liked_and_little_known(site):
     for film in site.horror:
-        Movie.objects.filter(pk=film.pk).update(rating_count=1000, esteem=4.5)
-    Movie.objects.exclude(esteem=4.5).update(esteem=3)
-    Movie.objects.filter(pk=site.comedy[0].pk).update(esteem=4)
+        Movie.objects.filter(pk=film.pk).update(rating_count=1000, damped_mean=4.5)
+    Movie.objects.exclude(damped_mean=4.5).update(damped_mean=3)
+    Movie.objects.filter(pk=site.comedy[0].pk).update(damped_mean=4)
     assert by_kind(AnonymousUser())["gems"] == [site.comedy[0]]
 
 

@@ -2,12 +2,12 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from filtering.live import live_model
-from filtering.training import train_now
+from filtering.serving.live import live_model
+from filtering.training.pipeline import train_now
+from movierec.core.jobs.models import JobState
 from movierec.discovery import surveying, tasks
 from movierec.discovery.collections import films_of
 from movierec.discovery.models import Collection, Survey
-from movierec.jobs.models import JobState
 from movierec.movies.services import delete_movies
 from tests.discovery.sites import survey
 from tests.factories import make_movie

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.data import ABSENT, Content, Histories, TrainingData
+from filtering.engine.core.data import ABSENT, Content, Histories, TrainingData
 
 # X is Table 2.3 of the thesis.
 THESIS_X = np.array([[1, -1, 0, 1, 1], [0, 1, 1, -1, 0], [1, 1, -1, 0, -1], [1, -1, 1, 0, 0]])

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from filtering.engine.data import ABSENT, Histories
+from filtering.engine.core.data import ABSENT, Histories
 from filtering.engine.registry import MODELS, model_class
 from tests.engine.sites import (
     content_of,

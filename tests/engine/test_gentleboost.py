@@ -1,8 +1,8 @@
 import numpy as np
 
-from filtering.engine import boosting
-from filtering.engine.boosting import Examples
-from filtering.engine.gentleboost import GentleBoost, fit_stumps
+from filtering.engine.thesis import boosting
+from filtering.engine.thesis.boosting import Examples
+from filtering.engine.thesis.gentleboost import GentleBoost, fit_stumps
 from tests.engine.sites import site, strangers, tasteful_tables, thesis_site
 
 

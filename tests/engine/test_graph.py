@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from filtering.engine.graph import CollaborativeGraph, ContentGraph, Graph, SimpleGraph
-from filtering.engine.links import feature_links
+from filtering.engine.core.links import feature_links
+from filtering.engine.thesis.graph import CollaborativeGraph, ContentGraph, Graph, SimpleGraph
 from tests.engine.sites import (
     THESIS_X,
     THESIS_Y,

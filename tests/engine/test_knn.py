@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from filtering.engine import knn
+from filtering.engine.baselines import knn
 from tests.engine.sites import every_pair, histories_of, site, strangers, tasteful_tables
 
 K = 5

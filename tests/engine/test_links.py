@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from filtering.engine.links import feature_links
+from filtering.engine.core.links import feature_links
 from tests.engine.sites import site, tasteful_tables, thesis_site
 
 

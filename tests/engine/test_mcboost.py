@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from filtering.engine.boosting import Boosting, Examples
-from filtering.engine.mcboost import McBoost, offer, shared_stump
+from filtering.engine.thesis.boosting import Boosting, Examples
+from filtering.engine.thesis.mcboost import McBoost, offer, shared_stump
 from tests.engine.sites import site, strangers, tasteful_tables
 
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from filtering.engine import memory
-from filtering.engine.knn import ItemKnn
-from filtering.engine.memory import NotEnoughMemory, check_memory
-from filtering.engine.popular import Popular
+from filtering.engine.baselines.knn import ItemKnn
+from filtering.engine.baselines.popular import Popular
+from filtering.engine.core import memory
+from filtering.engine.core.memory import NotEnoughMemory, check_memory
 from tests.engine.sites import site
 
 

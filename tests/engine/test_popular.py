@@ -1,4 +1,4 @@
-from filtering.engine.popular import Popular
+from filtering.engine.baselines.popular import Popular
 from tests.engine.sites import site, strangers
 
 

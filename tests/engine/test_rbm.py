@@ -1,8 +1,8 @@
 import numpy as np
 from scipy.special import expit, softmax
 
-from filtering.engine import fusion, rbm
-from filtering.engine.fusion import RbmTfidf
+from filtering.engine.thesis import fusion, rbm
+from filtering.engine.thesis.fusion import RbmTfidf
 from tests.engine.sites import histories_of, site, tasteful_tables
 
 STARS = np.array([[5, 0, 2, 0], [0, 3.5, 1, 0], [4, 0.5, 0, 0]])

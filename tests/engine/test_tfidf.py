@@ -1,6 +1,6 @@
 import numpy as np
 
-from filtering.engine.tfidf import Tfidf
+from filtering.engine.baselines.tfidf import Tfidf
 from tests.engine.sites import content_of, every_pair, site, tasteful_tables
 
 STARS, FEATURES = tasteful_tables()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from filtering.engine.variety import venture
+from filtering.engine.core.variety import venture
 
 RNG = np.random.default_rng(0)
 SCORES = np.sort(RNG.exponential(size=100))[::-1].astype(np.float32)

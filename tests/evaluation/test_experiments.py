@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from filtering.engine.graph import Graph
-from filtering.engine.knn import ItemKnn
-from filtering.engine.popular import Popular
+from filtering.engine.baselines.knn import ItemKnn
+from filtering.engine.baselines.popular import Popular
+from filtering.engine.thesis.graph import Graph
 from filtering.evaluation import protocols, splits
 from filtering.evaluation.experiments import EXPERIMENTS, run_experiments, thinned
 from filtering.evaluation.figures import Report

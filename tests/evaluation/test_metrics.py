@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import sparse, stats
 
-from filtering.engine.data import ABSENT
-from filtering.engine.popular import Popular
+from filtering.engine.baselines.popular import Popular
+from filtering.engine.core.data import ABSENT
 from filtering.evaluation import metrics, protocols
 from filtering.evaluation.splits import Split
 from tests.engine.sites import histories_of, site

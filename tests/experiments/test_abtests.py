@@ -3,11 +3,11 @@ from django.core.exceptions import ValidationError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from filtering import runs
 from filtering.models import TrainingRun, Trigger
-from filtering.recommendations import recommend
-from filtering.serving import in_challenge, serving
-from filtering.training import train_now
+from filtering.serving.assignment import in_challenge, serving
+from filtering.serving.recommendations import recommend
+from filtering.training import runs
+from filtering.training.pipeline import train_now
 from movierec.experiments import abtests, tallies, tasks
 from movierec.experiments.models import ABTest, Impression
 from movierec.ratings.models import Mark, Rating

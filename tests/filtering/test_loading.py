@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from filtering import loading, store
-from filtering.runs import live_run
+from filtering.training import loading, store
+from filtering.training.runs import live_run
 from movierec.movies.models import MovieFeature
 from movierec.ratings.models import Rating
 from tests.factories import make_movie

@@ -2,13 +2,13 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.http import QueryDict
 
-from filtering import lists
-from filtering.filters import Filters, FiltersSerializer
 from filtering.models import StoredList
-from filtering.recommendations import recommend
-from filtering.similar import similar_movies
-from filtering.taste import Taste
-from filtering.training import train_now
+from filtering.serving import lists
+from filtering.serving.filters import Filters, FiltersSerializer
+from filtering.serving.recommendations import recommend
+from filtering.serving.similar import similar_movies
+from filtering.serving.taste import Taste
+from filtering.training.pipeline import train_now
 from movierec.movies.models import Feature
 from movierec.ratings.models import MarkKind, Viewing
 from movierec.ratings.services import clear_rating, rate, set_mark, set_muted
@@ -64,7 +64,7 @@ def test_recommendations_carry_stars_and_reasons_from_the_members_own_films(trai
 
 def test_without_ratings_the_list_is_popular_and_says_so(trained_site, alice):
     flop = trained_site.comedy[0]
-    type(flop).objects.filter(pk=flop.pk).update(rating_count=1000, esteem=1.5)
+    type(flop).objects.filter(pk=flop.pk).update(rating_count=1000, damped_mean=1.5)
     for user in (alice, AnonymousUser()):
         result = recommend(user, limit=100)
         assert not result.personal
@@ -87,7 +87,7 @@ def test_a_three_film_site_works(alice, bob):
 
 
 def test_filters_rank_the_whole_catalogue(trained_site, fan, monkeypatch):
-    monkeypatch.setattr("filtering.recommendations.LIST_LENGTH", 4)
+    monkeypatch.setattr("filtering.serving.recommendations.LIST_LENGTH", 4)
     monkeypatch.setattr(lists, "LIST_LENGTH", 4)
     assert set(shown(fan)) <= set(trained_site.horror)
     assert set(shown(fan, genres=("western",), year_to=1982)) == set(trained_site.western[:3])

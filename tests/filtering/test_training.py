@@ -5,14 +5,16 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.db.models import F
 
-from filtering import lists, runs, store, tasks
-from filtering.live import live_model
+from filtering import tasks
 from filtering.models import StoredList, TrainingRun, Trigger
-from filtering.recommendations import recommend
-from filtering.schedule import training_due
-from filtering.serving import serving
-from filtering.training import train_now
-from movierec.jobs import services as jobs
+from filtering.serving import lists
+from filtering.serving.assignment import serving
+from filtering.serving.live import live_model
+from filtering.serving.recommendations import recommend
+from filtering.training import runs, store
+from filtering.training.pipeline import train_now
+from filtering.training.schedule import training_due
+from movierec.core.jobs import services as jobs
 from movierec.ratings.models import Rating
 from movierec.ratings.services import rate
 from movierec.ratings.tallies import recount

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from movierec.files.errors import FileError
+from movierec.core.files.errors import FileError
 from movierec.imports.formats import limits
 from movierec.imports.formats.entries import Question
 from movierec.imports.formats.values import html_to_text

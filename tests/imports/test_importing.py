@@ -7,10 +7,10 @@ from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from filtering.recommendations import recommend
+from filtering.serving.recommendations import recommend
+from movierec.core.jobs.services import revive_silent_jobs
 from movierec.imports import running, services
 from movierec.imports.models import Import, Upload
-from movierec.jobs.services import revive_silent_jobs
 from movierec.movies.models import Movie
 from movierec.ratings.services import rate
 from movierec.users.services import delete_account

@@ -78,8 +78,8 @@ def test_features_count_listed_films_only():
 @pytest.mark.parametrize("few", [0, 100])
 def test_the_catalogue_filters_and_sorts(monkeypatch, few):
     monkeypatch.setattr(queries, "FEW", few)
-    make_movie("The Birds", 1963, genres=["Horror"], rating_count=5, esteem=4)
-    make_movie("Alien", 1979, genres=["Horror", "Sci-Fi"], rating_count=9, esteem=3)
+    make_movie("The Birds", 1963, genres=["Horror"], rating_count=5, damped_mean=4)
+    make_movie("Alien", 1979, genres=["Horror", "Sci-Fi"], rating_count=9, damped_mean=3)
     make_movie("Élan", None, genres=["Sci-Fi", "Kinh dị"])
     make_movie("Unlisted", 1970, genres=["Horror"], listed=False)
 

@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 from pytest_django.asserts import assertContains
 
-from filtering.training import train_now
+from filtering.training.pipeline import train_now
 from tests.discovery.sites import rate_all
 from tests.factories import make_movie
 

@@ -1,6 +1,6 @@
-from filtering import runs
 from filtering.models import TrainingRun
-from filtering.training import train_now
+from filtering.training import runs
+from filtering.training.pipeline import train_now
 
 
 def test_an_admin_retrains_and_sees_progress_then_the_result(site, admin, pages_as, work):

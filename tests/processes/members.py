@@ -7,7 +7,7 @@ import threading
 
 import httpx
 
-from filtering.lists import CHUNK
+from filtering.serving.lists import CHUNK
 from tests.processes.servers import wait_for
 
 FILMS = 300

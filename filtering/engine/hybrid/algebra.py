@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.linalg import lapack
 
-from filtering.engine.data import Floats
+from filtering.engine.core.data import Floats
 from filtering.engine.hybrid.threads import in_parallel
 
 STRIP = 256

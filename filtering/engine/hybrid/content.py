@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.data import Content, Floats, Ints
+from filtering.engine.core.data import Content, Floats, Ints
+from filtering.engine.core.model import Arrays
 from filtering.engine.hybrid.algebra import floats, unit
-from filtering.engine.model import Arrays
 
 COMMON = 32  # features that get a dense column each
 ERAS = 14

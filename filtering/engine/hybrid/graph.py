@@ -7,8 +7,9 @@ from functools import cached_property, partial
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.arrays import unpack
-from filtering.engine.data import Content, Floats, Ints, TrainingData
+from filtering.engine.core.arrays import unpack
+from filtering.engine.core.data import Content, Floats, Ints, TrainingData
+from filtering.engine.core.model import Arrays
 from filtering.engine.hybrid.algebra import floats, gram
 from filtering.engine.hybrid.content import COMMON, KINDS, Description, learn_vocabulary
 from filtering.engine.hybrid.head import REFERENCE, head_size
@@ -18,7 +19,6 @@ from filtering.engine.hybrid.stars import learn_star_axes
 from filtering.engine.hybrid.taste import head_ratings, learn_kin, learn_taste, learn_verdicts
 from filtering.engine.hybrid.threads import in_parallel
 from filtering.engine.hybrid.traits import FEATURES, learn_biases, learn_traits
-from filtering.engine.model import Arrays
 
 
 def number_films(popularity: Ints) -> tuple[Ints, Ints]:

@@ -10,7 +10,7 @@ import math
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.data import Floats, Ints
+from filtering.engine.core.data import Floats, Ints
 
 SMALL_HEAD = 1024  # up to this many, every rated film is in the head
 LARGEST_HEAD = 4096

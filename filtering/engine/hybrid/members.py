@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.data import Floats, Histories, Ints, Mask
+from filtering.engine.core.data import Floats, Histories, Ints, Mask
 from filtering.engine.hybrid.algebra import floats
 
 DISLIKE = 2.0  # and below

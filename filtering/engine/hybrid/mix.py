@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from filtering.engine.data import Floats, Ints
+from filtering.engine.core.data import Floats, Ints
 from filtering.engine.hybrid.algebra import floats
 
 LENGTHS = (5, 20, 80, 320)  # a signal has a weight at each, and is interpolated between them

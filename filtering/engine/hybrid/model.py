@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from filtering.engine.data import ABSENT, Content, Floats, Histories, Ints, Mask, TrainingData
+from filtering.engine.core.data import ABSENT, Content, Floats, Histories, Ints, Mask, TrainingData
+from filtering.engine.core.model import Model, Prediction, Ranking, Reason, Tuning
 from filtering.engine.hybrid import reasons
 from filtering.engine.hybrid.content import Description
 from filtering.engine.hybrid.graph import Graph, learn_graph
@@ -19,7 +20,6 @@ from filtering.engine.hybrid.stars import predict_stars
 from filtering.engine.hybrid.threads import in_parallel, thread_count
 from filtering.engine.hybrid.traits import WIDTH, unrated_traits
 from filtering.engine.hybrid.tuning import tune
-from filtering.engine.model import Model, Prediction, Ranking, Reason, Tuning
 
 BLOCK = 512  # members scored at once
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from filtering.engine.arrays import blocks
-from filtering.engine.data import UNKNOWN_TIME, Floats, Histories
+from filtering.engine.core.arrays import blocks
+from filtering.engine.core.data import UNKNOWN_TIME, Floats, Histories
+from filtering.engine.core.model import Arrays
 from filtering.engine.hybrid.algebra import floats
 from filtering.engine.hybrid.head import to_tiles
 from filtering.engine.hybrid.members import Timeline, highest
-from filtering.engine.model import Arrays
 
 REACH = 24  # places in a history
 FADE = 10.0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from filtering.engine.data import Floats, Mask
+from filtering.engine.core.data import Floats, Mask
 from filtering.engine.hybrid.algebra import floats
 from filtering.engine.hybrid.mix import FIXED, LENGTHS, LOWEST, ORDERED
 from filtering.engine.hybrid.threads import in_parallel

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from filtering.engine.data import Floats, Histories, Ints
+from filtering.engine.core.data import Floats, Histories, Ints
+from filtering.engine.core.model import Reason, best
 from filtering.engine.hybrid import traits as t
 from filtering.engine.hybrid.algebra import unit
 from filtering.engine.hybrid.graph import Graph
 from filtering.engine.hybrid.head import between
 from filtering.engine.hybrid.members import LIKE, liking
 from filtering.engine.hybrid.scoring import Scorer
-from filtering.engine.model import Reason, best
 
 FILMS_CITED = 2
 FEATURES_CITED = 2

@@ -11,12 +11,12 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.data import ABSENT, Floats, Histories, Ints, Mask
+from filtering.engine.core.data import ABSENT, Floats, Histories, Ints, Mask
+from filtering.engine.core.model import Ranking, best
 from filtering.engine.hybrid.graph import Graph
 from filtering.engine.hybrid.mix import Weights, head_weights, tail_weights
 from filtering.engine.hybrid.signals import Signals
 from filtering.engine.hybrid.traits import WIDTH
-from filtering.engine.model import Ranking, best
 
 TAIL_CELLS = 1_000_000  # members × tail films scored at once
 MUTED_PENALTY = 1.5  # for a film with a person or keyword that the member has switched off

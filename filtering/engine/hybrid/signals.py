@@ -8,14 +8,14 @@ from functools import cached_property, partial
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.data import Floats, Histories, Ints, Mask
+from filtering.engine.core.data import Floats, Histories, Ints, Mask
+from filtering.engine.core.links import unmuted
 from filtering.engine.hybrid import traits as t
 from filtering.engine.hybrid.algebra import floats, unit
 from filtering.engine.hybrid.graph import Graph
 from filtering.engine.hybrid.head import follow
 from filtering.engine.hybrid.members import DISLIKE, LIKE, Members, first_columns, highest, totals
 from filtering.engine.hybrid.stars import like_chance
-from filtering.engine.links import unmuted
 
 LATEST = 3.0  # films over which the shorter memory fades
 RECENT = 20.0

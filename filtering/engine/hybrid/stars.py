@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from filtering.engine.data import ABSENT, Floats, Histories, Ints
+from filtering.engine.core.data import ABSENT, Floats, Histories, Ints
+from filtering.engine.core.method import HIGHEST, LOWEST
+from filtering.engine.core.model import Arrays, Prediction
 from filtering.engine.hybrid import traits as t
 from filtering.engine.hybrid.algebra import floats, unit
 from filtering.engine.hybrid.head import between
 from filtering.engine.hybrid.members import first_columns
-from filtering.engine.method import HIGHEST, LOWEST
-from filtering.engine.model import Arrays, Prediction
 
 # Before any rating: the variance, in stars², of how far a member leans along each trait.
 LEANINGS = {

@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.arrays import pack
-from filtering.engine.data import Floats, Histories
+from filtering.engine.core.arrays import pack
+from filtering.engine.core.data import Floats, Histories
+from filtering.engine.core.model import Arrays
 from filtering.engine.hybrid.algebra import floats, gram, inverse
 from filtering.engine.hybrid.head import SMALL_HEAD, to_tiles
 from filtering.engine.hybrid.members import LIKE, first_columns, interest
-from filtering.engine.model import Arrays
 
 RIDGE_PER_ROOT_MEMBER = 4.2
 RIDGE_BY_POPULARITY = 0.35  # the share of the ridge that grows with a film's ratings

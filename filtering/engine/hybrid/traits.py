@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.arrays import pack
-from filtering.engine.data import Floats, Histories
+from filtering.engine.core.arrays import pack
+from filtering.engine.core.data import Floats, Histories
+from filtering.engine.core.method import USUAL_STARS
+from filtering.engine.core.model import Arrays
 from filtering.engine.hybrid.algebra import floats, leading_directions, ridge_regression, unit
 from filtering.engine.hybrid.content import COMMON, ERAS, Description
 from filtering.engine.hybrid.members import liking, totals
-from filtering.engine.method import USUAL_STARS
-from filtering.engine.model import Arrays
 
 TASTES = 48
 OPINIONS = 24

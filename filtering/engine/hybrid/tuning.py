@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from filtering.engine.arrays import blocks
-from filtering.engine.data import ABSENT, Floats, Histories, Ints, TrainingData
+from filtering.engine.core.arrays import blocks
+from filtering.engine.core.data import ABSENT, Floats, Histories, Ints, TrainingData
+from filtering.engine.core.model import Tuning, best
 from filtering.engine.hybrid.algebra import gram
 from filtering.engine.hybrid.graph import Graph, learn_graph, number_films
 from filtering.engine.hybrid.head import follow, head_size, to_tiles
@@ -18,7 +19,6 @@ from filtering.engine.hybrid.ranker import Examples, fit_weights
 from filtering.engine.hybrid.scoring import Scorer
 from filtering.engine.hybrid.taste import head_ratings, ridge_edges, ridges
 from filtering.engine.hybrid.threads import in_parallel
-from filtering.engine.model import Tuning, best
 
 FEWEST_MEMBERS = 50  # with histories long enough to cut; with fewer, the defaults are safer
 SHORTEST_CUT = 10

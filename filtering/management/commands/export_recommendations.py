@@ -4,14 +4,14 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from filtering.engine.data import Index
-from filtering.labels import Labels, add_dataset_option, labels_for, required_live_model
-from filtering.lists import CHUNK, LIST_LENGTH
-from filtering.live import LiveModel
-from filtering.ranking import barred_films, rank
-from movierec.files.formulas import write_rows
-from movierec.jobs.console import ConsoleProgress
-from movierec.movies.bulk import batches
+from filtering.engine.core.data import Index
+from filtering.serving.labels import Labels, add_dataset_option, labels_for, required_live_model
+from filtering.serving.lists import CHUNK, LIST_LENGTH
+from filtering.serving.live import LiveModel
+from filtering.serving.ranking import barred_films, rank
+from movierec.core.bulk import batches
+from movierec.core.files.formulas import write_rows
+from movierec.core.jobs.console import ConsoleProgress
 from movierec.movies.models import Movie
 
 

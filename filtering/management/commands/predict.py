@@ -5,17 +5,17 @@ from typing import Any
 import numpy as np
 from django.core.management import BaseCommand, CommandError
 
-from filtering import pairs
-from filtering.engine.data import ABSENT, Floats, Index, Ints
-from filtering.labels import add_dataset_option, labels_for, required_live_model
-from filtering.lists import CHUNK
-from filtering.live import LiveModel
-from movierec.files.errors import BadValue, FileError
-from movierec.files.formulas import unescape, write_rows
-from movierec.files.tables import Row, find_table
-from movierec.files.text import parse_number
-from movierec.jobs.console import ConsoleProgress
-from movierec.movies.bulk import batches
+from filtering.engine.core.data import ABSENT, Floats, Index, Ints
+from filtering.serving import pairs
+from filtering.serving.labels import add_dataset_option, labels_for, required_live_model
+from filtering.serving.lists import CHUNK
+from filtering.serving.live import LiveModel
+from movierec.core.bulk import batches
+from movierec.core.files.errors import BadValue, FileError
+from movierec.core.files.formulas import unescape, write_rows
+from movierec.core.files.tables import Row, find_table
+from movierec.core.files.text import parse_number
+from movierec.core.jobs.console import ConsoleProgress
 from movierec.ratings.tallies import PRIOR_STARS
 
 COLUMNS = ("userid", "movieid")

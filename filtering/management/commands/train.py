@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from filtering.engine.registry import DEFAULT_MODEL, MODELS
-from filtering.training import train_now
-from movierec.jobs.console import ConsoleProgress
-from movierec.jobs.models import JobState
+from filtering.training.pipeline import train_now
+from movierec.core.jobs.console import ConsoleProgress
+from movierec.core.jobs.models import JobState
 
 
 class Command(BaseCommand):

@@ -8,8 +8,8 @@ from typing import Any
 
 from django.utils.translation import gettext_noop
 
-from movierec.files.errors import FileError
-from movierec.files.text import open_text, tidy
+from movierec.core.files.errors import FileError
+from movierec.core.files.text import open_text, tidy
 from movierec.imports.formats import limits
 
 # Everything up to and including the next bracket that is not in a string.

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext, gettext_noop
 
-from movierec.files.errors import FileError
+from movierec.core.files.errors import FileError
 
 MB = 2**20
 LARGEST_FILE = 20 * MB  # an upload, and any one file in a zip

@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from django.utils.translation import gettext_noop
 
-from movierec.files import archives
-from movierec.files.errors import FileError
+from movierec.core.files import archives
+from movierec.core.files.errors import FileError
 from movierec.imports.formats import documents, limits
 from movierec.imports.formats.archive import FILE, count_rows, is_archive, read_archive
 from movierec.imports.formats.dates import evident_order

@@ -8,9 +8,9 @@ from functools import cached_property, lru_cache
 
 from django.utils.translation import gettext as _
 
-from movierec.files.errors import BadValue
-from movierec.files.formulas import unescape
-from movierec.files.tables import BLANKS, Table, find_table
+from movierec.core.files.errors import BadValue
+from movierec.core.files.formulas import unescape
+from movierec.core.files.tables import BLANKS, Table, find_table
 from movierec.imports.formats import limits, values
 from movierec.imports.formats.dates import day_of, evident_order, seconds
 from movierec.imports.formats.entries import (

@@ -7,8 +7,8 @@ from datetime import date, datetime
 import nh3
 from django.utils.translation import gettext as _
 
-from movierec.files.tables import BLANKS, column_name
-from movierec.files.text import parse_number, tidy
+from movierec.core.files.tables import BLANKS, column_name
+from movierec.core.files.text import parse_number, tidy
 from movierec.imports.formats.dates import read_moment, seconds
 from movierec.imports.formats.entries import Asked, Entry, Note, Question
 from movierec.imports.formats.scales import read_rating

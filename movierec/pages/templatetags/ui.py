@@ -9,7 +9,7 @@ from django.forms import BaseForm, BoundField
 from django.template import Context, Library
 from django.utils.safestring import SafeString
 
-from movierec.jobs.models import Job
+from movierec.core.jobs.models import Job
 from movierec.pages import toasts
 from movierec.pages.templatetags import ui_posters
 

@@ -1,4 +1,4 @@
-"""The fields of `filtering.filters`, for a page to put in a GET form."""
+"""The fields of `filtering.serving.filters`, for a page to put in a GET form."""
 
 from html import escape
 from typing import Any

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from filtering.engine.data import Content, Histories, TrainingData
+from filtering.engine.core.data import Content, Histories, TrainingData
+from filtering.engine.core.model import Model
 from filtering.engine.hybrid import Hybrid, scoring
-from filtering.engine.model import Model
 from tests.engine.hybrid.worlds import (
     DIRECTOR_OF,
     FILMS,

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from filtering.engine.data import Histories
+from filtering.engine.core.data import Histories
 from filtering.engine.hybrid import algebra, head, order
 from filtering.engine.hybrid.members import Timeline
 from filtering.engine.hybrid.mix import SIGNALS

@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pytest
 
+from filtering.engine.baselines.popular import Popular
 from filtering.engine.hybrid import Hybrid, mix, tuning
 from filtering.engine.hybrid.ranker import Examples, fit_weights
-from filtering.engine.popular import Popular
 from filtering.evaluation import protocols, splits
 from tests.engine.hybrid.worlds import HORROR, member, model, world
 from tests.engine.sites import site

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.data import ABSENT, Content, Histories, TrainingData
+from filtering.engine.core.data import ABSENT, Content, Histories, TrainingData
 from filtering.engine.hybrid import Hybrid
 from filtering.engine.hybrid.graph import learn_graph
 from filtering.engine.hybrid.mix import final_mix

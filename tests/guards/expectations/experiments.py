@@ -3,7 +3,7 @@ from dataclasses import asdict
 from django.utils import timezone
 
 from filtering.evaluation.figures import Report
-from filtering.runs import live_run
+from filtering.training.runs import live_run
 from movierec.experiments.models import ABTest, Experiment
 from tests.guards.rules import ADMINS, Url
 

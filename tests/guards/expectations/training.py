@@ -1,4 +1,4 @@
-from filtering.runs import live_run
+from filtering.training.runs import live_run
 from tests.guards.rules import ADMINS, Url
 
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
+from movierec.core.jobs.console import ConsoleProgress
 from movierec.datasets.console import reporting, skipped
 from movierec.datasets.importing import import_release
 from movierec.datasets.releases import RELEASES, TERMS
-from movierec.jobs.console import ConsoleProgress
 
 
 class Command(BaseCommand):

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
+from movierec.core.jobs.console import ConsoleProgress
 from movierec.datasets.console import reporting, skipped
 from movierec.datasets.metadata import import_metadata
-from movierec.jobs.console import ConsoleProgress
 
 
 class Command(BaseCommand):

@@ -2,10 +2,10 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
+from movierec.core.jobs.console import ConsoleProgress
 from movierec.datasets.console import reporting
 from movierec.datasets.queries import dataset_named
 from movierec.datasets.removing import remove_dataset
-from movierec.jobs.console import ConsoleProgress
 
 
 class Command(BaseCommand):

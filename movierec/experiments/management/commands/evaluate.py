@@ -7,17 +7,17 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from filtering.engine.data import TrainingData
+from filtering.engine.core.data import TrainingData
 from filtering.engine.registry import MODELS
 from filtering.evaluation import movielens
 from filtering.evaluation.experiments import run_experiments
 from filtering.evaluation.figures import Report
-from filtering.loading import load_site
+from filtering.training.loading import load_site
+from movierec.core.files.errors import FileError
+from movierec.core.jobs.console import ConsoleProgress
 from movierec.datasets.rows import Problems
 from movierec.experiments import tables
 from movierec.experiments.kinds import DEFAULT_MAX_RATERS, GROUPS, Kind
-from movierec.files.errors import FileError
-from movierec.jobs.console import ConsoleProgress
 
 WIDE = 140  # columns, enough for a row of figures with their intervals beside them
 

@@ -4,10 +4,10 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError, CommandParser
 
+from movierec.core.jobs.console import ConsoleProgress
 from movierec.imports import queries, services
 from movierec.imports.formats.entries import CHOICES, Asked
 from movierec.imports.models import Import, Outcome, Status
-from movierec.jobs.console import ConsoleProgress
 from movierec.users.queries import member_for_command
 
 MOST_LINES = 200

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
 
-from movierec.jobs.console import ConsoleProgress
+from movierec.core.jobs.console import ConsoleProgress
 from movierec.operations.backups import back_up
 
 

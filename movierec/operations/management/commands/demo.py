@@ -1,10 +1,10 @@
 from django.core.management import CommandError
 
-from filtering.runs import live_run
+from filtering.training.runs import live_run
+from movierec.core.jobs.console import ConsoleProgress
+from movierec.core.jobs.services import JobFailed
 from movierec.datasets.models import SAMPLE, Dataset
 from movierec.datasets.sample import import_sample
-from movierec.jobs.console import ConsoleProgress
-from movierec.jobs.services import JobFailed
 from movierec.operations.management.commands import serve
 from movierec.operations.web import WebServer
 
@@ -18,7 +18,7 @@ class Command(serve.Command):
         super().run(server)
 
     def load_and_train(self) -> None:
-        from filtering.training import train_now
+        from filtering.training.pipeline import train_now
 
         self.stderr.write(
             "The sample ratings are from MovieLens, by GroupLens, for non-commercial use.",

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from movierec.jobs.broker import queue_lengths
+from movierec.core.jobs.broker import queue_lengths
 from movierec.operations.health import database_answers
 from movierec.operations.web import is_healthy
 

@@ -11,7 +11,7 @@ from django.core.exceptions import SuspiciousFileOperation
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
-from movierec.jobs.console import ConsoleProgress
+from movierec.core.jobs.console import ConsoleProgress
 from movierec.operations.backups import Refused, restore
 
 

@@ -1,4 +1,4 @@
-from movierec.jobs.broker import queue_lengths
+from movierec.core.jobs.broker import queue_lengths
 from movierec.operations.management.commands import web
 from movierec.operations.processes import supervised
 from movierec.operations.web import WebServer

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from movierec.jobs.broker import QUEUES
+from movierec.core.jobs.broker import QUEUES
 from movierec.operations import workers
 from movierec.operations.processes import exit_after
 

@@ -1,0 +1,1 @@
+"""Standard methods that the others are compared with."""

@@ -1,0 +1,1 @@
+"""The data and the interface that all recommendation methods share."""

@@ -1,0 +1,122 @@
+"""The one interface that every recommendation method implements."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from filtering.engine.core.data import ABSENT, Content, Floats, Histories, Ints, Mask, TrainingData
+
+Arrays = Mapping[str, NDArray[Any]]
+Tuning = Mapping[str, Any]  # JSON, so that a later training can reuse it
+
+BLOCK_CELLS = 4_000_000  # members × films scored at once
+
+
+class Ranking(NamedTuple):
+    """The best films of each member, best first: both members × n.
+
+    A member with fewer than n films left gets ABSENT and -inf in the last places.
+    """
+
+    films: Ints
+    scores: Floats
+
+
+class Prediction(NamedTuple):
+    stars: Floats  # 0.5 to 5
+    spread: Floats  # the expected size of the error, in stars
+
+
+@dataclass(frozen=True)
+class Reason:
+    """A part of a score: a film that the member rated, or a feature that they are linked to."""
+
+    kind: Literal["film", "feature"]
+    position: int
+    contribution: float
+
+
+class Model(ABC):
+    """A trained model. Its whole state is `arrays`, which may be read-only memory maps.
+
+    A member is passed in as their history, so a new rating or member needs no retraining.
+    """
+
+    name: ClassVar[str]
+
+    def __init__(self, arrays: Arrays) -> None:
+        self.arrays = arrays
+
+    @classmethod
+    def tune(cls, data: TrainingData) -> Tuning:
+        """Choose settings from the training data alone. Slow, and needed only now and then."""
+        return {}
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, data: TrainingData, tuning: Tuning | None = None) -> Self:
+        """Train with the result of an earlier `tune`, or else with the defaults."""
+
+    @classmethod
+    @abstractmethod
+    def memory_needed(cls, data: TrainingData) -> int:
+        """Roughly the most bytes that `fit` and `top` hold at once, beyond `data` itself."""
+
+    @abstractmethod
+    def score(self, histories: Histories) -> Floats:
+        """members × films, all finite; higher is better. Meant for a block of members."""
+
+    @abstractmethod
+    def predict(self, histories: Histories, members: Ints, films: Ints) -> Prediction:
+        """The stars that `members[i]`, a row of `histories`, would give to `films[i]`."""
+
+    def top(self, histories: Histories, n: int, allowed: Mask | None = None) -> Ranking:
+        """Each member's n best unrated films, of those that `allowed` (films,) marks."""
+        films = np.full((len(histories), n), ABSENT, dtype=np.int32)
+        scores = np.full((len(histories), n), -np.inf, dtype=np.float32)
+        step = max(1, BLOCK_CELLS // max(1, histories.n_films))
+        for start in range(0, len(histories), step):
+            rows = np.arange(start, min(start + step, len(histories)))
+            block = histories.take(rows)
+            values = np.array(self.score(block), dtype=np.float32)
+            values[block.members, block.films] = -np.inf
+            if allowed is not None:
+                values[:, ~allowed] = -np.inf
+            films[rows], scores[rows] = best(values, n)
+        return Ranking(films, scores)
+
+    def explain(self, history: Histories, films: Ints) -> list[list[Reason]]:
+        """For one member and each of `films`, what raised its score most, largest first."""
+        return [[] for _ in films]
+
+    def similar(self, film: int, n: int) -> Ints:
+        """Up to n other films, most like this one first. Empty if the method has no such notion."""
+        return np.array([], dtype=np.int64)
+
+    def judge_new(self, history: Histories, content: Content) -> tuple[Floats, Prediction] | None:
+        """One member's scores and stars for films added since training, from features alone.
+
+        `content` has the training data's feature columns, and the scores are on the scale of
+        `score`. None from a method that can't judge a film without ratings.
+        """
+        return None
+
+
+def best(scores: Floats, n: int) -> Ranking:
+    """The n highest entries of each row, leaving out those that are -inf."""
+    films = np.full((len(scores), n), ABSENT, dtype=np.int32)
+    values = np.full((len(scores), n), -np.inf, dtype=np.float32)
+    width = min(n, scores.shape[1])
+    if width:
+        chosen = np.sort(np.argpartition(scores, -width, axis=1)[:, -width:], axis=1)
+        order = np.argsort(-np.take_along_axis(scores, chosen, axis=1), axis=1, kind="stable")
+        chosen = np.take_along_axis(chosen, order, axis=1)
+        values[:, :width] = np.take_along_axis(scores, chosen, axis=1)
+        films[:, :width] = np.where(np.isneginf(values[:, :width]), ABSENT, chosen)
+    return Ranking(films, values)

@@ -1,0 +1,1 @@
+"""The methods of the thesis and of the papers beside it."""

@@ -1,0 +1,1 @@
+"""Ranking for members with the live model: filters, stored lists and their freshness."""

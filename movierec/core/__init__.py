@@ -1,0 +1,1 @@
+"""Plumbing that every app may use: jobs, bulk SQL, reading files and calling outside services."""

@@ -1,0 +1,106 @@
+"""A/B tests, for admins."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from filtering.engine.registry import MODELS
+from filtering.evaluation.significance import MIN_MEMBERS, MIN_SUCCESSES
+from filtering.models import Trigger
+from filtering.training import runs
+from movierec.experiments import abtests
+from movierec.experiments.models import ABTest
+from movierec.pages.access import MemberRequest, admin_required
+
+PAGE_SIZE = 10
+
+
+@admin_required
+def overview(request: MemberRequest) -> HttpResponse:
+    abtests.refresh_latest()
+    page = Paginator(abtests.all_tests(), PAGE_SIZE).get_page(request.GET.get("page"))
+    running = next((test for test in page if not test.ended_at), None)
+    context: dict[str, Any] = {
+        "page": page,
+        "running": running,
+        "past": [test for test in page if test.ended_at],
+        "min_members": MIN_MEMBERS,
+        "min_successes": MIN_SUCCESSES,
+    }
+    if running:
+        context["bars"] = [(label, *percentages(arm["share"])) for label, arm in running.arms]
+        if running.results and running.results["lead"]:
+            context["lead"] = percentages(running.results["lead"])
+    else:
+        context |= {
+            "live": runs.live_run(),
+            "last_run": runs.past_runs().first(),
+            "challengers": abtests.possible_challengers(),
+            "models": MODELS,
+        }
+    return render(request, "experiments/abtests.html", context)
+
+
+def percentages(interval: dict[str, Any]) -> list[float | None]:
+    return [interval[part] and 100 * interval[part] for part in ("value", "low", "high")]
+
+
+@admin_required
+@require_POST
+def start(request: MemberRequest) -> HttpResponse:
+    field = forms.ModelChoiceField(abtests.possible_challengers())
+    return attempt(
+        request,
+        lambda: abtests.start_test(challenger=field.clean(request.POST.get("challenger"))),
+        _("The test has started."),
+    )
+
+
+@admin_required
+@require_POST
+def train_challenger(request: MemberRequest) -> HttpResponse:
+    name = request.POST.get("model", "")
+    return attempt(
+        request,
+        lambda: runs.request_training(trigger=Trigger.ADMIN, model_name=name, goes_live=False),
+        _("Training is under way."),
+    )
+
+
+@admin_required
+@require_POST
+def end(request: MemberRequest, pk: int) -> HttpResponse:
+    test, promote = get_object_or_404(ABTest, pk=pk), "promote" in request.POST
+    return attempt(
+        request,
+        lambda: abtests.end_test(test=test, promote=promote),
+        _("The test has ended, and %(model)s serves everyone.")
+        % {"model": test.challenger if promote else test.control},
+    )
+
+
+def attempt(request: MemberRequest, action: Callable[[], object], done: str) -> HttpResponse:
+    try:
+        action()
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+    else:
+        messages.success(request, done)
+    return redirect("manage_abtests")
+
+
+urlpatterns = [
+    path("manage/ab-tests/", overview, name="manage_abtests"),
+    path("manage/ab-tests/start/", start, name="manage_abtest_start"),
+    path("manage/ab-tests/train/", train_challenger, name="manage_abtest_train"),
+    path("manage/ab-tests/<int:pk>/end/", end, name="manage_abtest_end"),
+]

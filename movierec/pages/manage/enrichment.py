@@ -1,0 +1,86 @@
+"""The admin's page for Wikidata and TMDB."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from movierec.core.jobs import services as jobs
+from movierec.enrichment import queries, services
+from movierec.enrichment.models import EnrichmentJob, Service
+from movierec.pages.access import MemberRequest, admin_required
+from movierec.pages.refusals import refusal_as_message, valid
+
+
+class JobForm(forms.Form):
+    kind = forms.ChoiceField(choices=EnrichmentJob.Kind.choices)
+    query = forms.CharField(max_length=200, required=False)
+    year_from = forms.IntegerField(required=False)
+    year_to = forms.IntegerField(required=False)
+
+
+@admin_required
+@require_safe
+def manage_enrichment(request: MemberRequest) -> HttpResponse:
+    latest = queries.latest_jobs()
+    search = latest.get(EnrichmentJob.Kind.SEARCH)
+    context = {
+        **queries.services(),
+        "jobs": latest,
+        "hits": queries.hits(search) if search else [],
+        "first_year": services.FIRST_YEAR,
+        "this_year": timezone.localdate().year,
+    }
+    return render(request, "enrichment/manage.html", context)
+
+
+@admin_required
+@require_POST
+def switch(request: MemberRequest, name: str) -> HttpResponse:
+    with refusal_as_message(request):
+        if "off" in request.POST:
+            services.turn_off(name=name)
+        else:
+            services.turn_on(name=name, credential=request.POST.get("credential", ""))
+    return redirect("manage_enrichment")
+
+
+@admin_required
+@require_POST
+def start(request: MemberRequest) -> HttpResponse:
+    with refusal_as_message(request):
+        services.request_job(**valid(JobForm(request.POST)))
+    return redirect("manage_enrichment")
+
+
+@admin_required
+@require_POST
+def cancel(request: MemberRequest, pk: int) -> HttpResponse:
+    jobs.cancel(get_object_or_404(EnrichmentJob, pk=pk))
+    return redirect("manage_enrichment")
+
+
+@admin_required
+@require_POST
+def add(request: MemberRequest, pk: int) -> HttpResponse:
+    job = get_object_or_404(EnrichmentJob, pk=pk)
+    with refusal_as_message(request):
+        movie = services.add_hit(job=job, item=request.POST.get("item", ""))
+        messages.success(request, _("%(film)s is in the catalogue.") % {"film": movie})
+    return redirect("manage_enrichment")
+
+
+urlpatterns = [
+    path("manage/enrichment/", manage_enrichment, name="manage_enrichment"),
+    *(
+        path(f"manage/enrichment/{name}/", switch, {"name": name}, name=f"enrichment_{name}")
+        for name in Service.Name.values
+    ),
+    path("manage/enrichment/jobs/", start, name="enrichment_start"),
+    path("manage/enrichment/jobs/<int:pk>/cancel/", cancel, name="enrichment_cancel"),
+    path("manage/enrichment/jobs/<int:pk>/add/", add, name="enrichment_add"),
+]
