@@ -63,7 +63,8 @@ def sample_members(data: TrainingData, share: float, seed: int) -> TrainingData:
     total = len(data.histories)
     chosen = np.sort(np.random.default_rng(seed).permutation(total)[: round(share * total)])
     histories = replace(data.histories.take(chosen), rows=np.arange(len(chosen)))
-    return replace(data, histories=histories)
+    is_member = None if data.is_member is None else data.is_member[chosen]
+    return replace(data, histories=histories, is_member=is_member)
 
 
 def _forget_times(data: TrainingData) -> TrainingData:

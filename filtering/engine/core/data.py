@@ -1,9 +1,11 @@
-"""What a model learns from: members' rating histories and films' features."""
+"""What a model learns from: members' histories and the facts of films."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -36,6 +38,52 @@ class Index:
         return np.where(self.ids[found] == wanted, found, ABSENT)
 
 
+class Action(IntEnum):
+    """Something other than stars that shows what a member thinks of a film."""
+
+    VIEWING = 0  # Each viewing is an entry of its own, so a rewatch counts for more.
+    SEEN = 1
+    WATCHLIST = 2
+    HEART = 3
+    PRAISE = 4  # The member's comment on the film is favourable.
+    CRITICISM = 5  # The member's comment on the film is unfavourable.
+
+
+@dataclass(frozen=True)
+class ImplicitFeedback:
+    """Members' actions, as parallel arrays in any order. A film may be rated as well."""
+
+    members: Ints  # rows of the `Histories` that holds this
+    films: Ints
+    actions: Ints  # values of `Action`
+    times: Ints  # Unix seconds or UNKNOWN_TIME
+
+    def where(self, keep: Mask | Ints) -> ImplicitFeedback:
+        return ImplicitFeedback(
+            self.members[keep], self.films[keep], self.actions[keep], self.times[keep]
+        )
+
+    def take(self, members: Ints) -> ImplicitFeedback:
+        """The actions of these members, who become rows 0, 1, 2 and so on."""
+        order, ordered = self._by_member
+        starts = np.searchsorted(ordered, members)
+        counts = np.searchsorted(ordered, members, side="right") - starts
+        chosen = self.where(order[_ranges(starts, counts)])
+        return replace(chosen, members=np.repeat(np.arange(len(members)), counts))
+
+    @cached_property
+    def _by_member(self) -> tuple[Ints, Ints]:
+        order = np.argsort(self.members, kind="stable")
+        return order, self.members[order]
+
+
+class UnlistedFilms(NamedTuple):
+    """Films outside the catalogue, which count only for the members who have them."""
+
+    content: Content  # with the training data's feature columns
+    histories: Histories  # the same members, over the films of `content`
+
+
 @dataclass(frozen=True)
 class Histories:
     """The ratings of some members, laid out as a CSR matrix of members × films.
@@ -54,6 +102,9 @@ class Histories:
     rows: Ints
     # members × features: the member–feature links that members have switched off.
     muted: sparse.csr_array | None = None
+    # A method that learns from stars alone ignores these two.
+    implicit: ImplicitFeedback | None = None
+    unlisted: UnlistedFilms | None = None
 
     @classmethod
     def from_ratings(
@@ -118,9 +169,14 @@ class Histories:
         chosen = np.asarray(members, dtype=np.int64)
         counts = self.counts[chosen]
         indptr = np.concatenate([[0], np.cumsum(counts)])
-        entries = np.repeat(self.indptr[chosen] - indptr[:-1], counts) + np.arange(indptr[-1])
-        muted = None if self.muted is None else self.muted[chosen]
-        return replace(self._entries(entries, indptr), rows=self.rows[chosen], muted=muted)
+        unlisted = self.unlisted
+        return replace(
+            self._entries(_ranges(self.indptr[chosen], counts), indptr),
+            rows=self.rows[chosen],
+            muted=None if self.muted is None else self.muted[chosen],
+            implicit=self.implicit and self.implicit.take(chosen),
+            unlisted=unlisted and unlisted._replace(histories=unlisted.histories.take(chosen)),
+        )
 
     def where(self, keep: Mask) -> Histories:
         """The same members, with only the ratings that `keep` marks."""
@@ -138,18 +194,33 @@ class Histories:
 
 @dataclass(frozen=True)
 class Content:
-    """What the films are about."""
+    """The facts of films."""
 
     features: sparse.csr_array  # films × features, float32 ones
-    # Each feature's kind: genre, director, cast, keyword, decade, country, or word (of a plot).
+    # Each feature's kind: genre, director, writer, cast, keyword, decade, country, or word (of a
+    # plot).
     kinds: NDArray[np.str_]
     years: Ints  # (films,), 0 when unknown
+    # What the world outside the site thinks. Each is (films,), with NaN for a film where it is
+    # unknown, or None when it is unknown for all.
+    votes: Floats | None = None  # on IMDb's scale
+    average_ratings: Floats | None = None  # from 0 to 10
 
     @classmethod
     def blank(cls, n_films: int) -> Content:
         """Films about which nothing is known."""
         features = sparse.csr_array((n_films, 0), dtype=np.float32)
         return cls(features, np.array([], dtype=np.str_), np.zeros(n_films, dtype=np.int32))
+
+    def take(self, films: Ints) -> Content:
+        """Only these films, in this order."""
+        return Content(
+            self.features[films],
+            self.kinds,
+            self.years[films],
+            None if self.votes is None else self.votes[films],
+            None if self.average_ratings is None else self.average_ratings[films],
+        )
 
 
 @dataclass(frozen=True)
@@ -158,3 +229,10 @@ class TrainingData:
 
     histories: Histories
     content: Content
+    # Which rows are the site's own members, and not a data set's raters. None means all of them.
+    is_member: Mask | None = None
+
+
+def _ranges(starts: Ints, counts: Ints) -> Ints:
+    """The runs of consecutive numbers with these starts and lengths, joined together."""
+    return np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())

@@ -16,6 +16,22 @@ Arrays = Mapping[str, NDArray[Any]]
 Tuning = Mapping[str, Any]  # JSON, so that a later training can reuse it
 
 BLOCK_CELLS = 4_000_000  # members × films scored at once
+# A prediction whose spread is under the first is "very sure", and under the second "fairly sure".
+CONFIDENT_SPREADS = (0.8, 1.0)
+
+ReasonKind = Literal[
+    "film",  # The member liked the film at `position`.
+    "watched",  # The member watched the film at `position`, and gave it no stars.
+    "feature",  # The member's history favours the feature at `position`.
+    "watchlist",  # The film is on the member's watchlist.
+    "trending",  # People on this site have liked it lately.
+    "popular",  # People on this site like it.
+    "new_acclaimed",  # It is among the newest films, and has a high average rating.
+    "new",
+    "acclaimed",
+    "well_known",
+    "unexplored",  # Nothing speaks for it, except that the member has not seen it.
+]
 
 
 class Ranking(NamedTuple):
@@ -32,14 +48,22 @@ class Prediction(NamedTuple):
     stars: Floats  # 0.5 to 5
     spread: Floats  # the expected size of the error, in stars
 
+    @property
+    def confidence(self) -> Ints:
+        """2 for "very sure", 1 for "fairly sure" and 0 for "a guess"."""
+        return len(CONFIDENT_SPREADS) - np.digitize(self.spread, CONFIDENT_SPREADS)
+
 
 @dataclass(frozen=True)
 class Reason:
-    """A part of a score: a film that the member rated, or a feature that they are linked to."""
+    """A part of a score, in terms that a member would recognise."""
 
-    kind: Literal["film", "feature"]
-    position: int
+    kind: ReasonKind
+    position: int  # of a film or a feature, or ABSENT for the kinds that name neither
     contribution: float
+    # For a cited film: the feature that it shares with the pick, or ABSENT when the link is that
+    # the same people like both.
+    link: int = ABSENT
 
 
 class Model(ABC):
@@ -94,6 +118,10 @@ class Model(ABC):
     def explain(self, history: Histories, films: Ints) -> list[list[Reason]]:
         """For one member and each of `films`, what raised its score most, largest first."""
         return [[] for _ in films]
+
+    def explain_new(self, history: Histories, content: Content) -> list[list[Reason]]:
+        """The same as `explain`, for films added since training."""
+        return [[] for _ in content.years]
 
     def similar(self, film: int, n: int) -> Ints:
         """Up to n other films, most like this one first. Empty if the method has no such notion."""
