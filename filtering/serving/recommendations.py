@@ -13,7 +13,8 @@ from filtering.serving.filters import NO_FILTERS, Filters
 from filtering.serving.lists import LIST_LENGTH, film_ids, store_lists
 from filtering.serving.live import model_of
 from filtering.serving.popular import eligible, popular_ids
-from filtering.serving.taste import Estimate, Reason, Taste
+from filtering.serving.results import Estimate, Reason, Recommendation, Recommendations
+from filtering.serving.taste import Taste
 from filtering.signals import recommendations_shown
 from movierec.core.sql import fetch
 from movierec.movies.models import Movie
@@ -24,19 +25,6 @@ from movierec.users.models import User
 FIRST_PAGE = 20
 
 Details = dict[str, Any]  # by film id: [estimate or None, reasons]
-
-
-class Recommendation(NamedTuple):
-    movie: Movie
-    rank: int
-    estimate: Estimate | None
-    reasons: list[Reason]
-
-
-class Recommendations(NamedTuple):
-    items: list[Recommendation]
-    total: int
-    personal: bool  # False for popular, well-liked films, which must be labelled as such
 
 
 class Picks(NamedTuple):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
-from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -16,32 +15,11 @@ from filtering.serving.assignment import serving
 from filtering.serving.filters import NO_FILTERS, Filters
 from filtering.serving.live import LiveModel, model_of
 from filtering.serving.ranking import Ranked, barred_films, rank
+from filtering.serving.results import Estimate, Reason
 from movierec.movies.models import Movie
 from movierec.movies.queries import catalogue_version, shown_features
 from movierec.ratings.queries import watchlist_ids
 from movierec.users.models import User
-
-SURE_WITHIN = 0.8
-UNSURE_BEYOND = 1.0
-
-
-class Estimate(NamedTuple):
-    """Predicted stars, and the expected size of the error."""
-
-    stars: float
-    spread: float
-
-    @property
-    def confidence(self) -> Literal["low", "medium", "high"]:
-        if self.spread < SURE_WITHIN:
-            return "high"
-        return "medium" if self.spread < UNSURE_BEYOND else "low"
-
-
-class Reason(NamedTuple):
-    kind: str  # "film" for one that they rated, or else a kind of feature
-    id: int
-    name: str
 
 
 class Taste:
