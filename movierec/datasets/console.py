@@ -9,7 +9,7 @@ from django.core.management import CommandError
 
 from movierec.core.files.errors import FileError
 from movierec.core.jobs.services import JobFailed
-from movierec.datasets.rows import Problems
+from movierec.readers.rows import Problems
 
 
 @contextmanager

@@ -20,15 +20,15 @@ from movierec.datasets import identity
 from movierec.datasets.films import movie_ids, place_films
 from movierec.datasets.loading import Loaded, load_ratings
 from movierec.datasets.models import LONGEST_NAME, Dataset
-from movierec.datasets.movielens import open_release, read_films
 from movierec.datasets.raters import place_raters, user_ids
-from movierec.datasets.rating_files import read_ratings
-from movierec.datasets.rows import Problems
 from movierec.datasets.spool import Spool
 from movierec.movies.facts import Facts
 from movierec.movies.models import Movie, MovieFeature, MovieWord, Title
 from movierec.ratings import tallies
 from movierec.ratings.models import Rating
+from movierec.readers.movielens import open_release, read_films
+from movierec.readers.ratings import read_ratings
+from movierec.readers.rows import Problems
 from movierec.users.models import User
 
 Tally = tuple[int, list[int]]  # a film's rating count and histogram

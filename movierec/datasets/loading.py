@@ -9,9 +9,9 @@ from django.db import IntegrityError, connection, transaction
 from numpy.typing import NDArray
 
 from movierec.core import bulk
-from movierec.datasets.rating_files import Ratings
 from movierec.datasets.spool import Spool
 from movierec.ratings.models import Rating
+from movierec.readers.ratings import Ratings
 
 TABLE = Rating._meta.db_table
 COLUMNS = "user_id, movie_id, half_stars, time"

@@ -10,14 +10,14 @@ from django.utils.translation import gettext_noop
 from movierec.core import bulk
 from movierec.core.jobs.services import Progress
 from movierec.datasets.films import movie_ids
-from movierec.datasets.metadata_files import Entry, read_metadata
 from movierec.datasets.models import Dataset
 from movierec.datasets.queries import dataset_named
-from movierec.datasets.rows import Problems
 from movierec.movies.facts import Facts
 from movierec.movies.models import Movie
 from movierec.movies.services import correct_movies
 from movierec.movies.titles import parse_title, title_key
+from movierec.readers.metadata import Entry, read_metadata
+from movierec.readers.rows import Problems
 
 
 @dataclass

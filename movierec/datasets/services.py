@@ -10,9 +10,9 @@ from movierec.core.jobs.services import JobFailed, Progress
 from movierec.datasets.models import SAMPLE, Dataset, DatasetJob
 from movierec.datasets.releases import RELEASES
 from movierec.datasets.removing import remove_dataset
-from movierec.datasets.rows import Problems
 from movierec.datasets.sample import import_sample
 from movierec.datasets.signals import dataset_changed
+from movierec.readers.rows import Problems
 
 
 def request_load(*, name: str) -> DatasetJob:

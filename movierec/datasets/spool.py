@@ -9,7 +9,7 @@ from typing import IO
 
 import numpy as np
 
-from movierec.datasets.rating_files import RATING, Ratings
+from movierec.readers.ratings import RATING, Ratings
 
 BLOCK = 200_000
 

@@ -10,11 +10,11 @@ from movierec.curation.merging import merge_movies
 from movierec.datasets import download, rating_files, releases, spool
 from movierec.datasets.importing import import_release
 from movierec.datasets.models import Dataset, DatasetFilm, DatasetRater
-from movierec.datasets.rows import Problems
 from movierec.movies.models import Movie
 from movierec.movies.queries import facts_of
 from movierec.ratings.models import Rating
 from movierec.ratings.services import rate
+from movierec.readers.rows import Problems
 from movierec.users.models import User
 from tests.factories import make_member, make_movie
 from tests.servers import Reply, serving

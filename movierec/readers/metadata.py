@@ -1,0 +1,100 @@
+"""A table of films' directors, cast, plots and so on."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from movierec.core.files.errors import BadValue, FileError
+from movierec.core.files.tables import BLANKS, Row, find_table
+from movierec.movies.facts import RUNTIMES, Facts
+from movierec.movies.titles import YEARS
+from movierec.readers.rows import Problems, imdb_id, read_rows, source_id
+
+MOST_ROWS = 1_000_000
+KEYS = {"movieid", "imdbid"}
+FEATURE_COLUMNS = {
+    "director": ("directors", "director"),
+    "cast": ("cast", "actors", "stars"),
+    "genre": ("genres", "genre"),
+    "keyword": ("keywords", "keyword", "tags"),
+    "country": ("countries", "country"),
+}
+PLOT_COLUMNS = ("plot", "overview", "synopsis", "description")
+RUNTIME_COLUMNS = ("runtime", "runtimeminutes", "runtimemins", "runtimemin", "duration")
+FACT_COLUMNS = {
+    *(name for names in FEATURE_COLUMNS.values() for name in names),
+    *PLOT_COLUMNS,
+    *RUNTIME_COLUMNS,
+    *("year", "tmdbid", "othertitles", "originaltitle"),
+}
+
+_MINUTES = re.compile(r"(\d{1,5}) ?min\w*\.?", re.IGNORECASE)
+# A comma parts names, unless it leads up to "Jr." or the like.
+_COMMA = re.compile(r"[,;](?! ?(?:[JS]r|I{2,3}|IV)\b)")
+
+
+@dataclass
+class Entry:
+    line: int
+    source_id: int | None  # Without one, `facts.imdb_id` says which film is meant.
+    facts: Facts
+    title: str  # only to check that the ids stand for the right films
+
+    @property
+    def film(self) -> str:
+        return f"tt{self.facts.imdb_id:07}" if self.source_id is None else str(self.source_id)
+
+
+def read_metadata(path: Path, problems: Problems) -> list[Entry]:
+    with path.open("rb") as stream:
+        table = find_table(stream, path.name, KEYS.intersection, MOST_ROWS)
+        if table is None:
+            message = "%(file)s needs a header row with a movieId or an imdbId column."
+            raise FileError(message, file=path.name)
+        if not FACT_COLUMNS & set(table.header) and not set(table.header) >= KEYS:
+            message = "%(file)s has none of the columns directors, cast, plot, runtime or genres."
+            raise FileError(message, file=path.name)
+        rows = list(table)
+    # In a file that uses bars anywhere, a comma is part of a name.
+    barred = any("|" in row.text(*names) for names in FEATURE_COLUMNS.values() for row in rows)
+    entries = []
+
+    def take(row: Row) -> None:
+        imdb = imdb_id(row)
+        by_imdb = imdb is not None and not row.text("movieid")
+        if not by_imdb and "movieid" not in row.columns:
+            raise BadValue("The imdbId is missing.")
+        film = None if by_imdb else source_id(row, "movieid")
+        entries.append(Entry(row.line, film, _facts(row, imdb, barred), row.text("title")))
+
+    read_rows(table, take, problems, rows)
+    if not entries:
+        raise problems.nothing_in(path.name, "rows")
+    return entries
+
+
+def _facts(row: Row, imdb: int | None, barred: bool) -> Facts:
+    minutes = _MINUTES.fullmatch(row.text(*RUNTIME_COLUMNS))
+    runtime = int(minutes[1]) if minutes else row.integer(*RUNTIME_COLUMNS)
+    if runtime and runtime not in RUNTIMES:
+        raise BadValue("%(value)s is not a runtime in minutes.", value=runtime)
+    if (year := row.integer("year")) and year not in YEARS:
+        raise BadValue("%(value)s is not the year of a film.", value=year)
+    plot = row.text(*PLOT_COLUMNS)
+    return Facts(
+        year=year,
+        other_titles=[row.text("originaltitle"), *row.text("othertitles").split("|")],
+        runtime=runtime,
+        plot="" if plot.casefold() in BLANKS else plot,
+        imdb_id=imdb,
+        tmdb_id=row.integer("tmdbid"),
+        features={
+            kind: _names(row.text(*columns), barred) for kind, columns in FEATURE_COLUMNS.items()
+        },
+    )
+
+
+def _names(text: str, barred: bool) -> list[str]:
+    if text.casefold() in BLANKS:
+        return []
+    return text.split("|") if barred else _COMMA.split(text)
