@@ -1,15 +1,18 @@
 import pytest
 from django.core.cache import cache
 from django.db import connection
+from django.db.models import F
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
+from filtering.models import StoredList
 from filtering.training.pipeline import train_now
 from movierec.celery import app
 from movierec.core.jobs.broker import QUEUES
+from movierec.users.models import User
 from movierec.users.tokens import create_token
 from tests.factories import make_member, make_site
 
@@ -33,7 +36,7 @@ def own_store(settings, tmp_path):
 @pytest.fixture(autouse=True)
 def no_outside_services(monkeypatch):
     for module in ["datasets.releases", "enrichment.wikidata", "enrichment.tmdb"]:
-        monkeypatch.setattr(f"movierec.{module}.ADDRESS", "nowhere://")
+        monkeypatch.setattr(f"movierec.{module}.ADDRESS", "nowhere://", raising=False)
 
 
 @pytest.fixture(autouse=True)
@@ -95,10 +98,13 @@ def api_as(db):
 
 @pytest.fixture
 def count_queries(db):
-    """How many queries a GET takes, once anything that it keeps for next time has been kept."""
+    """How many queries a GET takes when no result has been remembered or stored for it."""
 
     def count(client, url):
-        client.get(url)
+        client.get(url)  # Loads the model, and whatever else a process reads only once.
+        cache.clear()
+        StoredList.objects.all().delete()
+        User.objects.update(taste_version=F("taste_version") + 1)
         with CaptureQueriesContext(connection) as queries:
             assert client.get(url).status_code == 200
         return len(queries)

@@ -22,3 +22,7 @@ CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # The `work` fixture runs what is sent here. Tests marked `processes` use the real brokers.
 CELERY_BROKER_URL = "memory://"
+
+# No test may reach an outside service. Those that need one start a stand-in.
+WIKIDATA_SPARQL_URLS = ["nowhere://"]
+WIKIDATA_API_URL = WIKIPEDIA_API_URL = IMDB_FILES_URL = "nowhere://"
