@@ -37,6 +37,7 @@ def names_field(longest: int = limits.LONGEST_NAME, most: int = limits.MOST_OF_A
 class FeatureNamesSerializer(serializers.Serializer[Any]):
     genre = names_field()
     director = names_field()
+    writer = names_field()
     cast = names_field()
     keyword = names_field()
     country = names_field()

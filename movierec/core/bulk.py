@@ -70,7 +70,8 @@ def insert(model: type[Model], columns: Sequence[str], rows: Rows) -> None:
     defaults = {
         str(field.column): _plain(field, field.get_default())
         for field in model._meta.concrete_fields
-        if field.column not in columns and not field.primary_key and not field.has_db_default()
+        if field.column not in columns
+        and not (field.primary_key or field.generated or field.has_db_default())
     }
     names = ", ".join(map(connection.ops.quote_name, [*columns, *defaults]))
     target = f"{model._meta.db_table} ({names})"
@@ -115,7 +116,8 @@ def update(model: type[Model], columns: Sequence[str], rows: Rows) -> None:
             assignments = ", ".join(f"{column} = %s" for column in columns)
             cursor.executemany(f"UPDATE {table} SET {assignments} WHERE id = %s", rows)
             return
-        types = {field.column: field.cast_db_type(connection) for field in model._meta.fields}
+        fields = [field for field in model._meta.fields if field.column in columns]
+        types = {field.column: field.cast_db_type(connection) for field in fields}
         assignments = ", ".join(f"{name} = given.{name}::{types[name]}" for name in columns)
         marks = f"({', '.join(['%s'] * (len(columns) + 1))})"
         for batch in batches(rows):

@@ -46,6 +46,7 @@ class MovieForm(forms.Form):
     )
     genre = forms.MultipleChoiceField(label=_("Genres"), required=False)
     director = LinesField(_("Directors"))
+    writer = LinesField(_("Writers"))
     cast = LinesField(_("Cast"))
     keyword = LinesField(_("Keywords"))
     country = LinesField(_("Countries"))

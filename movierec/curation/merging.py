@@ -12,13 +12,14 @@ from django.utils.translation import gettext as _
 from movierec.movies import services
 from movierec.movies.models import Movie
 from movierec.movies.queries import facts_of, references
+from movierec.movies.signals import movies_merging
 from movierec.ratings import tallies
 from movierec.ratings.models import Rating
 from movierec.users.models import User
 
 
 @transaction.atomic
-def merge_movies(*, duplicate: Movie, into: Movie) -> Movie:
+def merge_movies(*, duplicate: Movie, into: Movie, keep_facts: bool = True) -> Movie:
     """Move all that the duplicate has to the other film, and delete it.
 
     Where someone rated both, the newer rating stands.
@@ -32,13 +33,15 @@ def merge_movies(*, duplicate: Movie, into: Movie) -> Movie:
     both = Movie.objects.filter(pk__in=[duplicate.pk, into.pk])
     listed = list(both.order_by("pk").select_for_update().values_list("listed", flat=True))
     if len(listed) < 2:
-        raise ValidationError(_("This film is no longer in the catalogue."))
+        raise services.MovieGone
 
+    movies_merging.send(Movie, duplicate=both.get(pk=duplicate.pk), into=both.get(pk=into.pk))
     newer = Rating.objects.filter(movie=duplicate, user=OuterRef("user"), time__gt=OuterRef("time"))
     Rating.objects.filter(Exists(newer), movie=into).delete()
     _repoint(Movie, duplicate.pk, into.pk)
 
-    services.complete_movies(facts={into.pk: facts_of([duplicate.pk])[duplicate.pk]})
+    if keep_facts:
+        services.complete_movies(facts={into.pk: facts_of([duplicate.pk])[duplicate.pk]})
     services.set_listed(movie_ids=[into.pk], listed=any(listed))
     services.delete_movies(movie_ids=[duplicate.pk])
     tallies.recount([into.pk])

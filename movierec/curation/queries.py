@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from django.db.models import QuerySet
 
 from movierec.movies.facts import Facts
+from movierec.movies.matching import lookalikes
 from movierec.movies.models import Movie
-from movierec.movies.queries import lookalikes
 
 
 def unlisted_movies() -> QuerySet[Movie]:

@@ -2,11 +2,13 @@ from __future__ import annotations
 
 from datetime import timedelta
 from typing import Any
+from urllib.parse import quote
 
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
 from django.db import models
+from django.db.models.functions import Cast, Coalesce
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -19,6 +21,13 @@ from movierec.movies.titles import LONGEST_KEY
 
 POSTER_HOST = "https://image.tmdb.org"
 ARTWORK_LIFE = timedelta(days=180)  # TMDB's terms allow a cache of six months
+
+VOTES_A_RATING = 5000  # A rating on this site makes a film as well known as this many votes.
+# A mean is pulled towards these stars, as if by this many more ratings or outside votes.
+PRIOR_STARS = 3.0
+PRIOR_RATINGS = 20
+PRIOR_VOTES = 5000
+ASSUMED_VOTES = 1000  # For an outside rating that comes without a count.
 
 
 class KeyField(models.CharField):
@@ -35,6 +44,21 @@ def year_or(unknown: int) -> models.Func:
     return models.Func("year", template=template, output_field=models.IntegerField())
 
 
+def _acclaim() -> models.Case:
+    """The outside rating, damped where few voted, which the ratings here then outweigh."""
+    votes = Cast(Coalesce("votes", ASSUMED_VOTES), models.FloatField())
+    outside = Coalesce("outside_rating", 2 * PRIOR_STARS) / 2
+    prior = (outside * votes + PRIOR_STARS * PRIOR_VOTES) / (votes + PRIOR_VOTES)
+    count = Cast("rating_count", models.FloatField())
+    both = (models.F("rating_mean") * count + prior * PRIOR_RATINGS) / (count + PRIOR_RATINGS)
+    return models.Case(
+        models.When(rating_mean__isnull=False, then=both),
+        models.When(outside_rating__isnull=False, then=prior),
+        default=0.0,
+        output_field=models.FloatField(),
+    )
+
+
 def genre_label(name: str) -> str:
     return gettext(name) if name in GENRES else name
 
@@ -42,6 +66,7 @@ def genre_label(name: str) -> str:
 class FeatureKind(models.TextChoices):
     GENRE = "genre", _("Genre")
     DIRECTOR = "director", _("Director")
+    WRITER = "writer", _("Writer")
     CAST = "cast", _("Cast")
     KEYWORD = "keyword", _("Keyword")
     DECADE = "decade", _("Decade")
@@ -49,7 +74,7 @@ class FeatureKind(models.TextChoices):
     WORD = "word", _("Plot word")  # for the model only, never shown
 
 
-PEOPLE = [FeatureKind.DIRECTOR, FeatureKind.CAST]
+PEOPLE = [FeatureKind.DIRECTOR, FeatureKind.WRITER, FeatureKind.CAST]
 
 
 def feature_label(kind: str, name: str) -> str:
@@ -90,6 +115,12 @@ class MovieQuerySet(models.QuerySet["Movie"]):
     def listed(self) -> MovieQuerySet:
         return self.filter(listed=True)
 
+    def recommendable(self) -> MovieQuerySet:
+        """The listed films that are out by now. A series is not a film."""
+        today = timezone.localdate()
+        coming = models.Q(release_date__gt=today) | models.Q(release_date=None, year__gt=today.year)
+        return self.listed().filter(is_series=False).exclude(coming)
+
     def visible_to(self, user: AbstractBaseUser | AnonymousUser) -> MovieQuerySet:
         """The listed films, and the unlisted ones that this member brought. Admins see all."""
         if not user.is_authenticated:
@@ -109,11 +140,29 @@ class Movie(models.Model):
     plot = models.TextField(_("Plot"), blank=True)
     imdb_id = models.PositiveIntegerField(_("IMDb id"), null=True, blank=True, db_index=True)
     tmdb_id = models.PositiveIntegerField(_("TMDB id"), null=True, blank=True, db_index=True)
+    wikidata_id = models.PositiveIntegerField(
+        _("Wikidata id"), null=True, blank=True, db_index=True
+    )
+    wikipedia_article = models.CharField(
+        _("Wikipedia article"), max_length=LONGEST_TITLE, blank=True
+    )
+    release_date = models.DateField(_("Release date"), null=True, blank=True)
+    minimum_age = models.PositiveSmallIntegerField(_("Minimum age"), null=True, blank=True)
+    is_series = models.BooleanField(_("Series"), default=False)
     features = models.ManyToManyField(Feature, through="MovieFeature", related_name="movies")
     # The names of its genre features again, so that a grid of films takes one query.
     genres = models.JSONField(default=list, editable=False)
     sort_key = KeyField(max_length=LONGEST_KEY, blank=True, editable=False)
     search_text = models.TextField(blank=True, editable=False)
+
+    # `facts.Facts` explains these.
+    votes = models.PositiveIntegerField(null=True, editable=False)
+    outside_rating = models.FloatField(null=True, editable=False)
+    sources = models.JSONField(default=list, editable=False)
+    main_source = models.CharField(max_length=20, blank=True, editable=False)
+    votes_source = models.CharField(max_length=20, blank=True, editable=False)
+    rating_source = models.CharField(max_length=20, blank=True, editable=False)
+    corrected = models.JSONField(default=list, editable=False)
 
     # From TMDB, for display only: its terms forbid feeding them to a model.
     tmdb_poster = models.CharField(max_length=100, blank=True, editable=False)
@@ -133,8 +182,20 @@ class Movie(models.Model):
     # The mean pulled towards the middle by how few ratings back it, for "best first".
     damped_mean = models.FloatField(default=0, editable=False)
 
+    # How well known it is, in votes, with the outside world and this site on one footing.
+    popularity = models.GeneratedField(
+        expression=Cast("rating_count", models.BigIntegerField()) * VOTES_A_RATING
+        + Coalesce("votes", 0),
+        output_field=models.BigIntegerField(),
+        db_persist=True,
+    )
+    # How well liked it is, in stars, on the same footing. It is 0 where nothing is known.
+    acclaim = models.GeneratedField(
+        expression=_acclaim(), output_field=models.FloatField(), db_persist=True
+    )
+
     added_at = models.DateTimeField(default=timezone.now, editable=False)
-    # When anything that the model reads last changed: features, year, runtime or listing.
+    # When its facts or its listing last changed.
     changed_at = models.DateTimeField(default=timezone.now, editable=False, db_index=True)
 
     objects = MovieQuerySet.as_manager()
@@ -143,7 +204,9 @@ class Movie(models.Model):
         verbose_name = _("film")
         verbose_name_plural = _("films")
         indexes = [
-            models.Index(fields=["-rating_count", "id"], name="movies_by_ratings"),
+            models.Index(fields=["-rating_count", "-popularity", "id"], name="movies_most_rated"),
+            models.Index(fields=["-popularity", "id"], name="movies_by_popularity"),
+            models.Index(fields=["-acclaim", "id"], name="movies_by_acclaim"),
             models.Index(fields=["-damped_mean", "id"], name="movies_by_damped_mean"),
             models.Index(fields=["sort_key", "id"], name="movies_by_title"),
             models.Index(year_or(0).desc(), "id", name="movies_newest_first"),
@@ -162,6 +225,24 @@ class Movie(models.Model):
         return [genre_label(name) for name in self.genres]
 
     @property
+    def is_released(self) -> bool:
+        today = timezone.localdate()
+        return self.release_date <= today if self.release_date else (self.year or 0) <= today.year
+
+    @property
+    def imdb_url(self) -> str:
+        return f"https://www.imdb.com/title/tt{self.imdb_id:07}/" if self.imdb_id else ""
+
+    @property
+    def wikidata_url(self) -> str:
+        return f"https://www.wikidata.org/wiki/Q{self.wikidata_id}" if self.wikidata_id else ""
+
+    @property
+    def wikipedia_url(self) -> str:
+        article = quote(self.wikipedia_article.replace(" ", "_"))
+        return f"https://en.wikipedia.org/wiki/{article}" if article else ""
+
+    @property
     def poster_url(self) -> str:
         """TMDB's poster, or "". Whoever shows it credits TMDB."""
         fresh = self.tmdb_poster and self._artwork_is_fresh()
@@ -175,6 +256,27 @@ class Movie(models.Model):
     def _artwork_is_fresh(self) -> bool:
         fetched_at = self.tmdb_fetched_at
         return fetched_at is not None and timezone.now() - fetched_at < ARTWORK_LIFE
+
+
+class CatalogueVersion(models.Model):
+    """One row, whose number grows with every change to the catalogue."""
+
+    number = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return str(self.number)
+
+
+class MergedMovie(models.Model):
+    """The id of a film that was merged away, and the film that took its place."""
+
+    describes_film = True
+
+    id = models.PositiveIntegerField(primary_key=True)
+    movie = models.ForeignKey(Movie, models.CASCADE, "+")
+
+    def __str__(self) -> str:
+        return f"{self.pk} is now {self.movie_id}"
 
 
 class Title(models.Model):
@@ -224,7 +326,7 @@ class MovieWord(models.Model):
 
 
 class PersonWord(models.Model):
-    """A word of a director's or an actor's name, for search."""
+    """A word of a person's name, for search."""
 
     pk = models.CompositePrimaryKey("word", "feature_id")
     word = KeyField(max_length=LONGEST_WORD)

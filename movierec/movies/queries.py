@@ -24,10 +24,10 @@ from django.db.models.functions import Cast, NullIf, StrIndex
 from django.db.models.lookups import IsNull, Range
 from django.utils.translation import gettext_lazy as _
 
-from movierec.core.sql import fetch
-from movierec.movies.facts import STATED_KINDS, Facts
+from movierec.movies.facts import FACT_COLUMNS, STATED_KINDS, Facts
 from movierec.movies.genres import GENRES, genre_name
 from movierec.movies.models import (
+    CatalogueVersion,
     Feature,
     FeatureKind,
     Movie,
@@ -44,8 +44,8 @@ K = TypeVar("K")
 UNKNOWN_YEARS = {"newest": 0, "oldest": 9999}
 # Each has an index in Movie.Meta.
 ORDERS: dict[str, list[str | OrderBy]] = {
-    "popular": ["-rating_count", "id"],
-    "best": ["-damped_mean", "id"],
+    "popular": ["-rating_count", "-popularity", "id"],
+    "best": ["-acclaim", "id"],
     "newest": [year_or(UNKNOWN_YEARS["newest"]).desc(), "id"],
     "oldest": [year_or(UNKNOWN_YEARS["oldest"]).asc(), "id"],
     "title": ["sort_key", "id"],
@@ -138,9 +138,9 @@ class Catalogue:
         return list(movies.order_by(*ORDERS[self.sort])[part])
 
 
-def catalogue_version() -> object:
-    """Differs once a film has been added or changed, for what is remembered until then."""
-    return fetch(f"SELECT max(changed_at) FROM {Movie._meta.db_table}")[0][0]
+def catalogue_version() -> int:
+    """A number that grows whenever a film is added, changed, listed, merged or deleted."""
+    return CatalogueVersion.objects.values_list("number", flat=True).first() or 0
 
 
 @lru_cache(maxsize=512)
@@ -194,8 +194,8 @@ def facts_of(movie_ids: Collection[int], *, lock: bool = False) -> dict[int, Fac
     movies = Movie.objects.filter(pk__in=movie_ids).order_by("pk")
     if lock:
         movies = movies.select_for_update(no_key=True)
-    rows: Any = movies.values("id", "title", "year", "runtime", "plot", "imdb_id", "tmdb_id")
-    found = {row.pop("id"): Facts(**row) for row in rows}
+    rows: Any = movies.values("id", *FACT_COLUMNS)
+    found = {row.pop("id"): row for row in rows}
     titles: dict[int, tuple[str, ...]] = defaultdict(tuple)
     others = Title.objects.filter(movie_id__in=movie_ids, main=False).order_by("pk")
     for pk, text in others.values_list("movie_id", "text"):
@@ -205,9 +205,11 @@ def facts_of(movie_ids: Collection[int], *, lock: bool = False) -> dict[int, Fac
     for pk, kind, name in links.values_list("movie_id", "feature__kind", "feature__name"):
         if kind in STATED_KINDS:
             features[pk][kind] = (*features[pk].get(kind, ()), name)
+    for row in found.values():
+        row.update(sources=tuple(row["sources"]), corrected=tuple(row["corrected"]))
     return {
-        pk: replace(facts, other_titles=titles[pk], features=features[pk])
-        for pk, facts in found.items()
+        pk: Facts(**row, other_titles=titles[pk], features=features[pk])
+        for pk, row in found.items()
     }
 
 

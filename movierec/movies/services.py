@@ -1,6 +1,7 @@
 """Every change to the catalogue. Each keeps a film's titles, features and search words in step."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -10,14 +11,23 @@ from django.utils.translation import gettext as _
 
 from movierec.core import bulk
 from movierec.movies import storing
-from movierec.movies.facts import Facts
+from movierec.movies.facts import SINGLE_FACTS, Facts
 from movierec.movies.models import (
     Movie,
-    MovieFeature,
-    MovieWord,
-    Title,
 )
 from movierec.movies.queries import facts_of, references
+
+
+class MovieGone(ValidationError):
+    """The film was deleted while a request about it was on its way."""
+
+    def __init__(self) -> None:
+        super().__init__(_("This film is no longer in the catalogue."))
+
+
+def lock_movies(movie_ids: Collection[int]) -> list[int]:
+    """Those of the films that still exist, locked in id order so that writers can't deadlock."""
+    return _locked(Movie.objects.filter(pk__in=movie_ids))
 
 
 def add_movie(*, facts: Facts, listed: bool = True) -> Movie:
@@ -37,6 +47,7 @@ def add_movies(*, films: Sequence[Facts], listed: bool = True) -> list[int]:
             counts = storing.link_features(by_id)
             if listed:
                 storing.shift_counts(counts)
+            storing.advance_version()
         added += ids
     return added
 
@@ -51,9 +62,19 @@ def correct_movies(*, facts: Mapping[int, Facts]) -> int:
     return _revise(facts, Facts.corrected_by)
 
 
+def update_movies(*, facts: Mapping[int, Facts]) -> int:
+    """Take in facts that are `credited_to` a source. Gives how many films changed."""
+    return _revise(facts, Facts.updated_by)
+
+
 def edit_movie(*, movie: Movie, facts: Facts) -> Movie:
-    """Make these the film's facts, dropping any others."""
-    _revise({movie.pk: facts}, lambda old, new: new)
+    """Make these the film's facts, as an admin's corrections that no source will undo."""
+
+    def edited(old: Facts, new: Facts) -> Facts:
+        typed = {name: getattr(new, name) for name in [*SINGLE_FACTS, "other_titles", "features"]}
+        return replace(old, **typed, corrected=(*old.corrected, *old.differences(new)))
+
+    _revise({movie.pk: facts}, edited, by_admin=True)
     if (movie.imdb_id, movie.tmdb_id) != (facts.imdb_id, facts.tmdb_id):
         drop_artwork(movies=Movie.objects.filter(pk=movie.pk))
     return Movie.objects.get(pk=movie.pk)
@@ -77,6 +98,8 @@ def set_listed(*, movie_ids: Collection[int], listed: bool) -> None:
             counts = storing.feature_counts(ids)
             Movie.objects.filter(pk__in=ids).update(listed=listed, changed_at=timezone.now())
             storing.shift_counts(counts if listed else {pk: -count for pk, count in counts.items()})
+            if ids:
+                storing.advance_version()
 
 
 def delete_movies(*, movie_ids: Collection[int]) -> None:
@@ -85,8 +108,10 @@ def delete_movies(*, movie_ids: Collection[int]) -> None:
         with bulk.batch_transaction():
             movies = Movie.objects.filter(pk__in=batch)
             counts = storing.feature_counts(_locked(movies.listed()))
-            movies.only("pk").delete()
+            deleted, _by_model = movies.only("pk").delete()
             storing.shift_counts({pk: -count for pk, count in counts.items()})
+            if deleted:
+                storing.advance_version()
 
 
 @transaction.atomic
@@ -115,29 +140,19 @@ def _checked(facts: Facts) -> Facts:
     return facts
 
 
-def _revise(given: Mapping[int, Facts], combine: Callable[[Facts, Facts], Facts]) -> int:
+def _revise(
+    given: Mapping[int, Facts], combine: Callable[[Facts, Facts], Facts], *, by_admin: bool = False
+) -> int:
     count = 0
     for batch in bulk.batches(sorted(given), 1000):
         with bulk.batch_transaction():
-            changed = {
-                pk: new
-                for pk, old in facts_of(batch, lock=True).items()
-                if (new := _checked(combine(old, given[pk].cleaned()))) != old
-            }
-            if not changed:
-                continue
-            listed = _locked(Movie.objects.listed().filter(pk__in=changed))
-            before = storing.feature_counts(listed)
-            for model in (Title, MovieWord, MovieFeature):
-                model._default_manager.filter(movie_id__in=changed).delete()
-            rows = storing.movie_rows(list(changed.values()))
-            bulk.update(
-                Movie, storing.COLUMNS, [(*r, pk) for r, pk in zip(rows, changed, strict=True)]
-            )
-            storing.index_titles(changed, rows)
-            storing.link_features(changed)
-            counts = storing.feature_counts(listed)
-            counts.subtract(before)
-            storing.shift_counts(counts)
+            before, changed = facts_of(batch, lock=True), {}
+            for pk, old in before.items():
+                new = combine(old, given[pk].cleaned())
+                new = _checked(new if by_admin else new.keeping_corrections(old))
+                if new != old:
+                    changed[pk] = new
+            if changed:
+                storing.rewrite(changed, before)
         count += len(changed)
     return count

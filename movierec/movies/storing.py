@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import Any
 
 from django.db import connection
@@ -11,12 +12,14 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from movierec.core import bulk
-from movierec.movies.facts import Facts
+from movierec.movies.facts import FACT_COLUMNS, STATED_KINDS, Facts
 from movierec.movies.indexing import indexed_words, search_text
 from movierec.movies.models import (
     PEOPLE,
+    CatalogueVersion,
     Feature,
     FeatureKind,
+    Movie,
     MovieFeature,
     MovieWord,
     PersonWord,
@@ -24,17 +27,14 @@ from movierec.movies.models import (
 )
 from movierec.movies.titles import title_key
 
-COLUMNS = [
-    *("title", "year", "runtime", "plot", "imdb_id", "tmdb_id"),
-    *("genres", "sort_key", "search_text", "changed_at"),
-]
+COLUMNS = [*FACT_COLUMNS, "genres", "sort_key", "search_text", "changed_at"]
 
 
 def movie_rows(films: Sequence[Facts]) -> list[tuple[Any, ...]]:
     now = connection.ops.adapt_datetimefield_value(timezone.now())
     return [
         (
-            *(film.title, film.year, film.runtime, film.plot, film.imdb_id, film.tmdb_id),
+            *(_plain(getattr(film, name)) for name in FACT_COLUMNS),
             json.dumps(film.features.get("genre", [])),
             title_key(film.title),
             search_text([film.title, *film.other_titles]),
@@ -42,6 +42,41 @@ def movie_rows(films: Sequence[Facts]) -> list[tuple[Any, ...]]:
         )
         for film in films
     ]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return json.dumps(value)
+    return value.isoformat() if isinstance(value, date) else value
+
+
+def advance_version() -> None:
+    """Move `queries.catalogue_version`. It comes last, after the films and features are locked."""
+    bulk.queue_for(Feature)
+    if not CatalogueVersion.objects.update(number=F("number") + 1):
+        CatalogueVersion.objects.create(pk=1, number=1)
+
+
+def rewrite(films: Mapping[int, Facts], before: Mapping[int, Facts]) -> None:
+    """Store the locked films' new facts. Titles and features stay put where they are the same."""
+    rows = dict(zip(films, movie_rows(list(films.values())), strict=True))
+    bulk.update(Movie, COLUMNS, [(*row, pk) for pk, row in rows.items()])
+    differences = {pk: set(film.differences(before[pk])) for pk, film in films.items()}
+
+    renamed = {pk: films[pk] for pk in films if differences[pk] & {"title", "other_titles"}}
+    Title.objects.filter(movie_id__in=renamed).delete()
+    MovieWord.objects.filter(movie_id__in=renamed).delete()
+    index_titles(renamed, [rows[pk] for pk in renamed])
+
+    relinked = {pk: films[pk] for pk in films if differences[pk] & {"year", "plot", *STATED_KINDS}}
+    listed = list(Movie.objects.listed().filter(pk__in=relinked).values_list("pk", flat=True))
+    old_counts = feature_counts(listed)
+    MovieFeature.objects.filter(movie_id__in=relinked).delete()
+    link_features(relinked)
+    counts = feature_counts(listed)
+    counts.subtract(old_counts)
+    shift_counts(counts)
+    advance_version()
 
 
 def index_titles(films: Mapping[int, Facts], rows: bulk.Rows) -> None:

@@ -70,8 +70,7 @@ def forget_ratings(*, user: User) -> None:
 
 
 def set_mark(*, user: User, movie: Movie, kind: MarkKind, on: bool) -> None:
-    # The watchlist neither feeds the model nor keeps a film off the list.
-    with transaction.atomic() if kind == MarkKind.WATCHLIST else changing_taste(user):
+    with changing_taste(user):
         if on:
             Mark.objects.get_or_create(user=user, movie=movie, kind=kind)
         else:

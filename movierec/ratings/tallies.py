@@ -1,17 +1,16 @@
 """Each film's rating count, mean and histogram, kept on its row so that pages never count."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from django.db.models import Count
 
 from movierec.core import bulk
-from movierec.movies.models import Movie
+from movierec.movies.models import PRIOR_RATINGS, PRIOR_STARS, Movie
+from movierec.movies.services import lock_movies
 from movierec.ratings.models import Rating
 
 FEWEST_SHOWN = 5
-PRIOR_STARS = 3.0
-PRIOR_RATINGS = 20
 BATCH = 500
 
 FIELDS = ["rating_count", "rating_mean", "histogram", "damped_mean"]
@@ -44,12 +43,6 @@ def recount(movie_ids: Iterable[int]) -> None:
             ).annotate(Count("time")):
                 histograms[movie_id][half_stars - 1] = count
             store(histograms)
-
-
-def lock_movies(movie_ids: Sequence[int]) -> list[int]:
-    """Those of the films that still exist, locked in id order so that writers can't deadlock."""
-    movies = Movie.objects.filter(pk__in=movie_ids).order_by("pk")
-    return list(movies.select_for_update(no_key=True).values_list("pk", flat=True))
 
 
 def store(histograms: dict[int, list[int]]) -> None:

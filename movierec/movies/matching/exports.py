@@ -13,7 +13,8 @@ from rapidfuzz import fuzz, process
 from movierec.core.bulk import batches
 from movierec.movies.facts import Facts
 from movierec.movies.indexing import STOP_WORDS
-from movierec.movies.likeness import Likeness, likeness, shape, spelling
+from movierec.movies.matching.identity import ids_conflict
+from movierec.movies.matching.likeness import Likeness, likeness, shape, spelling
 from movierec.movies.models import Movie, Title
 from movierec.movies.titles import parse_title, title_key, words
 
@@ -52,12 +53,6 @@ def match_films(films: Sequence[Facts]) -> list[Match]:
     return _without_rivals(matches)
 
 
-def ids_conflict(film: Facts, known: Facts | Known) -> bool:
-    if film.imdb_id and known.imdb_id:
-        return film.imdb_id != known.imdb_id
-    return bool(film.tmdb_id and known.tmdb_id and film.tmdb_id != known.tmdb_id)
-
-
 def _look_up(films: Sequence[Facts]) -> list[Match]:
     by_imdb = _films_by("imdb_id", {film.imdb_id for film in films})
     by_tmdb = _films_by("tmdb_id", {film.tmdb_id for film in films if film.imdb_id not in by_imdb})
@@ -74,7 +69,7 @@ def _look_up(films: Sequence[Facts]) -> list[Match]:
 
 def _films_by(field: str, ids: Collection[int | None]) -> dict[int | None, list[Known]]:
     movies = Movie.objects.listed().filter(**{f"{field}__in": set(ids) - {None}})
-    fields = ["pk", "title", "sort_key", "listed", "year", "imdb_id", "tmdb_id", "rating_count"]
+    fields = ["pk", "title", "sort_key", "listed", "year", "imdb_id", "tmdb_id", "popularity"]
     found: dict[int | None, list[Known]] = {}
     for known in map(Known._make, movies.values_list(*fields)):
         found.setdefault(getattr(known, field), []).append(known)
@@ -82,7 +77,7 @@ def _films_by(field: str, ids: Collection[int | None]) -> dict[int | None, list[
 
 
 def _titles(**conditions: Any) -> Iterable[Known]:
-    of_film = [f"movie__{name}" for name in ["year", "imdb_id", "tmdb_id", "rating_count"]]
+    of_film = [f"movie__{name}" for name in ["year", "imdb_id", "tmdb_id", "popularity"]]
     titles = Title.objects.filter(movie__listed=True, **conditions)
     return map(Known._make, titles.values_list("movie_id", "text", "key", "main", *of_film))
 

@@ -1,0 +1,61 @@
+"""The rules that every kind of matching shares."""
+
+from collections.abc import Mapping
+from typing import Protocol, TypeVar
+
+from movierec.movies.facts import Facts
+from movierec.movies.models import Movie, Title
+from movierec.movies.titles import title_key
+
+K = TypeVar("K")
+
+# From the surest to the least sure: data sets repeat TMDB's ids.
+ID_FIELDS = ("imdb_id", "wikidata_id", "tmdb_id")
+
+
+class Identified(Protocol):
+    @property
+    def imdb_id(self) -> int | None: ...
+
+
+def ids_conflict(film: Identified, other: Identified) -> bool:
+    """Whether the surest kind of id that both have tells them apart."""
+    for name in ID_FIELDS:
+        one, two = getattr(film, name, None), getattr(other, name, None)
+        if one and two:
+            return bool(one != two)
+    return False
+
+
+def years_agree(one: int | None, other: int | None) -> bool:
+    """Sources date a film by its premiere or by its release, which can be a year apart."""
+    return not one or not other or abs(one - other) <= 1
+
+
+def title_keys(film: Facts) -> set[str]:
+    return {title_key(title) for title in [film.title, *film.other_titles] if title}
+
+
+def lookalikes(films: Mapping[K, Facts]) -> dict[K, list[Movie]]:
+    """The catalogue's films, listed or not, that each of these may be, the likeliest first.
+
+    Those are the films with its IMDb id, and the films with no other id that share a title and
+    are within a year of it.
+    """
+    keys = {each: title_keys(facts) for each, facts in films.items()}
+    titles = Title.objects.filter(key__in=set().union(*keys.values())).select_related("movie")
+    named = [(title.key, title.movie) for title in titles]
+    imdb_ids = {facts.imdb_id for facts in films.values() if facts.imdb_id}
+    same_id = list(Movie.objects.filter(imdb_id__in=imdb_ids).order_by("pk"))
+    found = {}
+    for each, facts in films.items():
+        gaps = {
+            movie: abs(movie.year - facts.year) if movie.year and facts.year else 0.5
+            for key, movie in named
+            if key in keys[each]
+            and not (movie.imdb_id and facts.imdb_id)
+            and years_agree(movie.year, facts.year)
+        }
+        near = sorted(gaps, key=lambda movie: (gaps[movie], movie.pk))
+        found[each] = [movie for movie in same_id if movie.imdb_id == facts.imdb_id] + near
+    return found
