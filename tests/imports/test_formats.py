@@ -173,7 +173,7 @@ def test_reviews_become_text(markup, text):
         ("Heat,95,4,", "bad_year"),
         (",1995,4,", "no_title"),
         ("Me, Myself,2000,4,2020-01-01", "bad_row"),
-        ('"Heat,1995,4,', "bad_row"),
+        ('"Heat" 2,1995,4,', "bad_row"),
         ("Heat,1995,4,2999-01-01", "bad_date"),
     ],
 )

@@ -16,22 +16,25 @@ MOST_ENTRIES = 10_000
 
 
 @dataclass(frozen=True)
-class Entry:
+class ArchiveFile:
     path: PurePosixPath
     size: int
     open: Callable[[], IO[bytes]]
 
 
+Entry = ArchiveFile
+
+
 def is_zip(stream: IO[bytes]) -> bool:
-    """By its first bytes, so that a zip that was cut short is still known for one."""
+    """Look only at the first bytes, so that a zip that was cut short still counts as one."""
     start = stream.read(4)
     stream.seek(0)
     return start in (b"PK\x03\x04", b"PK\x05\x06")
 
 
 @contextmanager
-def open_zip(stream: IO[bytes], name: str, most_bytes: int) -> Iterator[list[Entry]]:
-    """Its files, less hidden ones. Damage found while they are read is a FileError too.
+def open_zip(stream: IO[bytes], name: str, most_bytes: int) -> Iterator[list[ArchiveFile]]:
+    """Yield the zip's files, except hidden ones. Damage found while reading raises FileError.
 
     zipfile never gives more of a file than its stated size, so checking those is enough.
     """
@@ -47,7 +50,7 @@ def open_zip(stream: IO[bytes], name: str, most_bytes: int) -> Iterator[list[Ent
             if any(info.flag_bits & 1 for info in infos):
                 raise FileError(gettext_noop("%(file)s is locked with a password."), file=name)
             entries = [
-                Entry(
+                ArchiveFile(
                     PurePosixPath(info.filename.replace("\\", "/")),
                     info.file_size,
                     partial(archive.open, info),
@@ -60,11 +63,11 @@ def open_zip(stream: IO[bytes], name: str, most_bytes: int) -> Iterator[list[Ent
         raise FileError(message, file=name) from None
 
 
-def folder_entries(folder: Path) -> list[Entry]:
-    """The files in a folder and in the folders directly inside it, less hidden ones."""
+def folder_entries(folder: Path) -> list[ArchiveFile]:
+    """List the files in a folder and in the folders directly inside it, except hidden ones."""
     paths = sorted(path for path in [*folder.glob("*"), *folder.glob("*/*")] if path.is_file())
     entries = [
-        Entry(
+        ArchiveFile(
             PurePosixPath(path.relative_to(folder).as_posix()),
             path.stat().st_size,
             partial(_open_binary, path),

@@ -2,10 +2,10 @@
 
 import csv
 import re
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from itertools import islice, tee
 from typing import IO, TextIO
 
 from movierec.core.files.errors import BadValue, FileError, gettext_noop
@@ -14,7 +14,6 @@ from movierec.core.files.text import not_text, open_text, parse_number, tidy
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 30  # lines
 LONGEST_LINE = 2**20
-MOST_BROKEN_ROWS = 100
 BLANKS = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
 
 
@@ -65,7 +64,11 @@ class Row:
     def check_width(self) -> None:
         """Refuse a row whose cells have slipped, as after a separator that wasn't quoted."""
         if self.broken:
-            raise BadValue(gettext_noop("A quotation mark is never closed."))
+            raise BadValue(
+                gettext_noop(
+                    "A quotation mark on this line, or just above it, is misplaced or never closed."
+                )
+            )
         if len(self.cells) > self.width and any(cell.strip() for cell in self.cells[self.width :]):
             raise BadValue(gettext_noop("The row has more cells than there are columns."))
 
@@ -81,9 +84,10 @@ class Table:
     quoted: bool = True
     lines_read: int = 0
     most_rows: int | None = None
+    headings: Sequence[str] = ()  # the header as the file spells it
 
     def __iter__(self) -> Iterator[Row]:
-        rows = self.rows_in(_lines(self.text, self.name), self.lines_read + 1)
+        rows = self._rows(_lines(self.text, self.name), self.lines_read + 1)
         for count, row in enumerate(rows, 1):
             if self.most_rows and count > self.most_rows:
                 message = gettext_noop("%(file)s has more than %(rows)s rows.")
@@ -91,8 +95,10 @@ class Table:
             yield row
 
     def blocks(self, size: int) -> Iterator[tuple[int, str]]:
-        """The unread text in whole lines, about `size` characters at a time, each block with
-        the number of its first line. For tables of numbers, whose cells hold no line ends."""
+        """Yield the unread text in blocks of whole lines, each with its first line's number.
+
+        A block has about `size` characters. Use this only where no cell holds a line end.
+        """
         lines = _lines(self.text, self.name)
         first = self.lines_read + 1
         try:
@@ -103,47 +109,42 @@ class Table:
             raise not_text(self.name) from None
 
     def rows_in(self, lines: Iterable[str], first: int) -> Iterator[Row]:
-        columns = {name: at for at, name in reversed(list(enumerate(self.header)))}
-        for line, cells, broken in self._split(iter(lines), first):
+        """Yield the rows of one of `blocks`, where each line is a row of its own."""
+        for line, text in enumerate(lines, first):
+            yield from self._rows([text], line)
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {name: at for at, name in reversed(list(enumerate(self.header)))}
+
+    def _rows(self, lines: Iterable[str], first: int) -> Iterator[Row]:
+        for line, cells, broken in self._split(lines, first):
             if "".join(cells).strip():
-                yield Row(line, cells, columns, len(self.header), broken)
+                yield Row(line, cells, self._columns, len(self.header), broken)
 
-    def _split(self, lines: Iterator[str], line: int) -> Iterator[tuple[int, list[str], bool]]:
-        """Each row's line number and cells, and whether it leaves a quotation mark open."""
-        again: deque[str] = deque()  # lines that an open quotation mark had swallowed
-        broken_rows = 0
-        while (text := again.popleft() if again else next(lines, None)) is not None:
-            taken = [text]
-            cells, broken = text.rstrip("\n").split(self.separator), False
-            if self.quoted and '"' in text:
-                try:
-                    cells = self._quoted_row(taken, again, lines)
-                except csv.Error:
-                    again.extendleft(reversed(taken[1:]))
-                    taken, broken = [text], True
-                    broken_rows += 1
-            if broken_rows > MOST_BROKEN_ROWS:
-                message = gettext_noop("%(file)s, line %(line)s: a quotation mark is never closed.")
-                raise FileError(message, file=self.name, line=line)
-            yield line, cells, broken
-            line += len(taken)
-
-    def _quoted_row(self, taken: list[str], again: deque[str], lines: Iterator[str]) -> list[str]:
-        """The row that starts with the line in `taken`, to which its further lines are added."""
-
-        def feed() -> Iterator[str]:
-            yield taken[0]
-            while (text := again.popleft() if again else next(lines, None)) is not None:
-                taken.append(text)
-                yield text
-            raise csv.Error
-
-        read = partial(csv.reader, delimiter=self.separator, skipinitialspace=True)
-        cells = next(read(feed()))
-        if len(taken) > 1:
-            # A cell of several lines has to end cleanly, or it ran into another row's quotes.
-            next(read(["".join(taken).rstrip()], strict=True))
-        return cells
+    def _split(self, lines: Iterable[str], first: int) -> Iterator[tuple[int, list[str], bool]]:
+        """Yield each row's line number, its cells, and whether its quoting is broken."""
+        if not self.quoted:
+            for line, text in enumerate(lines, first):
+                yield line, text.rstrip("\n").split(self.separator), False
+            return
+        # The strict reader would take spaces after a line's last quotation mark for an error.
+        lines, copies = tee(text.rstrip(" \n") + "\n" for text in lines)
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+        while True:
+            line = first + reader.line_num
+            try:
+                cells = next(reader)
+            except StopIteration:
+                return
+            except csv.Error:
+                cells = None
+            taken = list(islice(copies, first + reader.line_num - line))
+            if cells is None:
+                # Report every line that the reader gave up on, so that none is lost unseen.
+                yield from ((at, [text], True) for at, text in enumerate(taken, line))
+            else:
+                yield line, cells, False
 
 
 def find_table(
@@ -152,14 +153,22 @@ def find_table(
     is_header: Callable[[list[str]], object],
     most_rows: int | None = None,
 ) -> Table | None:
-    """The table under the first line whose column names `is_header` accepts, if there is one."""
+    """Find the table under the first line whose column names `is_header` accepts."""
     text = open_text(stream, name)
     for number, line in zip(range(1, HEADER_WITHIN + 1), _lines(text, name), strict=False):
         for separator in sorted(SEPARATORS, key=line.count, reverse=True):
             cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
             header = [column_name(cell) for cell in cells]
             if is_header(header):
-                return Table(name, text, header, separator, lines_read=number, most_rows=most_rows)
+                return Table(
+                    name,
+                    text,
+                    header,
+                    separator,
+                    lines_read=number,
+                    most_rows=most_rows,
+                    headings=cells,
+                )
     return None
 
 

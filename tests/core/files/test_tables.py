@@ -1,11 +1,11 @@
 import csv
 import io
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from movierec.core.files import text
 from movierec.core.files.errors import BadValue, FileError
 from movierec.core.files.tables import find_table
 from movierec.core.files.text import parse_number, tidy
@@ -44,12 +44,30 @@ def test_rows_know_their_first_line():
     assert [(row.line, row.text("review")) for row in rows] == [(4, "Cold.\nDark."), (6, "Long")]
 
 
-@pytest.mark.parametrize("last", ["Heat,1995", '"Heat",1995'])
-def test_an_open_quotation_mark_spoils_only_its_own_row(last):
-    broken, *others = table(f'title,year\n"Alien,1979\nJaws,1975\n{last}\n')
-    with pytest.raises(BadValue, match="never closed"):
-        broken.check_width()
-    assert [(row.line, row.text("title")) for row in others] == [(3, "Jaws"), (4, "Heat")]
+def test_every_line_that_an_open_quotation_mark_swallows_is_reported():
+    *broken, good = table('title,year\n"Alien,1979\nJaws,1975\n"Heat",1995\nRan,1985')
+    assert [row.line for row in broken] == [2, 3, 4]
+    for row in broken:
+        with pytest.raises(BadValue, match="never closed"):
+            row.check_width()
+    assert (good.line, good.text("title")) == (5, "Ran")
+
+
+@pytest.mark.parametrize("padding", [0, 500])
+@pytest.mark.parametrize(
+    ("row", "shown"),
+    [("Amélie".encode() + b",It\x92s", "AmÃ©lie"), ("Брат,1997".encode("cp1251"), "Áðàò")],
+)
+def test_text_that_would_come_out_garbled_is_refused(row, shown, padding):
+    with pytest.raises(FileError, match=f"line {padding + 2} comes out as “{shown}"):
+        table(b"title,year\n" + b"Heat,1995\n" * padding + row)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("title", ["Déjà Vu", "La vita è bella", "NÃO – “créée”", "8½"])
+def test_accents_survive_however_late_they_come(title, encoding):
+    *_, row = table(("title\n" + "Heat\n" * 50_000 * (title == "8½") + title).encode(encoding))
+    assert row.text("title") == title
 
 
 def test_a_row_whose_cells_slipped_is_refused():
@@ -70,14 +88,11 @@ def test_without_a_header_there_is_no_table():
     assert table("") is None
 
 
-def test_limits(monkeypatch):
+def test_limits():
     with pytest.raises(FileError, match="more than 2 rows"):
         list(table("title\na\nb\nc\n", most_rows=2))
     with pytest.raises(FileError, match="over a million characters"):
         list(table("title\n" + "a" * 2**21))
-    monkeypatch.setattr(text, "LARGEST_SNIFFED", 10)
-    with pytest.raises(FileError, match="Save it as UTF-8"):
-        list(table("title\nAmélie\n".encode("cp1252")))
 
 
 @pytest.mark.parametrize(
@@ -98,5 +113,7 @@ def test_numbers(written, value):
 def test_what_csv_writes_is_read_back(rows, separator):
     written = io.StringIO()
     csv.writer(written, delimiter=separator).writerows([["title", "note"], *rows])
-    expected = [[tidy(cell) for cell in row] for row in rows if "".join(row).strip()]
+    expected = [
+        [tidy(re.sub(" +\n", "\n", cell)) for cell in row] for row in rows if "".join(row).strip()
+    ]
     assert [[row.text("title"), row.text("note")] for row in table(written.getvalue())] == expected
