@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from movierec.core import http
 from movierec.core.jobs.services import JobFailed, Progress
 from movierec.datasets import releases
 
 LARGEST = 2 * 2**30
-TIMEOUT = 60
 
 
 @contextmanager
@@ -24,27 +23,21 @@ def downloaded(name: str, progress: Progress) -> Iterator[Path]:
         path = Path(folder, f"{name}.zip")
         try:
             _fetch(url, path, progress)
-        except httpx.HTTPError as error:
+        except http.ServiceError as error:
             message = _(
-                "%(url)s could not be downloaded (%(reason)s). Try again, or fetch it another "
+                "%(url)s could not be downloaded. %(reason)s Try again, or fetch it another "
                 "way and give the file to import_dataset."
             )
-            status = isinstance(error, httpx.HTTPStatusError) and error.response.status_code
-            reason = f"HTTP {status}" if status else str(error) or type(error).__name__
-            raise JobFailed(message % {"url": url, "reason": reason}) from None
+            raise JobFailed(message % {"url": url, "reason": error}) from None
         yield path
 
 
 def _fetch(url: str, path: Path, progress: Progress) -> None:
     stage = gettext_noop("Downloading")
     progress(stage, 0)
-    with (
-        httpx.stream("GET", url, timeout=TIMEOUT, follow_redirects=True) as response,
-        path.open("wb") as file,
-    ):
-        response.raise_for_status()
-        size = int(response.headers.get("Content-Length") or 0) or LARGEST
-        for chunk in response.iter_bytes(2**20):
+    with http.download(url) as body, path.open("wb") as file:
+        size = body.size or LARGEST
+        while chunk := body.read(2**20):
             file.write(chunk)
             if max(size, file.tell()) > LARGEST:
                 raise JobFailed(_("The download is larger than 2 GB, so it is not a release."))

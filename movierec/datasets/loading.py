@@ -9,6 +9,7 @@ from django.db import IntegrityError, connection, transaction
 from numpy.typing import NDArray
 
 from movierec.core import bulk
+from movierec.datasets import raters, tallies
 from movierec.datasets.spool import Spool
 from movierec.ratings.models import Rating
 from movierec.readers.ratings import Ratings
@@ -34,11 +35,8 @@ Rows = NDArray[np.int64]
 @dataclass
 class Loaded:
     written: int = 0
-    # Those whose ratings may have changed.
-    users: set[int] = field(default_factory=set)
-    movies: set[int] = field(default_factory=set)
-    # What was added to each film's histogram. None once a row has met an earlier rating.
-    histograms: dict[int, list[int]] | None = None
+    # The members whose ratings were left alone, because they have used their accounts.
+    skipped_members: set[int] = field(default_factory=set)
 
 
 def load_ratings(
@@ -49,32 +47,41 @@ def load_ratings(
     *,
     all_new: bool,
 ) -> Loaded:
-    """`users` and `movies` give our id for each of the data set's. `all_new` says that no clash
-    is expected, which lets the rows go straight in."""
+    """Write the ratings a block at a time, each block together with its films' tallies.
+
+    `users` and `movies` give our id for each of the data set's. `all_new` says that no clash is
+    expected, which lets the rows go straight in.
+    """
     to_user, to_movie = _translator(users), _translator(movies)
-    movie_ids = np.unique(list(movies.values()))
-    counts = np.zeros(len(movie_ids) * 10, np.int64)
     loaded, seen = Loaded(), 0
     for block in spool:
         done(seen / spool.size)
         seen += len(block)
         rows = _latest(to_user(block["rater"]), to_movie(block["film"]), block)
         with bulk.batch_transaction():
-            all_new = all_new and _add(rows)
-            written = len(rows) if all_new else _upsert(rows)
-        if written:
-            loaded.written += written
-            loaded.users.update(np.unique(rows[:, 0]).tolist())
-            cells = movie_ids.searchsorted(rows[:, 1]) * 10 + rows[:, 2] - 1
-            counts += np.bincount(cells, minlength=len(counts))
-    histograms = counts.reshape(-1, 10)
-    rated = histograms.any(axis=1)
-    loaded.movies = set(movie_ids[rated].tolist())
-    if all_new:
-        loaded.histograms = dict(
-            zip(movie_ids[rated].tolist(), histograms[rated].tolist(), strict=True)
-        )
+            # The database doesn't check a rating's keys, so writers lock people and then films.
+            in_block = np.unique(rows[:, 0]).tolist()
+            user_ids = raters.lock_unused_accounts(in_block)
+            loaded.skipped_members.update(set(in_block) - set(user_ids))
+            movie_ids = tallies.lock_movies(np.unique(rows[:, 1]).tolist())
+            rows = rows[np.isin(rows[:, 0], user_ids) & np.isin(rows[:, 1], movie_ids)]
+            if all_new := all_new and _add(rows):
+                written = len(rows)
+                tallies.adjust(added=_histograms(rows), removed={})
+            else:
+                before = tallies.count_ratings(user_ids)
+                if written := _upsert(rows):
+                    tallies.adjust(added=tallies.count_ratings(user_ids), removed=before)
+            if written:
+                raters.note_new_ratings(user_ids)
+        loaded.written += written
     return loaded
+
+
+def _histograms(rows: Rows) -> tallies.Histograms:
+    movie_ids, positions = np.unique(rows[:, 1], return_inverse=True)
+    counts = np.bincount(positions * 10 + rows[:, 2] - 1, minlength=len(movie_ids) * 10)
+    return dict(zip(movie_ids.tolist(), counts.reshape(-1, 10).tolist(), strict=True))
 
 
 def _translator(ids: Mapping[int, int]) -> Callable[[NDArray[np.int64]], NDArray[np.int64]]:

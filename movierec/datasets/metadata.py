@@ -15,8 +15,9 @@ from movierec.datasets.queries import dataset_named
 from movierec.movies.facts import Facts
 from movierec.movies.models import Movie
 from movierec.movies.services import correct_movies
+from movierec.movies.sources import FILE
 from movierec.movies.titles import parse_title, title_key
-from movierec.readers.metadata import Entry, read_metadata
+from movierec.readers.metadata import MetadataRow, read_metadata
 from movierec.readers.rows import Problems
 
 
@@ -58,11 +59,11 @@ def import_metadata(
     changed = 0
     for count, batch in enumerate(bulk.batches(sorted(facts), 1000)):
         progress(gettext_noop("Describing the films"), 0.1 + 0.9 * count * 1000 / len(facts))
-        changed += correct_movies(facts={pk: facts[pk] for pk in batch})
+        changed += correct_movies(facts={pk: facts[pk].credited_to(FILE) for pk in batch})
     return Described(len(facts), changed)
 
 
-def _dataset_meant(entries: list[Entry], name: str | None) -> Dataset | None:
+def _dataset_meant(entries: list[MetadataRow], name: str | None) -> Dataset | None:
     """None where the file's IMDb ids have to do."""
     if all(entry.source_id is None for entry in entries):
         return None
@@ -71,7 +72,7 @@ def _dataset_meant(entries: list[Entry], name: str | None) -> Dataset | None:
     return dataset_named(name)
 
 
-def _refuse_another_release(entries: list[Entry], dataset: Dataset) -> None:
+def _refuse_another_release(entries: list[MetadataRow], dataset: Dataset) -> None:
     """Film 50 of ML-100K is not that of ML-1M. IMDb ids or titles in the file give that away."""
     imdb_ids = dict(dataset.films.values_list("source_id", "movie__imdb_id"))
     titles = set(dataset.films.values_list("source_id", "movie__titles__key"))

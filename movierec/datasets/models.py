@@ -28,6 +28,15 @@ class Dataset(models.Model):
         return self.name == SAMPLE
 
 
+class RemovedDataset(models.Model):
+    """A data set that an admin removed, so that nothing loads it again unasked."""
+
+    name = models.CharField(max_length=LONGEST_NAME, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class DatasetFilm(models.Model):
     """A data set's own id for a film. A film has two only after an admin merged duplicates."""
 
@@ -50,6 +59,9 @@ class DatasetRater(models.Model):
     dataset = models.ForeignKey(Dataset, models.CASCADE, "raters", db_index=False)
     source_id = models.BigIntegerField()
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="dataset_id")
+    # The account's taste version after the data set last wrote to it. If a member's version has
+    # moved on, they have used the account, and the data set leaves their ratings alone.
+    taste_version = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [

@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
-from movierec.datasets.models import Dataset, DatasetJob
+from movierec.datasets.models import SAMPLE, Dataset, DatasetJob, RemovedDataset
 
 
 def datasets() -> QuerySet[Dataset]:
@@ -12,6 +12,10 @@ def datasets() -> QuerySet[Dataset]:
 
 def dataset_jobs() -> QuerySet[DatasetJob]:
     return DatasetJob.objects.order_by("-pk")
+
+
+def sample_removed() -> bool:
+    return RemovedDataset.objects.filter(name=SAMPLE).exists()
 
 
 def dataset_named(name: str | None) -> Dataset:

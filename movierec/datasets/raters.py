@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.db.models import F, OuterRef, Subquery
 from django.db.models.functions import Upper
 
 from movierec.core import bulk
@@ -16,6 +17,24 @@ NO_PASSWORD = f"{UNUSABLE_PASSWORD_PREFIX}imported"
 def user_ids(dataset: Dataset) -> dict[int, int]:
     """Our id for each of the data set's rater ids."""
     return dict(dataset.raters.values_list("source_id", "user_id"))
+
+
+def lock_unused_accounts(user_ids: Sequence[int]) -> list[int]:
+    """Lock those of the raters whose accounts no member has used, and return their ids."""
+    found: list[int] = []
+    for batch in bulk.batches(user_ids, 10_000):
+        users = User.objects.filter(pk__in=batch).order_by("pk").select_for_update(no_key=True)
+        locked = list(users.values_list("pk", flat=True))
+        members = DatasetRater.objects.filter(user__in=locked, user__is_member=True)
+        used = members.exclude(taste_version=F("user__taste_version"))
+        found += sorted(set(locked) - set(used.values_list("user", flat=True)))
+    return found
+
+
+def note_new_ratings(user_ids: Sequence[int]) -> None:
+    for batch in bulk.batches(user_ids, 10_000):
+        User.objects.filter(pk__in=batch).update(taste_version=F("taste_version") + 1)
+        DatasetRater.objects.filter(user__in=batch).update(taste_version=F("taste_version") + 1)
 
 
 def place_raters(dataset: Dataset, source_ids: Sequence[int], *, as_members: bool) -> int:
@@ -46,6 +65,9 @@ def _make_members(dataset: Dataset) -> None:
         with bulk.batch_transaction():
             names, _ = _member_names(dataset, [each for each, _ in batch], take_over=False)
             bulk.update(User, ["username", "is_member"], [(names[s], True, pk) for s, pk in batch])
+            version = User.objects.filter(pk=OuterRef("user")).values("taste_version")
+            links = dataset.raters.filter(user__in=[pk for _, pk in batch])
+            links.update(taste_version=Subquery(version))
 
 
 def _member_names(

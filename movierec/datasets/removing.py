@@ -1,16 +1,25 @@
 """Taking a data set out again, without touching what members have done."""
 
+from collections.abc import Sequence
+
 from django.utils.translation import gettext_noop
 
 from movierec.core import bulk
 from movierec.core.jobs.services import Progress
-from movierec.datasets.models import Dataset
+from movierec.datasets import tallies
+from movierec.datasets.models import Dataset, DatasetFilm, RemovedDataset
+from movierec.datasets.signals import dataset_removed
 from movierec.movies import services
-from movierec.ratings import tallies
 from movierec.ratings.models import Rating
 from movierec.users.models import User
 
-RATERS_A_TURN = 300
+RATERS_PER_BATCH = 300
+
+
+def keep_after_removal(*, movie_ids: Sequence[int]) -> None:
+    """These films are part of a catalogue too, so they stay when their data sets go."""
+    for batch in bulk.batches(movie_ids, 10_000):
+        DatasetFilm.objects.filter(movie_id__in=batch, brought=True).update(brought=False)
 
 
 def remove_dataset(*, dataset: Dataset, progress: Progress, keep_films: bool = False) -> None:
@@ -18,15 +27,19 @@ def remove_dataset(*, dataset: Dataset, progress: Progress, keep_films: bool = F
 
     Raters who were made members stay, with their ratings. If it is cut short, repeat it.
     """
+    RemovedDataset.objects.get_or_create(name=dataset.name)
     Dataset.objects.filter(pk=dataset.pk).update(imported_at=None)
     raters = sorted(dataset.raters.filter(user__is_member=False).values_list("user_id", flat=True))
-    for count, batch in enumerate(bulk.batches(raters, RATERS_A_TURN)):
-        progress(gettext_noop("Removing the ratings"), 0.6 * count * RATERS_A_TURN / len(raters))
+    for count, batch in enumerate(bulk.batches(raters, RATERS_PER_BATCH)):
+        progress(gettext_noop("Removing the ratings"), 0.7 * count * RATERS_PER_BATCH / len(raters))
         with bulk.batch_transaction():
+            # Their locks keep a merge from moving the ratings once they have been counted.
+            list(User.objects.filter(pk__in=batch).order_by("pk").select_for_update().values("pk"))
+            removed = tallies.count_ratings(batch)
+            tallies.lock_movies(sorted(removed))
             Rating.objects.filter(user_id__in=batch).delete()
             User.objects.filter(pk__in=batch).delete()
-    progress(gettext_noop("Counting"), 0.6)
-    tallies.recount(dataset.films.values_list("movie_id", flat=True))
+            tallies.adjust(added={}, removed=removed)
     if not keep_films:
         films = sorted(set(dataset.films.filter(brought=True).values_list("movie_id", flat=True)))
         for count, batch in enumerate(bulk.batches(films, 1000)):
@@ -35,3 +48,4 @@ def remove_dataset(*, dataset: Dataset, progress: Progress, keep_films: bool = F
                 dataset.films.filter(movie_id__in=batch).delete()
                 services.delete_unused_movies(movie_ids=batch)
     dataset.delete()
+    dataset_removed.send(Dataset, loaded_at=dataset.created_at)

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from movierec.core.files.archives import Entry, folder_entries, is_zip, open_zip
+from movierec.core.files.archives import ArchiveFile, folder_entries, is_zip, open_zip
 from movierec.core.files.errors import BadValue, FileError
 from movierec.core.files.tables import Row, Table, bare_table
 from movierec.movies.facts import Facts
@@ -50,7 +50,7 @@ NEEDED_COLUMNS = {
 @dataclass
 class Release:
     name: str
-    files: dict[str, Entry]  # by the keys of FILE_NAMES
+    files: dict[str, ArchiveFile]  # by the keys of FILE_NAMES
 
     @contextmanager
     def table(self, kind: str) -> Iterator[Table]:
@@ -121,7 +121,11 @@ def _film(row: Row) -> Facts:
     if "western" in row.columns:
         return film_facts(title, [genre for genre in ML_100K_GENRES if row.text(genre) == "1"])
     facts = film_facts(title, row.text("genres", "genre").split("|"))
-    return replace(facts, year=row.integer("year")) if facts.year is None else facts
+    if facts.year is None:
+        facts = replace(facts, year=row.integer("year"))
+    # The sample has this column, and GroupLens's releases don't.
+    minutes = row.text("runtime")
+    return replace(facts, runtime=int(minutes[:9])) if minutes.isdecimal() else facts
 
 
 def _add_links(release: Release, films: dict[int, Facts], problems: Problems) -> None:
@@ -150,7 +154,7 @@ def _add_tags(release: Release, films: dict[int, Facts], problems: Problems) -> 
         films[film_id] = replace(facts, features={**facts.features, "keyword": keywords})
 
 
-def _folder_with_ratings(entries: list[Entry], path: Path) -> PurePosixPath:
+def _folder_with_ratings(entries: list[ArchiveFile], path: Path) -> PurePosixPath:
     folders = {e.path.parent for e in entries if e.path.name.lower() in FILE_NAMES["ratings"]}
     if not folders:
         raise _missing("ratings", path)

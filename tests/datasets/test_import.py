@@ -6,14 +6,16 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from movierec.core import http
 from movierec.curation.merging import merge_movies
-from movierec.datasets import download, rating_files, releases, spool
+from movierec.datasets import releases, removing, spool
 from movierec.datasets.importing import import_release
 from movierec.datasets.models import Dataset, DatasetFilm, DatasetRater
 from movierec.movies.models import Movie
 from movierec.movies.queries import facts_of
 from movierec.ratings.models import Rating
-from movierec.ratings.services import rate
+from movierec.ratings.services import clear_rating, rate
+from movierec.readers import ratings as rating_files
 from movierec.readers.rows import Problems
 from movierec.users.models import User
 from tests.factories import make_member, make_movie
@@ -237,6 +239,38 @@ def test_an_import_that_died_is_finished_by_the_next(run, release, stage):
     assert_tallies_are_right()
 
 
+def test_tallies_are_right_at_each_commit_of_a_load_and_a_removal(db, release, monkeypatch):
+    monkeypatch.setattr(spool, "BLOCK", 4)
+    monkeypatch.setattr(removing, "RATERS_PER_BATCH", 2)
+    rows = "".join(f"{rater},{film},{rater % 5 + 1},1\n" for rater in range(9) for film in (1, 2))
+    counts = set()
+
+    def check(stage, share):
+        counts.add(Rating.objects.count())
+        assert_tallies_are_right()
+
+    done = import_release(
+        path=release(ratings_csv=HEADER + rows), problems=Problems(), progress=check
+    )
+    removing.remove_dataset(dataset=done.dataset, progress=check)
+    assert counts >= {4, 8, 12, 16, 18, 14, 10, 6, 2}
+
+
+@pytest.mark.parametrize("removed_between", [False, True])
+def test_importing_again_leaves_the_ratings_of_a_member_who_changed_them(
+    run, release, removed_between
+):
+    run("import_dataset", release(), "--as-members")
+    clear_rating(user=User.objects.get(username="small-7"), movie=film(1))
+    if removed_between:
+        run("remove_dataset", "small", "--keep-films")
+    newer = release(ratings_csv=release.ratings + "9,2,4,1\n")
+    assert "keep their ratings as they are" in run("import_dataset", newer, "--as-members")
+    assert (7, 1) not in ratings()
+    assert removed_between or ratings()[9, 2] == (8, 1)
+    assert_tallies_are_right()
+
+
 def test_ratings_and_merges_during_an_import(release, alice):
     heat = make_movie("Heat")
 
@@ -265,10 +299,10 @@ def test_a_release_is_downloaded_by_name(run, release, tmp_path, monkeypatch):
         monkeypatch.setattr(releases, "ADDRESS", server.url)
         for message, reply in failures.items():
             server.first.append(reply)
-            monkeypatch.setattr(download, "TIMEOUT", 0.1 if reply.delay else 60)
+            monkeypatch.setattr(http, "TIMEOUT", 0.1 if reply.delay else 60)
             with pytest.raises(CommandError, match=message):
                 run("import_dataset", "ml-100k")
-        monkeypatch.setattr(download, "TIMEOUT", 60)
+        monkeypatch.setattr(http, "TIMEOUT", 60)
         run("import_dataset", "ml-100k")
         with pytest.raises(CommandError, match="none of these releases"):
             run("import_dataset", "ml-9k")

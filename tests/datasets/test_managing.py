@@ -2,7 +2,7 @@ import pytest
 
 from movierec.comments.services import write_comment
 from movierec.core.jobs.services import JobFailed
-from movierec.datasets import sample
+from movierec.datasets import queries, sample
 from movierec.datasets.models import Dataset, DatasetJob
 from movierec.movies.models import Movie
 from movierec.ratings.models import Rating
@@ -57,7 +57,17 @@ def test_an_admin_loads_the_sample(pages_as, admin, work, django_assert_max_num_
     work()
     with django_assert_max_num_queries(4):
         assert "Ratings: 99,997 · Raters: 671" in client.get("/manage/datasets/").text
-    assert Movie.objects.get(title="The Matrix", year=1999).rating_count > 200
+    matrix = Movie.objects.get(title="The Matrix", year=1999)
+    assert (matrix.rating_count, matrix.runtime) == (259, 136)
+
+
+def test_a_removed_sample_is_remembered_until_it_is_loaded_again(run, release):
+    run("import_dataset", release(), "--name", "sample")
+    assert not queries.sample_removed()
+    run("remove_dataset", "sample")
+    assert queries.sample_removed()
+    run("import_dataset", release(), "--name", "sample")
+    assert not queries.sample_removed()
 
 
 def test_without_the_extra_the_sample_says_what_to_install(monkeypatch):

@@ -48,3 +48,8 @@ class Command(BaseCommand):
             f"{dataset.rating_count:,} ratings ({done.new_ratings:,} new or changed)."
             f"{skipped(problems)}"
         )
+        if done.skipped_members:
+            self.stdout.write(
+                f"Members who have used their accounts keep their ratings as they are: "
+                f"{done.skipped_members:,}."
+            )
