@@ -8,7 +8,6 @@ admin.autodiscover()
 urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/", include("movierec.api.urls")),
-    path("i18n/", include("django.conf.urls.i18n")),
     path("metrics", metrics, name="metrics"),
     path("", include("movierec.pages.urls")),
 ]

@@ -61,7 +61,7 @@ class Me(APIView):
 class Password(APIView):
     @extend_schema(request=NewPasswordSerializer, responses={204: None})
     def put(self, request: Request) -> Response:
-        """Change your password. This signs you out of every browser."""
+        """Change your password. This signs you out everywhere, and revokes all your tokens."""
         data = validated(NewPasswordSerializer, request.data)
         services.confirm_identity(request=request, user=member(request), proof=data["password"])
         services.change_password(user=member(request), password=data["new_password"])

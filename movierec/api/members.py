@@ -57,6 +57,11 @@ class InvitationSerializer(LinkSerializer):
     note = serializers.CharField(max_length=100, allow_blank=True, default="")
 
 
+class SiteSettingsSerializer(serializers.Serializer[None]):
+    private = serializers.BooleanField(help_text="Nothing shows without signing in.")
+    signup = serializers.CharField(read_only=True, help_text="`open`, `invite` or `closed`.")
+
+
 class NewestFirst(CursorPagination):
     """Numbered pages would count every member for each."""
 
@@ -94,7 +99,7 @@ class Account(APIView):
         user = get_object_or_404(queries.members(), pk=pk)
         changes = AccountSerializer(data=request.data, partial=True)
         changes.is_valid(raise_exception=True)
-        services.change_standing(user=user, **changes.validated_data)
+        services.change_access(user=user, **changes.validated_data)
         return Response(AccountSerializer(user).data)
 
     @extend_schema(responses={204: None})
@@ -136,7 +141,22 @@ class OneInvitation(APIView):
         return Response(status=204)
 
 
+class SiteSettingsView(APIView):
+    permission_classes = [IsAdminUser]
+
+    @extend_schema(responses=SiteSettingsSerializer)
+    def get(self, request: Request) -> Response:
+        now: Any = {"private": queries.site_is_private(), "signup": queries.signup_mode()}
+        return Response(SiteSettingsSerializer(now).data)
+
+    @extend_schema(request=SiteSettingsSerializer, responses=SiteSettingsSerializer)
+    def put(self, request: Request) -> Response:
+        services.set_site_private(**validated(SiteSettingsSerializer, request.data))
+        return self.get(request)
+
+
 urlpatterns = [
+    path("site/", SiteSettingsView.as_view(), name="site_settings"),
     re_path(
         rf"^members/{queries.USERNAME}/ratings/$", PublishedRatings.as_view(), name="member_ratings"
     ),

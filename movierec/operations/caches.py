@@ -1,14 +1,16 @@
 """Caches that all web processes share. They hold counts for rate limits, and nothing precious."""
 
+import contextlib
 import logging
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from django.core.cache.backends.filebased import FileBasedCache
 from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
+from django.core.files import locks
 
 from movierec.core.jobs.broker import REDIS_TIMEOUTS, Outage
 
@@ -16,6 +18,22 @@ logger = logging.getLogger(__name__)
 
 
 class Folder(FileBasedCache):
+    """Django's file cache, made fit for counting from several processes."""
+
+    def add(self, *args: Any, **kwargs: Any) -> bool:
+        with self._locked():
+            return super().add(*args, **kwargs)
+
+    def incr(self, *args: Any, **kwargs: Any) -> int:
+        with self._locked():
+            return super().incr(*args, **kwargs)
+
+    @contextlib.contextmanager
+    def _locked(self) -> Iterator[None]:
+        with Path(f"{self._dir}.lock").open("a") as file:  # type: ignore[attr-defined]
+            locks.lock(file, locks.LOCK_EX)
+            yield
+
     def _cull(self) -> None:
         """Django's lists the folder at every write, and drops live entries from a full one."""
         if random.random() < 0.001:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 
 from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
@@ -15,8 +16,7 @@ from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from filtering.serving.status import site_status
-from filtering.training.runs import live_run
+from filtering.queries import live_run, site_status
 from movierec.core.jobs.models import JobState
 from movierec.core.jobs.services import job_kinds
 from movierec.users.tokens import bearer_secret, token_holder
@@ -36,6 +36,7 @@ def count_request(route: str, status: int, seconds: float) -> None:
     SECONDS.labels(route).observe(seconds)
 
 
+@login_not_required
 @require_safe
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:

@@ -126,13 +126,13 @@ def _load_site() -> Any:
 
 def _warm_up() -> None:
     """Load what the first visitor, and the first rating, would otherwise wait for."""
-    from filtering.serving.live import live_model
+    from filtering.services import load_live_model
     from movierec.celery import app
 
     _ = get_resolver().reverse_dict, app.amqp.router, app.backend
     queue_lengths()
     with contextlib.suppress(Error), contextlib.closing(connection):
-        live_model()
+        load_live_model()
 
 
 def _names_of_this_machine() -> list[str]:

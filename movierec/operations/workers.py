@@ -2,13 +2,12 @@
 
 import os
 import warnings
-from importlib import import_module
 
 from celery import signals
 from celery.beat import Scheduler, Service
 from celery.exceptions import SecurityWarning
-from django.conf import settings
 
+from filtering.services import load_live_model
 from movierec.celery import app
 from movierec.operations.processes import compute_on_one_thread
 
@@ -29,7 +28,7 @@ def work(queues: list[str]) -> int:
     """Run one task at a time, in this process: forking and BLAS threads don't mix."""
     if queues == ["lists"]:
         compute_on_one_thread()
-        import_module("filtering.serving.lists")  # now, not when the first member is waiting
+        load_live_model()  # Do it now, and not when the first member is waiting.
     worker = app.Worker(
         queues=queues,
         pool="solo",
@@ -45,11 +44,5 @@ def work(queues: list[str]) -> int:
 
 
 def keep_schedule() -> None:
-    """Send every app's `sweep` task, over and over. Each asks the database what is due."""
-    every = settings.SWEEP_SECONDS
-    app.conf.beat_schedule.update(
-        (name, {"task": name, "schedule": every, "options": {"expires": 4 * every}})
-        for name in app.tasks
-        if name.endswith(".tasks.sweep")
-    )
+    """Send the tasks that the setting SWEEPS lists, over and over."""
     Service(app, scheduler_cls=Scheduler).start()

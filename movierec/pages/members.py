@@ -17,9 +17,9 @@ from movierec.pages.refusals import refusal_as_message, valid
 from movierec.ratings.queries import ratings_of
 from movierec.users import invitations, queries, services
 
-A_PAGE = 24
+PAGE_SIZE = 24
 
-STANDINGS = {
+ACCESS_CHANGES = {
     "promote": {"is_staff": True},
     "demote": {"is_staff": False},
     "suspend": {"is_active": False},
@@ -32,6 +32,10 @@ class SearchForm(forms.Form):
     before = forms.IntegerField(required=False)
 
 
+class PrivacyForm(forms.Form):
+    private = forms.BooleanField(required=False)
+
+
 class InvitationForm(forms.Form):
     note = forms.CharField(required=False, max_length=100)
 
@@ -41,7 +45,7 @@ def profile(request: Request, username: str) -> HttpResponse:
     owner = get_object_or_404(queries.publishing(username))
     order = "highest" if request.GET.get("sort") == "highest" else "recent"
     ratings = ratings_of(owner, order).filter(movie__listed=True)
-    page = Paginator(ratings, A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(ratings, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "members/profile.html", {"owner": owner, "page": page, "order": order})
 
 
@@ -51,11 +55,15 @@ def members(request: MemberRequest) -> HttpResponse:
     query = valid(SearchForm(request.GET))
     found = queries.search_members(query["name"])
     # Numbered pages would count every member for each.
-    rows = list((found.filter(pk__lt=query["before"]) if query["before"] else found)[: A_PAGE + 1])
+    rows = list(
+        (found.filter(pk__lt=query["before"]) if query["before"] else found)[: PAGE_SIZE + 1]
+    )
     context = {
-        "members": rows[:A_PAGE],
-        "before": rows[A_PAGE - 1].pk if len(rows) > A_PAGE else None,
-        "signup": settings.SIGNUP,
+        "members": rows[:PAGE_SIZE],
+        "before": rows[PAGE_SIZE - 1].pk if len(rows) > PAGE_SIZE else None,
+        "signup": queries.signup_mode(),
+        "private": queries.site_is_private(),
+        "always_private": settings.PRIVATE,
         "invitations": invitations.open_invitations(),
     }
     return render(request, "members/manage.html", context)
@@ -67,10 +75,10 @@ def one_member(request: MemberRequest, pk: int) -> HttpResponse:
     member = get_object_or_404(queries.members(), pk=pk)
     if request.method == "GET":
         return render(request, "members/member.html", {"member": member})
-    if request.POST.get("change") not in STANDINGS:
+    if request.POST.get("change") not in ACCESS_CHANGES:
         raise BadRequest
     with refusal_as_message(request):
-        services.change_standing(user=member, **STANDINGS[request.POST["change"]])
+        services.change_access(user=member, **ACCESS_CHANGES[request.POST["change"]])
         if member == request.user:
             return redirect("/")
     return redirect("manage_member", pk)
@@ -100,6 +108,14 @@ def delete_member(request: MemberRequest, pk: int) -> HttpResponse:
 
 @admin_required
 @require_POST
+def privacy(request: MemberRequest) -> HttpResponse:
+    with refusal_as_message(request):
+        services.set_site_private(**valid(PrivacyForm(request.POST)))
+    return redirect("manage_members")
+
+
+@admin_required
+@require_POST
 def invite(request: MemberRequest) -> HttpResponse:
     with refusal_as_message(request):
         invitations.invite(**valid(InvitationForm(request.POST)))
@@ -120,6 +136,7 @@ urlpatterns = [
     path("manage/members/<int:pk>/", one_member, name="manage_member"),
     path("manage/members/<int:pk>/reset/", reset_link, name="manage_member_reset"),
     path("manage/members/<int:pk>/delete/", delete_member, name="manage_member_delete"),
+    path("manage/members/privacy/", privacy, name="manage_privacy"),
     path("manage/members/invitations/", invite, name="manage_invite"),
     path(
         "manage/members/invitations/<int:pk>/revoke/",

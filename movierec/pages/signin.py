@@ -4,21 +4,42 @@ from functools import wraps
 from typing import Any
 
 from allauth.account import views
+from allauth.account.models import EmailConfirmationHMAC
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.db import IntegrityError
 from django.http import Http404, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import path, re_path
 from django.utils.translation import gettext as _
+from django.views import i18n
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from movierec.pages.access import Request, View
-from movierec.users.adapters import INVITATION
+from movierec.pages.access import MemberRequest, Request, View, member_required
+from movierec.users.adapters import CHOSEN_LANGUAGE, INVITATION, mail_was_refused
 from movierec.users.invitations import accept_invitation, usable_invitation
-from movierec.users.models import User
+from movierec.users.models import USERNAME_TAKEN, User
+from movierec.users.services import change_preferences
 
 
+class SignupView(views.SignupView):
+    def form_valid(self, form: Any) -> HttpResponseBase:
+        try:
+            return super().form_valid(form)
+        except IntegrityError:  # Someone took the name after the form had checked it.
+            form.add_error("username", USERNAME_TAKEN)
+            return self.form_invalid(form)
+
+
+class PasswordResetView(views.PasswordResetView):
+    def form_valid(self, form: Any) -> HttpResponseBase:
+        response = super().form_valid(form)
+        return self.form_invalid(form) if mail_was_refused(self.request) else response
+
+
+@login_not_required
 @never_cache
 @require_http_methods(["GET", "POST"])
 def invitation(request: Request, key: str) -> HttpResponseBase:
@@ -32,13 +53,35 @@ def invitation(request: Request, key: str) -> HttpResponseBase:
         messages.success(request, _("You are now this site’s admin."))
         return redirect("manage_training")
     request.session[INVITATION] = key
-    return views.SignupView.as_view(extra_context={"invitation": link})(request)
+    return SignupView.as_view(extra_context={"invitation": link})(request)
 
 
+@login_not_required
 def reset_password(request: Request) -> HttpResponseBase:
     if settings.SENDS_EMAIL:
-        return views.password_reset(request)
+        return PasswordResetView.as_view()(request)
     return render(request, "account/password_reset_by_admin.html")
+
+
+@member_required
+def confirm_email(request: MemberRequest, key: str) -> HttpResponseBase:
+    """Only the account's member may confirm. The link for a mistyped address goes to a stranger."""
+    confirmation = EmailConfirmationHMAC.from_key(key)
+    if confirmation and confirmation.email_address.user != request.user:
+        return render(request, "account/email_confirm.html", {"other_account": True}, status=403)
+    return views.confirm_email(request, key=key)
+
+
+@login_not_required
+def set_language(request: Request) -> HttpResponseBase:
+    """Django's view, and the choice is also kept for the account."""
+    language = request.POST.get("language")
+    if language in dict(settings.LANGUAGES):
+        if isinstance(request.user, User):
+            change_preferences(user=request.user, language=language)
+        else:
+            request.session[CHOSEN_LANGUAGE] = language
+    return i18n.set_language(request)
 
 
 def needs_email(view: View) -> View:
@@ -52,17 +95,18 @@ def needs_email(view: View) -> View:
 
 
 urlpatterns = [
-    path("accounts/signup/", views.signup, name="account_signup"),
+    path("i18n/setlang/", set_language, name="set_language"),
+    path("accounts/signup/", SignupView.as_view(), name="account_signup"),
     path("accounts/welcome/<slug:key>/", invitation, name="account_invitation"),
     path("accounts/login/", views.login, name="account_login"),
     path("accounts/logout/", views.logout, name="account_logout"),
-    path("accounts/inactive/", views.account_inactive, name="account_inactive"),
+    path("accounts/inactive/", login_not_required(views.account_inactive), name="account_inactive"),
     path("accounts/password/change/", views.password_change, name="account_change_password"),
     path("accounts/password/set/", views.password_set, name="account_set_password"),
     path("accounts/password/reset/", reset_password, name="account_reset_password"),
     path(
         "accounts/password/reset/sent/",
-        needs_email(views.password_reset_done),
+        login_not_required(needs_email(views.password_reset_done)),
         name="account_reset_password_done",
     ),
     re_path(
@@ -73,7 +117,7 @@ urlpatterns = [
     path("accounts/email/", needs_email(views.email), name="account_email"),
     re_path(
         r"^accounts/email/confirm/(?P<key>[-:\w]+)/$",
-        needs_email(views.confirm_email),
+        needs_email(confirm_email),
         name="account_confirm_email",
     ),
 ]

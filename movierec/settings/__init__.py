@@ -11,6 +11,7 @@ from platformdirs import user_data_path
 from movierec.home import secret_key
 from movierec.settings import accounts
 from movierec.settings.accounts import *  # noqa: F403
+from movierec.settings.catalogue import *  # noqa: F403
 from movierec.settings.environment import env
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -114,6 +115,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "movierec.users.context_processors.accounts",
             ],
         },
     }
@@ -132,7 +134,7 @@ else:
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
-        "img-src": ["'self'", "data:", "https://image.tmdb.org"],
+        "img-src": ["'self'", "data:", "https://image.tmdb.org", "https://www.themoviedb.org"],
         "base-uri": ["'none'"],
         "object-src": ["'none'"],
         "frame-ancestors": ["'none'"],
@@ -196,6 +198,7 @@ else:
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("vi", "Tiếng Việt")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 FORMAT_MODULE_PATH = "movierec.formats"
 LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = env.str("MOVIEREC_TIME_ZONE", "UTC")
@@ -240,6 +243,21 @@ MODELS_KEPT = env.int("MOVIEREC_MODELS_KEPT", 3)
 
 SWEEP_SECONDS = env.float("MOVIEREC_SWEEP_SECONDS", 15)
 JOB_SILENCE_SECONDS = env.float("MOVIEREC_JOB_SILENCE_SECONDS", 60)
+
+# The periodic tasks. Each asks the database what is due.
+SWEEPS = [
+    "filtering.tasks.sweep",
+    "movierec.core.jobs.tasks.sweep",
+    "movierec.discovery.tasks.sweep",
+    "movierec.enrichment.tasks.sweep",
+    "movierec.experiments.tasks.sweep",
+    "movierec.imports.tasks.sweep",
+    "movierec.users.tasks.sweep",
+]
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": SWEEP_SECONDS, "options": {"expires": 4 * SWEEP_SECONDS}}
+    for task in SWEEPS
+}
 
 CELERY_BROKER_URL = REDIS_URL or "embedded://"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

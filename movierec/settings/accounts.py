@@ -8,7 +8,9 @@ from movierec.settings.environment import env
 ACCOUNTS_APPS = ["allauth", "allauth.account", "allauth.socialaccount"]
 ACCOUNTS_MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
-    "movierec.users.limits.WriteLimit",
+    "movierec.users.middleware.PrivateSiteMiddleware",
+    "movierec.users.middleware.WriteLimitMiddleware",
+    "movierec.users.middleware.ClosedAccountMiddleware",
 ]
 
 AUTH_USER_MODEL = "users.User"
@@ -16,17 +18,22 @@ AUTHENTICATION_BACKENDS = ["movierec.users.adapters.MemberBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{check}Validator"}
     for check in ["UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword"]
-]
+] + [{"NAME": "movierec.users.passwords.AfterPasswordChange"}]
 LOGIN_URL = "/accounts/login/"
 LOGIN_REDIRECT_URL = "/"
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 
-SIGNUP = env.str("MOVIEREC_SIGNUP", "open").lower()
-if SIGNUP not in {"open", "invite", "closed"}:
+PRIVATE = env.bool("MOVIEREC_PRIVATE", False)
+# When it is not set, users.queries.signup_mode chooses.
+SIGNUP = env.str("MOVIEREC_SIGNUP", "").lower()
+if SIGNUP not in {"", "open", "invite", "closed"}:
     raise ImproperlyConfigured(f"MOVIEREC_SIGNUP is {SIGNUP!r}: use open, invite or closed.")
 
 ACCOUNT_ADAPTER = "movierec.users.adapters.AccountAdapter"
-ACCOUNT_FORMS = {"signup": "movierec.users.forms.SignupForm"}
+ACCOUNT_FORMS = {
+    "signup": "movierec.users.forms.SignupForm",
+    "reset_password": "movierec.users.forms.ResetPasswordForm",
+}
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
@@ -36,6 +43,7 @@ ACCOUNT_USERNAME_VALIDATORS = "movierec.users.models.USERNAME_VALIDATORS"
 # Rate limits
 
 WRITES_A_MINUTE = env.int("MOVIEREC_WRITES_A_MINUTE", 1200)
+RATELIMIT_FAIL_OPEN = True
 # A whole film society may sign up or in from one address on the same evening.
 ACCOUNT_RATE_LIMITS = {"signup": "30/m/ip,200/h/ip", "login": "60/m/ip"}
 
@@ -73,7 +81,7 @@ if OIDC_URL:
                     "name": OIDC_NAME,
                     "client_id": env.str("MOVIEREC_OIDC_CLIENT_ID"),
                     "secret": env.str("MOVIEREC_OIDC_CLIENT_SECRET"),
-                    "settings": {"server_url": OIDC_URL},
+                    "settings": {"server_url": OIDC_URL.rstrip("/")},
                 }
             ],
         }

@@ -1,4 +1,4 @@
-"""allauth's sign-up forms, asking no more than this site can use."""
+"""allauth's forms, changed to fit this site."""
 
 from typing import Any
 
@@ -9,7 +9,9 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 
-class Brief(forms.Form):
+class SignupMixin(forms.Form):
+    """Asks for an e-mail address only if the site can send mail."""
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if not settings.SENDS_EMAIL:
@@ -18,9 +20,21 @@ class Brief(forms.Form):
             password.help_text = _("At least 8 characters, and hard to guess.")
 
 
-class SignupForm(Brief, account.SignupForm):
+class SignupForm(SignupMixin, account.SignupForm):
     pass
 
 
-class ProviderSignupForm(Brief, social.SignupForm):
+class ProviderSignupForm(SignupMixin, social.SignupForm):
     pass
+
+
+class ResetPasswordForm(account.ResetPasswordForm):
+    def clean_email(self) -> str:
+        """An address that was never confirmed may be a stranger's, so it gets no link."""
+        email = super().clean_email()
+        self.users: list[Any] = [
+            user
+            for user in self.users
+            if user.emailaddress_set.filter(email__iexact=email, verified=True).exists()
+        ]
+        return email

@@ -1,10 +1,10 @@
-"""Finding members. Data sets' raters never come out of these."""
+"""Finding members, never a data set's raters, and reading the site's rules for visitors."""
 
+from django.conf import settings
 from django.core.management.base import CommandError
-from django.db.models import QuerySet, Value
-from django.db.models.functions import Upper
+from django.db.models import QuerySet
 
-from movierec.users.models import User
+from movierec.users.models import SiteSettings, User, fold_username
 
 MOST_FOUND = 200
 # For URL patterns. PostgreSQL refuses to look for text that holds a NUL.
@@ -20,8 +20,8 @@ def admins() -> QuerySet[User]:
 
 
 def named(username: str) -> QuerySet[User]:
-    """The member with this name in any letter case, found by index on both databases."""
-    return members().alias(name=Upper("username")).filter(name=Upper(Value(username)))
+    """The member with this name in any letter case."""
+    return User.objects.filter(pk__in=User.objects.named(username).values("pk")[:1])
 
 
 def member_for_command(username: str) -> User:
@@ -33,9 +33,11 @@ def member_for_command(username: str) -> User:
 
 def with_name_starting(users: QuerySet[User], start: str) -> QuerySet[User]:
     # Neither database gives LIKE an ordinary index, but both can walk one on from the prefix.
-    following = User.objects.alias(name=Upper("username")).filter(name__gte=Upper(Value(start)))
-    nearest = following.order_by("name").values("pk")[:MOST_FOUND]
-    return users.filter(pk__in=nearest, username__istartswith=start)
+    start = fold_username(start)
+    following = User.objects.filter(folded_username__gte=start).order_by("folded_username")
+    return users.filter(
+        pk__in=following.values("pk")[:MOST_FOUND], folded_username__startswith=start
+    )
 
 
 def search_members(start: str = "") -> QuerySet[User]:
@@ -45,3 +47,12 @@ def search_members(start: str = "") -> QuerySet[User]:
 def publishing(username: str) -> QuerySet[User]:
     """The member with this name, if they have a public profile."""
     return named(username).filter(ratings_public=True, is_active=True)
+
+
+def site_is_private() -> bool:
+    return settings.PRIVATE or SiteSettings.objects.filter(private=True).exists()
+
+
+def signup_mode() -> str:
+    """Who may sign up: `open`, `invite` or `closed`. A private site's default is `invite`."""
+    return settings.SIGNUP or ("invite" if site_is_private() else "open")

@@ -3,6 +3,7 @@
 from allauth.account.adapter import get_adapter
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
+from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -10,9 +11,10 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from movierec.users.models import User
+from movierec.users import deletion
+from movierec.users.models import SiteSettings, User
 from movierec.users.queries import admins
-from movierec.users.signals import account_closing
+from movierec.users.signals import member_restored, member_suspended, site_opening
 
 
 def change_preferences(
@@ -22,17 +24,19 @@ def change_preferences(
 
 
 @transaction.atomic
-def change_standing(
+def change_access(
     *, user: User, is_staff: bool | None = None, is_active: bool | None = None
 ) -> None:
     """Make or unmake an admin; suspend a member or let them back in."""
     if is_staff is False or is_active is False:
         _keep_an_admin(without=user)
     _update(user, is_staff=is_staff, is_superuser=is_staff, is_active=is_active)
+    if is_active is not None:
+        (member_restored if is_active else member_suspended).send(User, user=user)
 
 
 def password_reset_path(*, user: User) -> str:
-    """A link that sets a new password. It dies when that is done, or when they next sign in."""
+    """A link that sets a new password. It works once, and only until they next sign in."""
     return reverse(
         "account_reset_password_from_key",
         args=[user_pk_to_url_str(user), default_token_generator.make_token(user)],
@@ -53,12 +57,24 @@ def confirm_identity(*, request: HttpRequest, user: User, proof: str) -> None:
         raise ValidationError(_("That is not your password."))
 
 
-@transaction.atomic
 def delete_account(*, user: User) -> None:
-    _keep_an_admin(without=user)
-    if locked := User.objects.select_for_update().filter(pk=user.pk).first():
-        account_closing.send(User, user=locked)
-        locked.delete()
+    with transaction.atomic():
+        _keep_an_admin(without=user)
+        locked = User.objects.select_for_update().filter(pk=user.pk, is_member=True).first()
+        if not locked:
+            return
+        job = deletion.close_account(locked)
+    deletion.erase_soon(job)
+
+
+@transaction.atomic
+def set_site_private(*, private: bool) -> None:
+    """On a private site, nothing shows without signing in."""
+    if not private:
+        if settings.PRIVATE:
+            raise ValidationError(_("The setting MOVIEREC_PRIVATE keeps this site private."))
+        site_opening.send(SiteSettings)
+    SiteSettings.objects.update_or_create(pk=1, defaults={"private": private})
 
 
 def _keep_an_admin(*, without: User) -> None:

@@ -1,5 +1,18 @@
+"""What the apps above this one may need to act on. Each signal about a member carries `user`."""
+
 from django.dispatch import Signal
 
-# Sent with `user`, whose row is locked, in the transaction that deletes their account. For the
-# apps above this one that need more than a cascade.
+# Sent inside the transaction that suspends a member or lets them back in, after the update.
+member_suspended = Signal()
+member_restored = Signal()
+
+# Sent inside the short transaction that closes an account, with the user's row locked. Receivers
+# remove what other people can see.
 account_closing = Signal()
+
+# Sent by the job that erases a closed account, outside any transaction, so that receivers can work
+# in batches. It is sent again after a crash, and once more in the transaction that deletes the row.
+account_erasing = Signal()
+
+# Sent before a private site is opened to visitors. A receiver refuses with a ValidationError.
+site_opening = Signal()

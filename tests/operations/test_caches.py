@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 from movierec.operations import caches
 
 
@@ -11,3 +13,12 @@ def test_the_folder_drops_only_what_has_expired(tmp_path, monkeypatch):
 
     assert len(list(tmp_path.iterdir())) == 11
     assert cache.get("live0") == 0
+
+
+def test_the_folder_loses_no_count_to_writers_at_the_same_time(tmp_path):
+    def count(_):
+        cache = caches.Folder(tmp_path / "cache", {})
+        return 1 if cache.add("writes", 1) else cache.incr("writes")
+
+    with ThreadPoolExecutor(8) as pool:
+        assert sorted(pool.map(count, range(200))) == list(range(1, 201))

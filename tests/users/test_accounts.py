@@ -121,9 +121,10 @@ def test_an_admin_suspends_restores_and_deletes_a_member(pages_as, admin, alice)
 
 
 def test_members_are_found_by_how_their_name_starts(db):
-    User.objects.bulk_create(User(username=name) for name in ["Anna", "anne", "an_", "bann", "Ấn"])
+    for name in ["Anna", "anne", "an_", "bann", "Ấn"]:
+        make_member(name)
     make_member("annex", is_member=False)
-    for start, found in {"ANN": {"Anna", "anne"}, "an_": {"an_"}, "Ấ": {"Ấn"}, "%": set()}.items():
+    for start, found in {"ANN": {"Anna", "anne"}, "an_": {"an_"}, "ấ": {"Ấn"}, "%": set()}.items():
         assert {user.username for user in search_members(start)} == found
 
 

@@ -25,7 +25,8 @@ PERSON = {"sub": "248289761001", "preferred_username": "jane", "email": "jane@ex
 
 class Provider(BaseHTTPRequestHandler):
     def do_GET(self):
-        site, url = self.server.url, urlsplit(self.path)
+        # `self.path` would hide a doubled slash.
+        site, url = self.server.url, urlsplit(self.requestline.split()[1])
         if url.path == "/.well-known/openid-configuration":
             endpoints = [
                 "authorization_endpoint",
@@ -48,8 +49,17 @@ class Provider(BaseHTTPRequestHandler):
         form = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
         digest = hashlib.sha256(form["code_verifier"].encode()).digest()
         challenge = base64.urlsafe_b64encode(digest).decode().rstrip("=")
-        sent = (form["code"], form["client_secret"], challenge)
-        if sent != ("the-code", "hush", self.server.asked["code_challenge"]):
+        if self.server.wants_basic:
+            known = (
+                self.headers["Authorization"]
+                == "Basic " + base64.b64encode(b"films:hush%2B").decode()
+            )
+        else:
+            known = form.get("client_secret") == "hush+"
+        if not known:
+            self.answer(401, {"error": "invalid_client"})
+            return
+        if (form["code"], challenge) != ("the-code", self.server.asked["code_challenge"]):
             self.answer(400, {"error": "invalid_grant"})
             return
         now = int(time.time())
@@ -68,15 +78,16 @@ class Provider(BaseHTTPRequestHandler):
 def provider(configure, monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Provider) as server:
         server.url, server.audience = f"http://127.0.0.1:{server.server_port}", "films"
+        server.wants_basic = False
         Thread(target=server.serve_forever, args=[0.01]).start()
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         monkeypatch.setattr(registry, "loaded", False)
         monkeypatch.setattr(registry, "provider_map", {})
         configure(
-            MOVIEREC_OIDC_URL=server.url,
+            MOVIEREC_OIDC_URL=f"{server.url}/",
             MOVIEREC_OIDC_NAME="Campus",
             MOVIEREC_OIDC_CLIENT_ID="films",
-            MOVIEREC_OIDC_CLIENT_SECRET="hush",
+            MOVIEREC_OIDC_CLIENT_SECRET="hush+",
         )
         yield server
         server.shutdown()
@@ -95,7 +106,12 @@ def who(browser):
     return browser.get("/api/v1/me/").json().get("username")
 
 
-def test_a_newcomer_chooses_a_username_and_is_known_from_then_on(provider, pages_as):
+@pytest.mark.parametrize("basic", [False, True])
+def test_a_newcomer_chooses_a_username_and_is_known_from_then_on(
+    provider, pages_as, settings, basic
+):
+    provider.wants_basic = basic
+    settings.PRIVATE, settings.SIGNUP = True, "open"
     first, second = pages_as(None), pages_as(None)
     assert "Campus" in first.get(reverse("account_login")).text
     assert join(first).url == reverse("picker")

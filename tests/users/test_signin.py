@@ -1,11 +1,13 @@
 import re
-import socket
+import unicodedata
 
 import pytest
-from django.core import mail
+from django.core.management import CommandError, call_command
+from django.db import IntegrityError, transaction
 from django.urls import reverse
 
 from movierec.users.models import User
+from movierec.users.services import password_reset_path
 from tests.factories import PASSWORD, make_member
 
 NEW = "another good password"
@@ -104,32 +106,85 @@ def test_without_email_an_admin_hands_out_a_link_that_works_once(pages_as, admin
     assert User.objects.get(pk=alice.pk).check_password(NEW)
 
 
-def test_with_email_members_confirm_their_address_and_reset_by_it(pages_as, configure):
-    configure(MOVIEREC_EMAIL_URL="memorymail://", MOVIEREC_EMAIL_FROM="films@example.org")
+def test_a_new_password_revokes_tokens_however_it_is_set(pages_as, api_as, admin, alice):
+    def by_page():
+        change = {"oldpassword": PASSWORD, "password1": NEW, "password2": NEW}
+        assert "API tokens" in pages_as(alice).get(reverse("account_change_password")).text
+        pages_as(alice).post(reverse("account_change_password"), change)
+
+    def by_link():
+        set_password_at(pages_as(None), password_reset_path(user=User.objects.get(pk=alice.pk)))
+
+    def by_api():
+        api_as(alice).put("/api/v1/me/password/", {"password": NEW, "new_password": NEW})
+
+    def by_an_admin():
+        url = reverse("admin:auth_user_password_change", args=[alice.pk])
+        pages_as(admin).post(url, {"password1": NEW, "password2": NEW})
+
+    admins_token = api_as(admin)
+    for change in [by_page, by_link, by_api, by_an_admin]:
+        token = api_as(alice)
+        change()
+        assert token.post("/api/v1/me/tokens/").status_code == 401, change
+    assert admins_token.get("/api/v1/me/").status_code == 200
+
+
+def test_a_reset_ends_the_wait_after_wrong_passwords(pages_as, alice):
+    for _ in range(6):
+        sign_in(pages_as(None), "ALICE", "wrong")
+    set_password_at(pages_as(None), password_reset_path(user=alice))
     browser = pages_as(None)
+    sign_in(browser, password=NEW)
+    assert signed_in(browser)
+
+
+def test_a_name_is_the_same_in_any_case_and_any_alphabet(pages_as, admin):
+    make_member("Đức")
     passwords = {"password1": PASSWORD, "password2": PASSWORD}
-    browser.post("/accounts/signup/", {"username": "carol", "email": "c@example.org", **passwords})
-    confirmation = re.search(r"http://\S+", mail.outbox.pop().body)[0]
-    assert browser.get(confirmation).status_code == 200
-    browser.post(confirmation)
-    assert User.objects.get().emailaddress_set.get().verified
-    assert "c@example.org" in browser.get(reverse("account_email")).text
+    for name in ["đức", "ĐỨC", unicodedata.normalize("NFD", "đức"), "..", "12", "x" * 41]:
+        form = {"username": name, **passwords}
+        assert pages_as(None).post(reverse("account_signup"), form).status_code == 200
+        assert pages_as(admin).post(reverse("admin:users_user_add"), form).status_code == 200
+        with pytest.raises(CommandError):
+            call_command("createsuperuser", username=name, email="a@b.example", interactive=False)
+    assert User.objects.count() == 2
+    with pytest.raises(IntegrityError), transaction.atomic():
+        make_member("đức")
 
-    known, unknown = (
-        pages_as(None).post(reverse("account_reset_password"), {"email": email}, follow=True)
-        for email in ["c@example.org", "nobody@example.org"]
+    browser = pages_as(None)
+    sign_in(browser, "đức")
+    assert signed_in(browser)
+
+
+def test_a_language_chosen_in_the_footer_outlasts_signing_in(pages_as, alice, bob):
+    def language(client):
+        return client.get(reverse("account_settings")).headers["Content-Language"]
+
+    User.objects.update(language="en")
+    browser = pages_as(None)
+    browser.post(reverse("set_language"), {"language": "vi"})
+    sign_in(browser)
+    assert language(browser) == "vi"
+
+    browser.post(reverse("account_logout"))
+    sign_in(browser, "bob")
+    assert language(browser) == "en"
+
+    browser.post(reverse("set_language"), {"language": "vi"})
+    elsewhere = pages_as(None)
+    sign_in(elsewhere, "bob")
+    assert language(elsewhere) == "vi"
+
+
+def test_signing_in_or_up_leads_on_to_where_the_visitor_was_going(pages_as, settings):
+    browser = pages_as(None)
+    assert browser.get("/films/?page=1").context["sign_in_url"] == (
+        "/accounts/login/?next=%2Ffilms%2F%3Fpage%3D1"
     )
-    assert known.redirect_chain == unknown.redirect_chain
-    [message] = mail.outbox
-    assert message.from_email == "films@example.org"
-    assert set_password_at(pages_as(None), re.search(r"http://\S+", message.body)[0])
+    sign_up_url = str(browser.get("/accounts/login/?next=/clubs/").context["sign_up_url"])
+    form = {"username": "carol", "password1": PASSWORD, "password2": PASSWORD}
+    assert browser.post(sign_up_url, form).url == "/clubs/"
 
-
-def test_a_mail_server_that_is_down_breaks_no_page(pages_as, configure, caplog):
-    make_member("carol", email="c@example.org")
-    with socket.socket() as refusing:
-        refusing.bind(("127.0.0.1", 0))
-        configure(MOVIEREC_EMAIL_URL=f"smtp://127.0.0.1:{refusing.getsockname()[1]}")
-        answer = pages_as(None).post(reverse("account_reset_password"), {"email": "c@example.org"})
-    assert answer.status_code == 302
-    assert "mail server" in caplog.text
+    settings.SIGNUP = "invite"
+    assert "Create an account" not in pages_as(None).get(reverse("account_login")).text

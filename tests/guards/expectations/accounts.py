@@ -42,6 +42,8 @@ URLS = {
     "manage_member": Url("alice", GET=ADMINS, POST=ADMINS, data={"change": "promote"}),
     "manage_member_reset": Url("alice", POST=ADMINS),
     "manage_member_delete": Url("alice", POST=ADMINS),
+    "manage_privacy": Url(POST=ADMINS),
+    "api:site_settings": Url(GET=ADMINS, PUT=ADMINS, data={"private": False}),
     "manage_invite": Url(POST=ADMINS),
     "manage_invitation_revoke": Url("invitation", POST=ADMINS),
     "api:me": Url(GET=MEMBERS, PATCH=MEMBERS, data={"ratings_public": True}),

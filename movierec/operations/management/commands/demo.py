@@ -1,6 +1,6 @@
 from django.core.management import CommandError
 
-from filtering.training.runs import live_run
+from filtering.queries import live_run
 from movierec.core.jobs.console import ConsoleProgress
 from movierec.core.jobs.services import JobFailed
 from movierec.datasets.models import SAMPLE, Dataset
@@ -18,7 +18,7 @@ class Command(serve.Command):
         super().run(server)
 
     def load_and_train(self) -> None:
-        from filtering.training.pipeline import train_now
+        from filtering.services import train_now
 
         self.stderr.write(
             "The sample ratings are from MovieLens, by GroupLens, for non-commercial use.",
