@@ -46,5 +46,5 @@ pins:
 .venv/dev: .venv/demo
 	@echo "Installing the test tools"
 	$(INSTALL) "pip>=25.1"
-	$(INSTALL) --editable ".[demo,s3]" --group dev
+	$(INSTALL) --editable ".[demo,s3,text]" --group dev
 	@touch $@
