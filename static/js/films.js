@@ -1,6 +1,7 @@
 // The stars and marks of a film, and lists that follow a member's taste.
 
 import { on } from "./events.js";
+import { busy } from "./presses.js";
 
 const KEYBOARD_PAUSE_MS = 600;
 
@@ -33,7 +34,7 @@ on("keydown", ".rater-stars", (stars, event) => {
   if (event.key === "Enter") {
     event.preventDefault();
     savePending();
-    refreshWhenDone(form);
+    finishedChoosing();
   } else if (["Delete", "Backspace"].includes(event.key) && form.querySelector(":checked")) {
     forgetPending();
     form.querySelector(".rater-clear").click();
@@ -46,12 +47,11 @@ on("focusout", ".rater-stars", (stars, { relatedTarget }) => {
   if (stars.contains(relatedTarget)) return;
   keyed = null;
   savePending();
-  refreshWhenDone(stars.closest("form"));
+  finishedChoosing();
 });
 
-on("htmx:afterRequest", ".rater", (form, { detail }) => {
-  if (!detail.successful || detail.xhr.status === 422) form.reset();
-});
+// A rater's default is the rating that the server last confirmed.
+on("press-done", ".rater", (form) => pending?.form === form || form.reset());
 
 // The server says where a film now stands, and each of its controls on the page follows.
 document.addEventListener("stance", ({ detail }) => {
@@ -70,25 +70,38 @@ document.addEventListener("stance", ({ detail }) => {
     for (const form of holder.querySelectorAll(".rater")) showStars(form, stars);
   }
   stale = true;
-  if (!keyed?.closest("[data-live]")) refreshLists();
+  changes += 1;
 });
 
 function showStars(form, stars) {
   const radios = [...form.elements.rating];
-  const choosing = pending?.form === form && form.querySelector(":checked");
+  const unsaved = pending?.form === form || form.matches(".htmx-request");
+  const choosing = unsaved && form.querySelector(":checked");
   for (const radio of radios) radio.checked = radio.defaultChecked = Number(radio.value) === stars;
   if (choosing) choosing.checked = true;
   else if (!stars && document.activeElement.matches(".rater-clear")) radios[0].focus();
 }
 
-// A list would take a film from under someone still choosing its stars by keyboard, so it waits.
+// Lists refresh once every press is saved. A list would take a film from under someone who is still
+// choosing its stars by keyboard, so it waits for them too.
 let stale = false;
+let changes = 0;
 
-function refreshWhenDone(form) {
-  if (form.matches(".htmx-request")) {
-    form.addEventListener("htmx:afterRequest", refreshLists, { once: true });
-  } else refreshLists();
+document.addEventListener("presses-done", () => keyed?.closest("[data-live]") || refreshLists());
+
+function finishedChoosing() {
+  if (busy()) document.addEventListener("presses-done", refreshLists, { once: true });
+  else refreshLists();
 }
+
+// A list that was asked for before a change and arrives after it is already out of date.
+document.addEventListener("htmx:beforeSend", ({ detail }) => (detail.xhr.changes = changes));
+
+on("htmx:afterSettle", "[data-live]", (list, { detail }) => {
+  if (detail.requestConfig?.verb !== "get" || detail.xhr.changes === changes) return;
+  stale = true;
+  if (!busy()) refreshLists();
+});
 
 function refreshLists() {
   if (stale) htmx.trigger(document.body, "taste-changed");

@@ -2,6 +2,8 @@
 
 import "./feedback.js";
 import "./films.js";
+import "./forms.js";
+import "./presses.js";
 import "./search.js";
 import { on } from "./events.js";
 
@@ -44,6 +46,22 @@ on("change", ".filters-panel", (panel) => {
   badge.hidden = !used.length;
 });
 
+// htmx sends nothing while a field is out of range, so the member is shown which one it is.
+on("htmx:validation:halted", "form:has(.filters)", (form) => {
+  const field = form.querySelector("input:invalid");
+  if (field.matches(":focus")) return; // They are still typing it.
+  field.closest("details").open = true;
+  field.reportValidity();
+});
+
+// A year such as 90 means 1990. This runs before htmx reads the form.
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches(".filters [name^=year]") || !/^\d\d$/.test(target.value)) return;
+  const year = 2000 + Number(target.value);
+  target.value = year > new Date().getFullYear() + 1 ? year - 100 : year;
+  target.dispatchEvent(new Event("input", { bubbles: true }));
+}, { capture: true });
+
 // Blank fields would only clutter the URL that people share.
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "get") return;
@@ -64,10 +82,6 @@ on("click", "[data-copy]", async (button) => {
   if (!navigator.clipboard) return;
   await navigator.clipboard.writeText(field.value);
   button.classList.add("copied");
-});
-
-on("submit", "form[data-confirm]", (form, event) => {
-  if (!confirm(form.dataset.confirm)) event.preventDefault();
 });
 
 for (const tabs of document.querySelectorAll(".tabs")) {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import Any
 
 from django.core.paginator import Page
@@ -10,6 +11,7 @@ from django.template import Context, Library
 from django.utils.safestring import SafeString
 
 from movierec.core.jobs.models import Job
+from movierec.core.submissions.drafts import pop_draft
 from movierec.pages import toasts
 from movierec.pages.templatetags import ui_posters
 
@@ -59,3 +61,12 @@ def job_progress(job: Job) -> dict[str, Job]:
 @register.simple_tag
 def avatar(name: str, size: str = "") -> str:
     return SafeString(ui_posters.avatar(name, size))
+
+
+@register.inclusion_tag("ui/draft.html", takes_context=True)
+def draft(context: Context) -> dict[str, Any]:
+    """What was typed on this page but not accepted. Its sentences are shown for copying."""
+    request = context.get("request")
+    kept = pop_draft(request) if hasattr(request, "session") else None
+    values = chain.from_iterable(kept["fields"].values()) if kept else []
+    return {"draft": kept, "text": "\n\n".join(value for value in values if " " in value)}
