@@ -5,6 +5,7 @@
 // The document gets `press-queued` and `press-sending` for each, and `presses-done` at the end.
 
 const DOUBLE_TAP_MS = 400;
+const DOUBLE_TAP_PIXELS = 24;
 const NAVIGATION_MS = 10_000; // A page that is still here after this long was not left after all.
 const TIMEOUT_MS = 45_000;
 const SWAP_ATTRIBUTES = ["hx-swap", "hx-select", "hx-select-oob", "hx-push-url", "hx-replace-url"];
@@ -27,9 +28,12 @@ document.addEventListener("click", (event) => {
   const control = event.target.closest("button, .rater-stars input");
   if (!control || !event.detail) return;
   if (control.form?.getAttribute("method") !== "post" && !control.matches("[hx-post]")) return;
-  const quick = event.detail > 1 || (byTouch && event.timeStamp - lastClick.time < DOUBLE_TAP_MS);
+  // Not every browser counts taps as it counts clicks.
+  const { x, y, timeStamp: time } = event;
+  const near = Math.hypot(x - lastClick.x, y - lastClick.y) < DOUBLE_TAP_PIXELS;
+  const quick = event.detail > 1 || (byTouch && near && time - lastClick.time < DOUBLE_TAP_MS);
   if (quick && (control === lastClick.control || !lastClick.control?.isConnected)) swallow(event);
-  else lastClick = { control, time: event.timeStamp };
+  else lastClick = { control, x, y, time };
 }, { capture: true });
 
 document.addEventListener("submit", (event) => {

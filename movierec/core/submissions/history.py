@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 
 class NoStoreMiddleware:
-    """Browsers show a stored page on Back without asking the server, unless they are told not to."""
+    """Unless told not to, browsers show a stored page on Back without asking the server."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
