@@ -59,7 +59,7 @@ class User(AbstractUser):
         error_messages={"unique": USERNAME_TAKEN},
     )
     # Empty for raters, and for the later of two members whose names an older version let clash.
-    folded_username = models.TextField(null=True, editable=False, db_default=None)  # noqa: DJ001
+    folded_username = models.TextField(null=True, editable=False)  # noqa: DJ001
     is_member = models.BooleanField(default=True)
     # Grows with every change to what this person's list depends on.
     taste_version = models.PositiveIntegerField(default=0)

@@ -63,7 +63,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='user',
             name='folded_username',
-            field=models.TextField(db_default=None, editable=False, null=True),
+            field=models.TextField(editable=False, null=True),
         ),
         migrations.AlterField(
             model_name='user',
