@@ -57,6 +57,7 @@ METRICS_TOKEN = env.str("MOVIEREC_METRICS_TOKEN", "")
 
 INSTALLED_APPS = [
     "movierec.core.jobs",
+    "movierec.core.submissions",
     "movierec.users",
     "movierec.movies",
     "movierec.ratings",
@@ -92,6 +93,8 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "movierec.core.submissions.history.NoStoreMiddleware",
+    "movierec.core.submissions.replay.ReplayMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -100,8 +103,10 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "movierec.core.submissions.drafts.DraftMiddleware",
     *accounts.ACCOUNTS_MIDDLEWARE,
 ]
+CSRF_FAILURE_VIEW = "movierec.core.submissions.drafts.csrf_failure"
 
 ROOT_URLCONF = "movierec.urls"
 
@@ -118,7 +123,17 @@ TEMPLATES = [
                 "movierec.users.context_processors.accounts",
             ],
         },
-    }
+    },
+    # Cards, charts and the masthead, which Django's own engine draws too slowly. See docs/pages.md.
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [ASSETS / "templates/ui/macros"],
+        "OPTIONS": {
+            "environment": "jinja2.Environment",
+            "trim_blocks": True,
+            "lstrip_blocks": True,
+        },
+    },
 ]
 
 STATICFILES_DIRS = [ASSETS / "static"]

@@ -63,7 +63,8 @@ def perform(
     ):
         return
     job = row.get()
-    ours = row.filter(state=JobState.RUNNING, attempts=job.attempts)
+    # A job may count its attempts from zero again, so the time also marks this claim.
+    ours = row.filter(state=JobState.RUNNING, attempts=job.attempts, started_at=now)
 
     def report(stage: str, share: float) -> None:
         if not ours.update(stage=stage, progress=share, heartbeat_at=timezone.now()):
