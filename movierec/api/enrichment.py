@@ -15,7 +15,7 @@ from movierec.api.curation import AdminView, FactsSerializer
 from movierec.api.serializers import JobSerializer, MovieSerializer, validated
 from movierec.core.jobs import services as jobs
 from movierec.enrichment import queries, services
-from movierec.enrichment.models import LONGEST_CREDENTIAL, EnrichmentJob, Service
+from movierec.enrichment.models import LONGEST_CREDENTIAL, SWITCHED_SERVICES, EnrichmentJob, Service
 
 
 class ServiceSerializer(serializers.Serializer[Service]):
@@ -42,6 +42,7 @@ class EnrichmentRequestSerializer(serializers.Serializer[Any]):
 class EnrichmentJobSerializer(JobSerializer, EnrichmentRequestSerializer):
     looked_at = serializers.IntegerField()
     found = serializers.IntegerField()
+    request_count = serializers.IntegerField()
 
 
 class HitSerializer(serializers.Serializer[queries.Hit]):
@@ -57,7 +58,7 @@ class ServiceView(AdminView):
         return Response(ServiceSerializer(Service.named(name)).data)
 
     def put(self, request: Request, name: str) -> Response:
-        """Turn the service on or off. While on, it sees to new films by itself."""
+        """Turn the service on or off. While on, it looks up new films by itself."""
         choices = validated(ServiceSerializer, request.data)
         if choices["on"]:
             service = services.turn_on(name=name, credential=choices["credential"])
@@ -114,7 +115,7 @@ urlpatterns = [
         path(
             f"enrichment/{name}/", ServiceView.as_view(), {"name": name}, name=f"enrichment_{name}"
         )
-        for name in Service.Name.values
+        for name in SWITCHED_SERVICES
     ),
     path("enrichment/jobs/", EnrichmentJobsView.as_view(), name="enrichment_jobs"),
     path("enrichment/jobs/<int:pk>/", EnrichmentJobView.as_view(), name="enrichment_job"),

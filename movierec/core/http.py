@@ -37,16 +37,16 @@ class ServiceError(JobFailed):
 class RateLimited(JobFailed):
     """The service asked for a longer pause than a job may wait."""
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self) -> None:
         super().__init__(_("The service asked us to wait. Nothing fetched so far is lost."))
-        self.seconds = seconds
 
 
 class Client:
     """A JSON client for background jobs. Use it in a `with` block.
 
     Redirects are followed only on request, because the headers go along and may hold a secret.
-    `before_request` may raise to stop the work.
+    `before_request` may raise to stop the work, and `on_pause` hears of each pause, in seconds,
+    that the service asks for.
     """
 
     def __init__(
@@ -55,10 +55,12 @@ class Client:
         headers: Mapping[str, str],
         follow_redirects: bool = False,
         before_request: Callable[[], None] = lambda: None,
+        on_pause: Callable[[float], None] = lambda seconds: None,
     ) -> None:
         self.http = httpx.Client(headers=headers, timeout=_timeout())
         self.follow_redirects = follow_redirects
         self.before_request = before_request
+        self.on_pause = on_pause
         self.request_count = 0
         self.sent_at = float("-inf")
 
@@ -83,8 +85,10 @@ class Client:
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 failure = _unreachable(url, error)
                 continue
-            if (wait := _retry_after(response)) > LONGEST_WAIT:
-                raise RateLimited(wait)
+            if wait := _retry_after(response):
+                self.on_pause(wait)
+            if wait > LONGEST_WAIT:
+                raise RateLimited
             if not response.is_success:
                 failure = _refusal(response)
                 if response.is_server_error or response.status_code == 429:
@@ -95,7 +99,7 @@ class Client:
             except (ValueError, LookupError, TypeError, AttributeError):
                 message = _("%(host)s sent a reply that can’t be read.")
                 failure = ServiceError(message % {"host": response.url.host}, response.status_code)
-        raise RateLimited(wait) if failure.status == 429 else failure
+        raise RateLimited() if failure.status == 429 else failure
 
     def _send(self, method: str, url: str, options: Mapping[str, Any]) -> httpx.Response:
         # httpx would turn a redirected POST into a GET without its body.

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db.models import F, OuterRef, Subquery
-from django.db.models.functions import Upper
 
 from movierec.core import bulk
 from movierec.datasets.models import Dataset, DatasetRater
-from movierec.users.models import User
+from movierec.users.models import User, fold_username
 
 NO_PASSWORD = f"{UNUSABLE_PASSWORD_PREFIX}imported"
 
@@ -48,8 +47,12 @@ def place_raters(dataset: Dataset, source_ids: Sequence[int], *, as_members: boo
             else:
                 # Nobody can sign up with a colon in their name.
                 names, users = {each: f"{dataset.pk}:{each}" for each in batch}, {}
-            rows = [(name, NO_PASSWORD, as_members) for name in names.values()]
-            ids = bulk.insert_numbered(User, ["username", "password", "is_member"], rows)
+            rows = [
+                (name, fold_username(name) if as_members else None, NO_PASSWORD, as_members)
+                for name in names.values()
+            ]
+            columns = ["username", "folded_username", "password", "is_member"]
+            ids = bulk.insert_numbered(User, columns, rows)
             users.update(zip(names, ids, strict=True))
             links = [(dataset.pk, *pair) for pair in users.items()]
             bulk.insert(DatasetRater, ["dataset_id", "source_id", "user_id"], links)
@@ -64,7 +67,8 @@ def _make_members(dataset: Dataset) -> None:
     for batch in bulk.batches(list(raters)):
         with bulk.batch_transaction():
             names, _ = _member_names(dataset, [each for each, _ in batch], take_over=False)
-            bulk.update(User, ["username", "is_member"], [(names[s], True, pk) for s, pk in batch])
+            rows = [(names[each], fold_username(names[each]), True, pk) for each, pk in batch]
+            bulk.update(User, ["username", "folded_username", "is_member"], rows)
             version = User.objects.filter(pk=OuterRef("user")).values("taste_version")
             links = dataset.raters.filter(user__in=[pk for _, pk in batch])
             links.update(taste_version=Subquery(version))
@@ -78,12 +82,12 @@ def _member_names(
     prefix = re.sub(r"[^A-Za-z0-9.]+", "-", dataset.name).strip("-.")[:20] or "rater"
     names = {each: f"{prefix}-{each}" for each in source_ids}
     users: dict[int, int] = {}
-    doubtful = {name.upper(): each for each, name in names.items()}
+    doubtful = {fold_username(name): each for each, name in names.items()}
     while doubtful:
-        holders = User.objects.annotate(upper=Upper("username")).filter(upper__in=doubtful)
+        holders = User.objects.filter(folded_username__in=doubtful)
         clashes = {}
         for name, pk, password, link in holders.values_list(
-            "upper", "pk", "password", "dataset_id"
+            "folded_username", "pk", "password", "dataset_id"
         ):
             each = doubtful[name]
             if take_over and password == NO_PASSWORD and link is None:
@@ -91,6 +95,6 @@ def _member_names(
                 del names[each]
             else:
                 names[each] += "_"
-                clashes[names[each].upper()] = each
+                clashes[fold_username(names[each])] = each
         doubtful = clashes
     return names, users

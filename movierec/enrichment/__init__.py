@@ -1,1 +1,1 @@
-"""Catalogue facts from Wikidata, and posters and plots from TMDB."""
+"""The catalogue's outside sources: Wikidata, Wikipedia, IMDb, a CSV, and TMDB for posters."""

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -16,9 +17,12 @@ class Service(models.Model):
     class Name(models.TextChoices):
         WIKIDATA = "wikidata", "Wikidata"
         TMDB = "tmdb", "TMDB"
+        IMDB = "imdb", "IMDb"
 
     name = models.CharField(max_length=8, choices=Name, primary_key=True)
     on = models.BooleanField(default=False)
+    # Whether the catalogue is loaded from it every week.
+    weekly = models.BooleanField(default=False)
     # Wikidata wants to know whom to contact, and TMDB wants a token.
     credential = models.CharField(max_length=LONGEST_CREDENTIAL, blank=True)
     # Until when it has asked to be left alone.
@@ -48,6 +52,8 @@ class Lookup(models.Model):
 
 class EnrichmentJob(Job):
     class Kind(models.TextChoices):
+        WIKIDATA = "wikidata", _("Catalogue from Wikidata")
+        IMDB = "imdb", _("Catalogue from IMDb")
         FACTS = "facts", _("Facts from Wikidata")
         RELEASES = "releases", _("Notable releases")
         SEARCH = "search", _("Search on Wikidata")
@@ -62,10 +68,13 @@ class EnrichmentJob(Job):
 
     # Where it has got to, saved after each step so that any worker can go on from there.
     next_year = models.PositiveSmallIntegerField(null=True, blank=True)
+    next_range = models.PositiveSmallIntegerField(default=0)  # in `work.SITELINK_RANGES`
     waiting = models.JSONField(default=list)  # Wikidata items that are yet to be fetched
     looked_at = models.PositiveIntegerField(default=0)
     found = models.PositiveIntegerField(default=0)
-    results = models.JSONField(default=list)  # of a search: each item with its facts
+    request_count = models.PositiveIntegerField(default=0)
+    # What a search found: each item with its facts.
+    results = models.JSONField(default=list, encoder=DjangoJSONEncoder)
 
     class Meta:
         constraints = [
@@ -81,4 +90,14 @@ class EnrichmentJob(Job):
 
     @property
     def service_name(self) -> str:
-        return Service.Name.TMDB if self.kind == self.Kind.ARTWORK else Service.Name.WIKIDATA
+        others = {
+            self.Kind.ARTWORK.value: Service.Name.TMDB,
+            self.Kind.IMDB.value: Service.Name.IMDB,
+        }
+        return others.get(self.kind, Service.Name.WIKIDATA)
+
+
+# The jobs that load a whole catalogue. Each has the name of its service.
+CATALOGUE_KINDS = [EnrichmentJob.Kind.WIKIDATA.value, EnrichmentJob.Kind.IMDB.value]
+# The services that an admin turns on with a credential.
+SWITCHED_SERVICES = [Service.Name.WIKIDATA.value, Service.Name.TMDB.value]

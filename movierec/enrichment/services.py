@@ -1,4 +1,4 @@
-"""Turning enrichment on and off, and asking for it. None of this waits for an outside service."""
+"""Turning outside services on and off, and starting their jobs. None of this waits for one."""
 
 import re
 from datetime import timedelta
@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from movierec.core.files.text import tidy
 from movierec.core.jobs import services as jobs
 from movierec.core.jobs.models import UNFINISHED, JobState
-from movierec.enrichment import placing, queries
+from movierec.enrichment import queries
 from movierec.enrichment.models import LONGEST_CREDENTIAL, EnrichmentJob, Service
 from movierec.movies.models import ARTWORK_LIFE, Movie
 from movierec.movies.services import drop_artwork
@@ -23,7 +23,7 @@ RETRY_AFTER = timedelta(hours=1)
 JOBS_KEPT = 50
 
 Kind = EnrichmentJob.Kind
-# What each service does by itself while it is on, and the films that await it.
+# The job that each service runs by itself while it is on, and the films that await it.
 ROUTINES = {
     Service.Name.WIKIDATA.value: (Kind.FACTS, queries.awaiting_facts),
     Service.Name.TMDB.value: (Kind.ARTWORK, queries.awaiting_artwork),
@@ -31,14 +31,35 @@ ROUTINES = {
 
 
 @transaction.atomic
+def update_catalogue(*, source: str, contact: str = "", start: bool = True) -> EnrichmentJob:
+    """Load the catalogue from Wikidata or IMDb now, and from then on every week.
+
+    Asking again while it runs gives the same job. Without `start`, the caller performs the job.
+    """
+    service = _turned_on(source, contact)
+    service.weekly = True
+    service.save()
+    job = EnrichmentJob(kind=source)
+    if _start(job) if start else _save(job):
+        return job
+    running = EnrichmentJob.objects.filter(kind=source).latest("pk")
+    if not start and running.state == JobState.RUNNING:
+        raise ValidationError(_("That is under way already."))
+    return running
+
+
+def refuse_to_republish(**kwargs: object) -> None:
+    """Keeps a site that holds IMDb's data from being made public."""
+    if queries.holds_imdb_data():
+        raise ValidationError(
+            _("The catalogue holds IMDb’s data, whose terms forbid showing it to the public.")
+        )
+
+
+@transaction.atomic
 def turn_on(*, name: str, credential: str = "") -> Service:
     """Without a credential it keeps the one that it has."""
-    service = Service.named(name)
-    service.credential = tidy(credential) or service.credential
-    if len(service.credential) > LONGEST_CREDENTIAL:
-        raise ValidationError({"credential": _("That is too long.")})
-    (_check_token if name == Service.Name.TMDB else _check_contact)(service.credential)
-    service.on = True
+    service = _turned_on(name, credential)
     service.save()
     kind, awaiting = ROUTINES[name]
     if awaiting().exists():
@@ -48,9 +69,9 @@ def turn_on(*, name: str, credential: str = "") -> Service:
 
 @transaction.atomic
 def turn_off(*, name: str) -> Service:
-    """Wikidata's facts stay. TMDB's posters and plots go, and so does the token."""
+    """Films and their facts stay. TMDB's posters and plots go, and so does the token."""
     service = Service.named(name)
-    service.on = False
+    service.on = service.weekly = False
     if name == Service.Name.TMDB:
         service.credential = ""
         drop_artwork(movies=Movie.objects.filter(tmdb_fetched_at__isnull=False))
@@ -87,54 +108,84 @@ def request_job(
 
 def add_hit(*, job: EnrichmentJob, item: str) -> Movie:
     """Add a film that a search found, unless we have it."""
+    from movierec.enrichment.lookups import add_films
+
     for hit in queries.hits(job):
         if hit.item == item:
-            return hit.movie or Movie.objects.get(pk=placing.add_missing({item: hit.facts})[item])
+            return hit.movie or Movie.objects.get(pk=add_films([hit.facts]).movie_ids[0])
     raise ValidationError({"item": _("This search didn’t find that film.")})
 
 
 def keep_up() -> None:
-    """Go on with what an outage stopped, see to new films, and forget what is too old."""
+    """Start the jobs that are due, and delete what is too old to keep."""
     services = list(Service.objects.filter(on=True))
     if not services:
         return
     now = timezone.now()
     if (expired := Movie.objects.filter(tmdb_fetched_at__lt=now - ARTWORK_LIFE)).exists():
         drop_artwork(movies=expired)
+    for source in queries.catalogue_sources():
+        if source.next_load_at and source.next_load_at <= now:
+            _start(EnrichmentJob(kind=source.name))
     latest = queries.latest_jobs()
     for service in services:
-        if service.resting_until > now:
+        if service.resting_until > now or service.name not in ROUTINES:
+            continue
+        # A load of the catalogue looks up members' films itself, and describes most others.
+        if (load := latest.get(service.name)) and (load.unfinished or _failed_lately(load)):
             continue
         kind, awaiting = ROUTINES[service.name]
         last = latest.get(kind)
-        if (not last or last.state == JobState.DONE or _rested(last)) and awaiting().exists():
+        if (not last or last.state == JobState.DONE or _may_retry(last)) and awaiting().exists():
             _start(EnrichmentJob(kind=kind))
         if service.name == Service.Name.WIKIDATA:
             last = latest.get(Kind.RELEASES)
-            if last and last.state == JobState.FAILED and _rested(last):
-                _start(_sequel(last))
-    old = queries.enrichment_jobs().exclude(state__in=UNFINISHED)[JOBS_KEPT:]
-    EnrichmentJob.objects.filter(pk__in=list(old.values_list("pk", flat=True))).delete()
+            if last and last.state == JobState.FAILED and _may_retry(last):
+                _start(_continuation(last))
+    finished = queries.enrichment_jobs().exclude(state__in=UNFINISHED)
+    old = set(finished[JOBS_KEPT:].values_list("pk", flat=True))
+    EnrichmentJob.objects.filter(pk__in=old - {job.pk for job in latest.values()}).delete()
 
 
-def _rested(job: EnrichmentJob) -> bool:
+def _turned_on(name: str, credential: str) -> Service:
+    service = Service.named(name)
+    service.on = True
+    if name != Service.Name.IMDB:
+        service.credential = tidy(credential) or service.credential
+        if len(service.credential) > LONGEST_CREDENTIAL:
+            raise ValidationError({"credential": _("That is too long.")})
+        (_check_token if name == Service.Name.TMDB else _check_contact)(service.credential)
+    return service
+
+
+def _failed_lately(job: EnrichmentJob) -> bool:
+    return job.state == JobState.FAILED and not _may_retry(job)
+
+
+def _may_retry(job: EnrichmentJob) -> bool:
     return job.finished_at is not None and job.finished_at < timezone.now() - RETRY_AFTER
 
 
-def _sequel(job: EnrichmentJob) -> EnrichmentJob:
+def _continuation(job: EnrichmentJob) -> EnrichmentJob:
     kept = ["kind", "year_from", "year_to", "next_year", "waiting", "looked_at", "found"]
     fields: dict[str, Any] = {name: getattr(job, name) for name in kept}
     return EnrichmentJob(**fields)
 
 
-def _start(job: EnrichmentJob) -> bool:
+def _save(job: EnrichmentJob) -> bool:
+    """Returns False if a job of its kind is under way."""
     try:
         with transaction.atomic():
             job.save()
     except IntegrityError:
         return False
-    jobs.start(job)
     return True
+
+
+def _start(job: EnrichmentJob) -> bool:
+    if saved := _save(job):
+        jobs.start(job)
+    return saved
 
 
 def _check_contact(contact: str) -> None:

@@ -8,7 +8,7 @@ from movierec.enrichment.services import keep_up
 def run(job_id: int) -> None:
     from movierec.enrichment import work
 
-    perform(EnrichmentJob, job_id, work.run)
+    perform(EnrichmentJob, job_id, work.run_in_background)
 
 
 @app.task

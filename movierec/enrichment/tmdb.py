@@ -1,10 +1,10 @@
-"""Posters and plots from TMDB. Its terms forbid machine learning, so they never become features."""
+"""Posters and plots from TMDB. They are only shown, and never reach the model."""
 
 import re
 from typing import Any, NamedTuple
 
 from movierec.core.files.text import tidy
-from movierec.enrichment.client import Client
+from movierec.core.http import Client, ServiceError
 from movierec.movies.facts import LONGEST_PLOT
 from movierec.movies.models import Movie
 
@@ -23,10 +23,15 @@ def headers(token: str) -> dict[str, str]:
 
 def artwork(client: Client, movie: Movie) -> Artwork:
     """The IMDb id comes first, since MovieLens's TMDB ids are sometimes stale or repeated."""
-    if movie.imdb_id:
-        url, params = f"{ADDRESS}/find/tt{movie.imdb_id:07}", {"external_source": "imdb_id"}
-        return client.ask("GET", url, _first_found, params=params) or Artwork()
-    return client.ask("GET", f"{ADDRESS}/movie/{movie.tmdb_id}", _artwork) or Artwork()
+    try:
+        if movie.imdb_id:
+            url, params = f"{ADDRESS}/find/tt{movie.imdb_id:07}", {"external_source": "imdb_id"}
+            return client.request("GET", url, _first_found, INTERVAL, params=params)
+        return client.request("GET", f"{ADDRESS}/movie/{movie.tmdb_id}", _artwork, INTERVAL)
+    except ServiceError as error:
+        if error.status == 404:
+            return Artwork()
+        raise
 
 
 def _first_found(reply: Any) -> Artwork:

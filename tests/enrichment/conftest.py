@@ -1,31 +1,32 @@
-"""Stand-ins for the outside services. Wikidata's runs our queries on a real SPARQL engine."""
+"""Stand-ins for the outside services, and the few films that they know."""
 
 import json
-import re
-from urllib.parse import parse_qs
 
 import pytest
-from pyoxigraph import QueryResultsFormat, Store
 
-from movierec.enrichment import client, services, tmdb, wikidata
+from movierec.core import http
+from movierec.enrichment import services, tmdb, wikidata, wikipedia
+from tests.enrichment.wikimedia import Wikimedia
 from tests.servers import Reply, serving
 
-PREFIXES = """
-PREFIX wd: <http://www.wikidata.org/entity/>
-PREFIX wdt: <http://www.wikidata.org/prop/direct/>
-PREFIX p: <http://www.wikidata.org/prop/>
-PREFIX psn: <http://www.wikidata.org/prop/statement/value-normalized/>
-PREFIX wikibase: <http://wikiba.se/ontology#>
-PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
-PREFIX skos: <http://www.w3.org/2004/02/skos/core#>
-PREFIX xsd: <http://www.w3.org/2001/XMLSchema#>
-"""
 ALIEN = """
 wd:Q1 skos:altLabel "Star Beast"@en ; rdfs:label "Quái vật không gian"@vi, "Obcy"@pl ;
   wdt:P4947 "348" ; wdt:P577 "1980-01-01T00:00:00Z"^^xsd:dateTime ;
-  p:P2047 [ psn:P2047 [ wikibase:quantityAmount 7020.0 ] ] ;
+  p:P2047 [ wikibase:rank wikibase:NormalRank ; psn:P2047 [ wikibase:quantityAmount 7020.0 ] ],
+    [ wikibase:rank wikibase:DeprecatedRank ; psn:P2047 [ wikibase:quantityAmount 60.0 ] ] ;
+  p:P444 [ wikibase:rank wikibase:NormalRank ; ps:P444 "9/10" ],
+    [ wikibase:rank wikibase:DeprecatedRank ; ps:P444 "1%" ] ;
+  wdt:P58 wd:Q108 ; wdt:P1657 wd:Q109 ;
   wdt:P57 wd:Q101 ; wdt:P161 wd:Q102, wd:Q103 ; wdt:P136 wd:Q104, wd:Q105 ;
   wdt:P921 wd:Q106 ; wdt:P495 wd:Q107 .
+<https://en.wikipedia.org/wiki/Alien_(1979_film)> schema:about wd:Q1 ;
+  schema:isPartOf <https://en.wikipedia.org/> ; schema:name "Alien (1979 film)"@en .
+<https://en.wikipedia.org/wiki/Flow_(film)> schema:about wd:Q6 ;
+  schema:isPartOf <https://en.wikipedia.org/> ; schema:name "Flow (film)"@en .
+wd:Q5 p:P577 [ psv:P577 [
+  wikibase:timeValue "2024-05-25T00:00:00Z"^^xsd:dateTime ; wikibase:timePrecision 9 ] ] .
+wd:Q108 rdfs:label "Dan O'Bannon"@en ; wikibase:sitelinks 30 .
+wd:Q109 rdfs:label "R"@en ; wikibase:sitelinks 0 .
 wd:Q101 rdfs:label "Ridley Scott"@mul ; wikibase:sitelinks 90 .
 wd:Q102 rdfs:label "John Hurt"@en, "J. Hurt"@mul ; wikibase:sitelinks 70 .
 wd:Q103 rdfs:label "Sigourney Weaver"@en ; wikibase:sitelinks 80 .
@@ -45,42 +46,39 @@ ITEMS = [
     ("Q7", "Obscure", 2024, 7, 1, "Q11424"),
     ("Q8", "Alien Nation", 2024, 8, 40, "Q5398426"),  # a series
     ("Q9", 'Say "When"', 2025, 9, 20, "Q11424"),
+    ("Q10", "Coming Soon", 2099, 10, 3, "Q11424"),
 ]
 TOKEN = "head.body.signature"
 
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    for source in (wikidata, tmdb):
+    for source in (wikidata, wikipedia, tmdb):
         monkeypatch.setattr(source, "INTERVAL", 0)
-    monkeypatch.setattr(client, "RETRY_PAUSES", [0, 0])
+    monkeypatch.setattr(http, "RETRY_PAUSES", [0, 0])
 
 
 @pytest.fixture
-def wiki(db, monkeypatch):
-    store = Store()
+def wiki(db, settings):
+    wikimedia = Wikimedia()
     films = "".join(
         f"wd:{item} wdt:P31 wd:{kind} ; rdfs:label {json.dumps(title)}@en ;"
         f' wdt:P577 "{year}-05-25T00:00:00Z"^^xsd:dateTime ; wdt:P345 "tt{imdb:07}" ;'
         f" wikibase:sitelinks {links} .\n"
         for item, title, year, imdb, links, kind in ITEMS
     )
-    store.update(f"{PREFIXES} INSERT DATA {{ {films} {ALIEN} }}")
-
-    def answer(request):
-        (query,) = parse_qs(request.body)["query"]
-        # These two are Wikidata's own additions to SPARQL.
-        query = query.replace("hint:Prior hint:rangeSafe true .", "")
-        query = re.sub(
-            r'SERVICE wikibase:mwapi .*mwapi:search (".*?") ; mwapi:language .*?Ordinal true }',
-            r"?item rdfs:label ?rank . FILTER(STRSTARTS(LCASE(?rank), LCASE(\1)))",
-            query,
-        )
-        return Reply(store.query(PREFIXES + query).serialize(format=QueryResultsFormat.JSON))
-
-    with serving(answer) as server:
+    wikimedia.add(films + ALIEN)
+    wikimedia.labels = {item: title.casefold() for item, title, *_ in ITEMS}
+    wikimedia.redirects = {"Alien (1979 film)": "Alien (film)", "Flow (film)": "A director"}
+    wikimedia.articles = {
+        "Alien (film)": ("Q1", "A crew answers a signal."),
+        "A director": ("Q999", "He makes films."),
+    }
+    with serving(wikimedia) as server:
         server.turn_on = lambda: services.turn_on(name="wikidata", credential="me@example.org")
-        monkeypatch.setattr(wikidata, "ADDRESS", f"{server.url}/sparql")
+        server.load = lambda: services.update_catalogue(source="wikidata", contact="me@example.org")
+        settings.WIKIDATA_SPARQL_URLS = [f"{server.url}/sparql"]
+        settings.WIKIDATA_API_URL = settings.WIKIPEDIA_API_URL = f"{server.url}/api"
         yield server
 
 

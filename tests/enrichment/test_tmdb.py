@@ -4,7 +4,8 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from movierec.enrichment import client, services
+from movierec.core import http
+from movierec.enrichment import services
 from movierec.enrichment.models import EnrichmentJob, Service
 from movierec.movies.models import Movie
 from tests.factories import make_movie
@@ -41,7 +42,7 @@ def test_posters_and_plots_are_for_display_only(themoviedb, work, alien):
 
 
 def test_a_429_without_retry_after_and_partial_replies(themoviedb, work, alien, monkeypatch):
-    monkeypatch.setattr(client, "USUAL_REST", 0.01)
+    monkeypatch.setattr(http, "USUAL_WAIT", 0.01)
     themoviedb.first += [Reply(status=429), Reply({"tv_results": []})]
     themoviedb.turn_on()
     work()
@@ -53,7 +54,7 @@ def test_a_wrong_token(themoviedb, work, alien):
         themoviedb.turn_on("0123456789abcdef" * 2)
     themoviedb.turn_on("not.the.token")
     work()
-    assert "refused" in EnrichmentJob.objects.get().error
+    assert "HTTP 401" in EnrichmentJob.objects.get().error
     assert len(themoviedb.requests) == 1
 
 
@@ -71,7 +72,9 @@ def test_nothing_is_kept_for_over_six_months(themoviedb, work, alien):
 def test_the_token_is_never_shown_and_goes_with_the_rest(themoviedb, work, alien, pages_as, admin):
     token = themoviedb.turn_on().credential
     work()
-    assert token not in pages_as(admin).get("/manage/enrichment/").text
+    page = pages_as(admin).get("/manage/enrichment/").text
+    assert token not in page
+    assert 'alt="TMDB"' in page
     pages_as(admin).post("/manage/enrichment/tmdb/", {"off": "1"})
     assert shown(alien) == ("", "")
     assert Service.objects.get().credential == ""

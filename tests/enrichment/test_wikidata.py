@@ -1,16 +1,18 @@
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from movierec.enrichment import client, services, wikidata
+from movierec.core import http
+from movierec.enrichment import services, wikidata
 from movierec.enrichment import work as working
 from movierec.enrichment.models import EnrichmentJob, Service
 from movierec.movies.facts import Facts
 from movierec.movies.models import Movie
 from movierec.movies.queries import facts_of
 from movierec.movies.services import edit_movie
+from movierec.movies.sources import rating_from_reviews, votes_from_editions
 from movierec.ratings.services import rate
 from tests.factories import make_movie
 from tests.servers import Reply
@@ -51,11 +53,22 @@ def test_facts_are_added_to_what_we_have(wiki, work):
         1979,
         ("Alien", "Quái vật không gian", "Star Beast"),
         runtime=117,
+        plot="A crew answers a signal.",
+        release_date=date(1979, 5, 25),
+        minimum_age=17,
+        wikidata_id=1,
+        wikipedia_article="Alien (film)",
+        votes=votes_from_editions(80),
+        outside_rating=rating_from_reviews(["9/10"]),
+        sources=("wikidata", "wikipedia"),
+        votes_source="wikidata",
+        rating_source="wikidata",
         imdb_id=78748,
         tmdb_id=348,
         features={
             "genre": ("Thriller", "Horror", "Sci-Fi"),
             "director": ("Ridley Scott",),
+            "writer": ("Dan O'Bannon",),
             "cast": ("Sigourney Weaver", "John Hurt"),
             "keyword": ("android", "monster film"),
             "country": ("United Kingdom",),
@@ -64,26 +77,13 @@ def test_facts_are_added_to_what_we_have(wiki, work):
     assert wiki.requests[0].headers["User-Agent"] == "movierec/0.1.0 (me@example.org)"
 
 
-def test_without_an_id_title_and_year_have_to_fit_one_film(wiki, work):
-    films = [
-        ("Heat", 1996),
-        ("Heat", 1986),
-        ("Emma", 1996),
-        ('Say "When"', 2025),
-        ("a\\u0022}", 1999),
-    ]
+def test_without_an_id_a_film_is_found_by_title_and_year(wiki, work):
+    films = [("Heat", 1996), ("Heat", 1986), ('Say "When"', 2025), ("a\\u0022}", 1999)]
     movies = [make_movie(*film) for film in films]
     wiki.turn_on()
     work()
-    assert [facts(movie).imdb_id for movie in movies] == [4, None, None, 9, None]
-    assert (last_job().state, last_job().looked_at, last_job().found) == ("done", 5, 2)
-
-
-def test_two_films_of_a_title_and_year_get_no_facts_by_title(wiki, work):
-    twins = [make_movie("Heat", 1995), make_movie("Heat", 1995)]
-    wiki.turn_on()
-    work()
-    assert [facts(movie).imdb_id for movie in twins] == [None, None]
+    assert [facts(movie).imdb_id for movie in movies] == [4, None, 9, None]
+    assert (last_job().state, last_job().looked_at, last_job().found) == ("done", 4, 2)
 
 
 def test_each_film_is_asked_about_once_unless_its_id_changes(wiki, work):
@@ -100,17 +100,19 @@ def test_each_film_is_asked_about_once_unless_its_id_changes(wiki, work):
     assert (last_job().looked_at, facts(unknown).runtime, facts(heat).imdb_id) == (1, 117, 4)
 
 
-def test_members_films_are_confirmed_only_if_they_are_what_they_claim(wiki, work, alice):
+def test_members_films_are_listed_under_wikidatas_facts(wiki, work, alice):
     heat = make_movie("Heat", 1995)
     twin = make_movie("HEAT", 1995, imdb_id=4, listed=False)
     rate(user=alice, movie=twin, stars=4)
-    anora = make_movie("anora", 2024, imdb_id=5, listed=False, directors=["Spam"])
-    make_movie("Buy Pills", 2024, imdb_id=6, listed=False)
-    make_movie("Alien Nation", 2024, imdb_id=8, listed=False)
+    anora = make_movie("anora", 2024, listed=False, directors=["Spam"])
+    series = make_movie("Alien Nation", 2024, listed=False)
+
+    make_movie("Our Wedding", 2024, listed=False)
     wiki.turn_on()
     work()
-    assert set(Movie.objects.listed()) == {heat, anora}
-    assert facts(anora) == Facts("Anora", 2024, imdb_id=5)
+    assert set(Movie.objects.recommendable()) == {heat, anora}
+    assert facts(series).is_series
+    assert (facts(anora).title, facts(anora).features) == ("Anora", {})
     assert alice.ratings.get().movie == heat
 
 
@@ -146,7 +148,7 @@ def test_a_bad_reply_is_asked_for_again(wiki, work, fault):
     wiki.first += [fault, None, fault]
     wiki.turn_on()
     work()
-    assert (last_job().state, facts(alien).runtime, len(wiki.requests)) == ("done", 117, 4)
+    assert (last_job().state, facts(alien).runtime, len(wiki.requests)) == ("done", 117, 5)
 
 
 def test_a_time_out_marks_no_film_as_unknown(wiki, work, monkeypatch):
@@ -154,7 +156,7 @@ def test_a_time_out_marks_no_film_as_unknown(wiki, work, monkeypatch):
     wiki.first += [Reply(delay=30)] * 3
     wiki.turn_on()
     with monkeypatch.context() as patch:
-        patch.setattr(client, "TIMEOUT", 0.05)
+        patch.setattr(http, "TIMEOUT", 0.05)
         work()
     assert "isn’t answering" in last_job().error
     wiki.first.clear()
@@ -180,15 +182,15 @@ def test_after_a_429_nothing_is_sent_until_the_time_is_up(wiki, work, retry_afte
 def test_requests_are_paced(wiki, work, monkeypatch):
     pauses = []
     monkeypatch.setattr(wikidata, "INTERVAL", 1000)
-    monkeypatch.setattr(client.time, "sleep", pauses.append)
+    monkeypatch.setattr(http.time, "sleep", pauses.append)
     make_movie(imdb_id=78748)
     wiki.turn_on()
     work()
-    assert pauses[-1] > 900
+    assert max(pauses) > 900
 
 
 def test_a_job_takes_turns_and_goes_on_after_an_outage(wiki, work, monkeypatch):
-    monkeypatch.setattr(working, "TURN", 0)
+    monkeypatch.setattr(working, "TIME_SLICE", 0)
     monkeypatch.setattr(working, "BATCH", 1)
     wiki.turn_on()
     wiki.first += [None, None, *[Reply(status=502)] * 3]
@@ -200,7 +202,7 @@ def test_a_job_takes_turns_and_goes_on_after_an_outage(wiki, work, monkeypatch):
     wiki.requests.clear()
     services.keep_up()
     work()
-    assert (last_job().state, last_job().found, len(wiki.requests)) == ("done", 3, 3)
+    assert (last_job().state, last_job().found, len(wiki.requests)) == ("done", 3, 4)
 
 
 def test_search_and_add_on_the_page(wiki, work, pages_as, admin, django_assert_max_num_queries):

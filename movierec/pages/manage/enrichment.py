@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from movierec.core.jobs import services as jobs
 from movierec.enrichment import queries, services
-from movierec.enrichment.models import EnrichmentJob, Service
+from movierec.enrichment.models import SWITCHED_SERVICES, EnrichmentJob
 from movierec.pages.access import MemberRequest, admin_required
 from movierec.pages.refusals import refusal_as_message, valid
 
@@ -78,7 +78,7 @@ urlpatterns = [
     path("manage/enrichment/", manage_enrichment, name="manage_enrichment"),
     *(
         path(f"manage/enrichment/{name}/", switch, {"name": name}, name=f"enrichment_{name}")
-        for name in Service.Name.values
+        for name in SWITCHED_SERVICES
     ),
     path("manage/enrichment/jobs/", start, name="enrichment_start"),
     path("manage/enrichment/jobs/<int:pk>/cancel/", cancel, name="enrichment_cancel"),

@@ -1,0 +1,55 @@
+"""The set-up page: what the catalogue holds, and the button that brings it up to date."""
+
+from django import forms
+from django.conf import settings
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
+
+from movierec.enrichment import queries, services
+from movierec.enrichment.models import CATALOGUE_KINDS
+from movierec.pages.access import MemberRequest, admin_required
+from movierec.pages.refusals import refusal_as_message, valid
+
+
+class SourceForm(forms.Form):
+    source = forms.ChoiceField(choices=[(kind, kind) for kind in CATALOGUE_KINDS])
+
+
+@admin_required
+@require_safe
+def manage_catalogue(request: MemberRequest) -> HttpResponse:
+    sources = {source.name: source for source in queries.catalogue_sources()}
+    context = {
+        **sources,
+        "summary": queries.catalogue_summary(),
+        "loading": any(source.job and source.job.unfinished for source in sources.values()),
+        "contact": sources["wikidata"].service.credential or request.user.email,
+        "wikidata_films": settings.WIKIDATA_FILMS,
+        "min_votes": settings.IMDB_MIN_VOTES,
+    }
+    return render(request, "enrichment/catalogue.html", context)
+
+
+@admin_required
+@require_POST
+def update(request: MemberRequest) -> HttpResponse:
+    source = valid(SourceForm(request.POST))["source"]
+    with refusal_as_message(request):
+        services.update_catalogue(source=source, contact=request.POST.get("contact", ""))
+    return redirect("manage_catalogue")
+
+
+@admin_required
+@require_POST
+def stop(request: MemberRequest) -> HttpResponse:
+    services.turn_off(name=valid(SourceForm(request.POST))["source"])
+    return redirect("manage_catalogue")
+
+
+urlpatterns = [
+    path("manage/catalogue/", manage_catalogue, name="manage_catalogue"),
+    path("manage/catalogue/update/", update, name="catalogue_update"),
+    path("manage/catalogue/stop/", stop, name="catalogue_stop"),
+]
