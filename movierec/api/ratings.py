@@ -15,6 +15,7 @@ from rest_framework.views import APIView
 
 from movierec.api.authentication import member
 from movierec.api.serializers import MovieSerializer, validated
+from movierec.movies import queries as movie_queries
 from movierec.movies.models import Movie
 from movierec.ratings import queries, services
 from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
@@ -51,7 +52,7 @@ class MarkSerializer(serializers.Serializer[Mark]):
 
 
 def visible_movie(request: Request, pk: int) -> Movie:
-    return get_object_or_404(Movie.objects.visible_to(request.user), pk=pk)
+    return movie_queries.visible_movie(request.user, pk)
 
 
 class RatingView(APIView):

@@ -9,7 +9,7 @@ from movierec.curation.merging import merge_movies
 from movierec.movies import services
 from movierec.movies.facts import Facts
 from movierec.movies.matching import SourceMatcher
-from movierec.movies.models import Movie
+from movierec.movies.models import Movie, RemovedMovie
 from movierec.movies.services import MovieGone
 
 BATCH = 500
@@ -33,7 +33,8 @@ def join_films(
     """Describe the films that the catalogue has and, unless `add` is off, list the others.
 
     It commits as it goes, and a second call with the same films writes nothing. So a load that
-    was stopped can simply be repeated. A film without a title can only be found by its ids.
+    was stopped can simply be repeated. A film without a title can only be found by its ids,
+    and one that an admin deleted is not added again.
     """
     films = [film.cleaned().credited_to(source) for film in films]
     matcher = SourceMatcher(films)
@@ -74,6 +75,14 @@ def _join_batch(
         joined.movie_ids[at] = pk
         copies.update(dict.fromkeys(unlisted, pk))
 
+    removed = list(RemovedMovie.objects.values_list("imdb_id", "wikidata_id"))
+    imdb_ids, wikidata_ids = ({ids[kind] for ids in removed} - {None} for kind in (0, 1))
+    new = [
+        at
+        for at in new
+        if matcher.films[at].imdb_id not in imdb_ids
+        and matcher.films[at].wikidata_id not in wikidata_ids
+    ]
     services.lock_movies([*updates, *confirmations])
     joined.changed += services.update_movies(facts=updates)
     services.confirm_movies(facts=confirmations)

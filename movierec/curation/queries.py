@@ -9,13 +9,18 @@ from movierec.movies.matching import lookalikes
 from movierec.movies.models import Movie
 
 
-def unlisted_movies() -> QuerySet[Movie]:
-    return Movie.objects.filter(listed=False).order_by("pk")
+def unlisted_movies(*, dismissed: bool = False) -> QuerySet[Movie]:
+    return Movie.objects.filter(listed=False, dismissed=dismissed).order_by("pk")
+
+
+def possible_duplicates(movies: Sequence[Movie]) -> dict[Movie, list[Movie]]:
+    """For each film, the others that may be the same one."""
+    found = lookalikes({m: Facts(m.title, m.year, imdb_id=m.imdb_id) for m in movies})
+    return {movie: [other for other in found[movie] if other != movie] for movie in movies}
 
 
 def with_possible_duplicates(movies: Sequence[Movie]) -> Sequence[Movie]:
-    """Gives each film `possible_duplicates`: the others that may be the same one."""
-    found = lookalikes({m.pk: Facts(m.title, m.year, imdb_id=m.imdb_id) for m in movies})
-    for movie in movies:
-        vars(movie)["possible_duplicates"] = [other for other in found[movie.pk] if other != movie]
+    """The same films, each with its `possible_duplicates` as an attribute."""
+    for movie, others in possible_duplicates(movies).items():
+        vars(movie)["possible_duplicates"] = others
     return movies

@@ -4,9 +4,10 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from movierec.curation.listing import list_as_brought
 from movierec.movies import services
 from movierec.movies.facts import Facts
-from movierec.movies.models import Movie
+from movierec.movies.models import Movie, RemovedMovie
 
 
 @transaction.atomic
@@ -24,15 +25,18 @@ def confirm_movie(*, movie: Movie) -> None:
     """List a film that a member brought."""
     if movie.imdb_id and not movie.listed:
         _check_imdb_id_is_free(movie.imdb_id)
-    services.set_listed(movie_ids=[movie.pk], listed=True)
+    list_as_brought(movie_ids=[movie.pk])
     movie.listed = True
 
 
+@transaction.atomic
 def delete_movie(*, movie: Movie) -> None:
     if not services.delete_unused_movies(movie_ids=[movie.pk]):
         raise ValidationError(
             _("Members or a data set use this film, so it stays. If it is a duplicate, merge it.")
         )
+    if movie.listed and (movie.imdb_id or movie.wikidata_id):
+        RemovedMovie.objects.create(imdb_id=movie.imdb_id, wikidata_id=movie.wikidata_id)
 
 
 def _check_imdb_id_is_free(imdb_id: int) -> None:

@@ -17,6 +17,7 @@ from django.utils.translation import gettext_lazy as _
 from movierec.movies.facts import LONGEST_NAME, LONGEST_TITLE
 from movierec.movies.genres import GENRES
 from movierec.movies.indexing import LONGEST_WORD
+from movierec.movies.sources import WIKIDATA
 from movierec.movies.titles import LONGEST_KEY
 
 POSTER_HOST = "https://image.tmdb.org"
@@ -118,12 +119,21 @@ class MovieQuerySet(models.QuerySet["Movie"]):
     def recommendable(self) -> MovieQuerySet:
         """The listed films that are out by now. A series is not a film."""
         today = timezone.localdate()
-        coming = models.Q(release_date__gt=today) | models.Q(release_date=None, year__gt=today.year)
+        # Wikidata dates many coming films by their year alone. Reviews show that one is out.
+        announced = models.Q(year=today.year, main_source=WIKIDATA, outside_rating=None)
+        undated = models.Q(release_date=None) & (models.Q(year__gt=today.year) | announced)
+        coming = models.Q(release_date__gt=today) | undated
         return self.listed().filter(is_series=False).exclude(coming)
 
-    def visible_to(self, user: AbstractBaseUser | AnonymousUser) -> MovieQuerySet:
-        """The listed films, and the unlisted ones that this member brought. Admins see all."""
-        if not user.is_authenticated:
+    def visible_to(
+        self, user: AbstractBaseUser | AnonymousUser, *, unlisted: bool = True
+    ) -> MovieQuerySet:
+        """The one rule for what someone may see.
+
+        That is the listed films and, unless `unlisted` is off, the others that this member
+        brought. Admins see all.
+        """
+        if not (unlisted and user.is_authenticated):
             return self.listed()
         if getattr(user, "is_staff", False):
             return self
@@ -173,6 +183,7 @@ class Movie(models.Model):
     # of the model, until it is confirmed.
     listed = models.BooleanField(_("Listed"), default=True)
     brought_by = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+", editable=False)
+    dismissed = models.BooleanField(default=False, editable=False)  # An admin left it unlisted.
 
     # Kept by `ratings.tallies`. Mean and histogram are empty below five ratings, where they
     # would give away what one person thought.
@@ -211,6 +222,8 @@ class Movie(models.Model):
             models.Index(fields=["sort_key", "id"], name="movies_by_title"),
             models.Index(year_or(0).desc(), "id", name="movies_newest_first"),
             models.Index(year_or(9999).asc(), "id", name="movies_oldest_first"),
+            # Counting reads this instead of the rows, which plots make wide.
+            models.Index(fields=["listed", "year"], name="movies_to_count"),
             models.Index(fields=["id"], condition=models.Q(listed=False), name="unlisted_movies"),
         ]
 
@@ -277,6 +290,16 @@ class MergedMovie(models.Model):
 
     def __str__(self) -> str:
         return f"{self.pk} is now {self.movie_id}"
+
+
+class RemovedMovie(models.Model):
+    """The ids of a film that an admin deleted, so that no source adds it again."""
+
+    imdb_id = models.PositiveIntegerField(null=True)
+    wikidata_id = models.PositiveIntegerField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.imdb_id} {self.wikidata_id}"
 
 
 class Title(models.Model):

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import (
     Case,
     ForeignKey,
@@ -22,6 +24,7 @@ from django.db.models import (
 )
 from django.db.models.functions import Cast, NullIf, StrIndex
 from django.db.models.lookups import IsNull, Range
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext_lazy as _
 
 from movierec.movies.facts import FACT_COLUMNS, STATED_KINDS, Facts
@@ -30,6 +33,7 @@ from movierec.movies.models import (
     CatalogueVersion,
     Feature,
     FeatureKind,
+    MergedMovie,
     Movie,
     MovieFeature,
     MovieQuerySet,
@@ -234,6 +238,21 @@ def lookalikes(films: Mapping[K, Facts]) -> dict[K, list[Movie]]:
         near = sorted((m for m in gaps if gaps[m] <= 1), key=lambda m: (gaps[m], m.pk))
         found[each] = [movie for movie in same_id if movie.imdb_id == facts.imdb_id] + near
     return found
+
+
+def current_ids(movie_ids: Collection[int]) -> dict[int, int]:
+    """Each film's id as it is now, after any merges. A deleted film is left out."""
+    found = {pk: pk for pk in Movie.objects.filter(pk__in=movie_ids).values_list("pk", flat=True)}
+    if gone := set(movie_ids) - found.keys():
+        found.update(MergedMovie.objects.filter(pk__in=gone).values_list("pk", "movie_id"))
+    return found
+
+
+def visible_movie(user: AbstractBaseUser | AnonymousUser, pk: int) -> Movie:
+    """The film with this id, or the one that it was merged into, or else a 404."""
+    movies = Movie.objects.visible_to(user)
+    merged = MergedMovie.objects.filter(pk=pk).values("movie_id")
+    return movies.filter(pk=pk).first() or get_object_or_404(movies, pk__in=merged)
 
 
 def references(model: type[Model] = Movie) -> list["ForeignKey[Any, Any]"]:

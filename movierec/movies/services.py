@@ -6,6 +6,7 @@ from dataclasses import replace
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,11 +16,14 @@ from movierec.movies.facts import SINGLE_FACTS, Facts
 from movierec.movies.models import (
     Movie,
 )
-from movierec.movies.queries import facts_of, references
+from movierec.movies.queries import current_ids, facts_of, references
 
 
-class MovieGone(ValidationError):
-    """The film was deleted while a request about it was on its way."""
+class MovieGone(ValidationError, Http404):
+    """The film was deleted while a request about it was on its way.
+
+    A view that shows refusals shows this one, and any other view answers 404.
+    """
 
     def __init__(self) -> None:
         super().__init__(_("This film is no longer in the catalogue."))
@@ -28,6 +32,28 @@ class MovieGone(ValidationError):
 def lock_movies(movie_ids: Collection[int]) -> list[int]:
     """Those of the films that still exist, locked in id order so that writers can't deadlock."""
     return _locked(Movie.objects.filter(pk__in=movie_ids))
+
+
+def lock_current(movie_ids: Collection[int]) -> dict[int, int]:
+    """Lock the films, or those that they were merged into, and give each one's id as it is now.
+
+    A deleted film is left out. A transaction calls this before it writes a row that points to a
+    film, so that no merge or deletion can come between.
+    """
+    current = {pk: pk for pk in lock_movies(movie_ids)}
+    if gone := set(movie_ids) - current.keys():
+        merged = current_ids(gone)
+        locked = lock_current(set(merged.values()))
+        current |= {old: locked[new] for old, new in merged.items() if new in locked}
+    return current
+
+
+def lock_movie(movie: Movie) -> Movie:
+    """`lock_current` for one film. Raises `MovieGone` if it was deleted."""
+    pk = lock_current([movie.pk]).get(movie.pk)
+    if pk is None:
+        raise MovieGone
+    return movie if pk == movie.pk else Movie.objects.get(pk=pk)
 
 
 def add_movie(*, facts: Facts, listed: bool = True) -> Movie:

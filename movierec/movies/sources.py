@@ -13,6 +13,7 @@ IMDB = "imdb"
 WIKIDATA = "wikidata"
 WIKIPEDIA = "wikipedia"
 MEDIA_SERVER = "media-server"
+MEMBERS = "members"  # A film that was listed as a member's import described it.
 
 # From the least trusted to the most. Any other source ranks below them all.
 RANKS = (MEDIA_SERVER, WIKIDATA, IMDB, FILE)

@@ -4,7 +4,7 @@ from django import forms
 from django.contrib.auth.models import AnonymousUser
 from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
@@ -70,6 +70,8 @@ def catalogue(request: Request) -> HttpResponse:
 @require_safe
 def film(request: Request, pk: int) -> HttpResponse:
     movie = visible_film(request, pk)
+    if movie.pk != pk:
+        return redirect(movie, permanent=True)
     similar = similar_movies(movie, SIMILAR_FILMS)
     features = queries.features_of(movie)
     context = {
@@ -97,7 +99,7 @@ def tally(request: Request, pk: int) -> HttpResponse:
 
 
 def visible_film(request: Request, pk: int) -> Movie:
-    return get_object_or_404(Movie.objects.visible_to(request.user), pk=pk)
+    return queries.visible_movie(request.user, pk)
 
 
 def estimate_for(user: User | AnonymousUser, movie: Movie) -> Estimate | None:

@@ -50,6 +50,8 @@ class Viewing(models.Model):
     movie = models.ForeignKey(Movie, models.CASCADE, "viewings")
     date = models.DateField()
     rewatch = models.BooleanField(default=False)
+    # It is a rewatch only because the diary has an earlier viewing, and nobody said so.
+    rewatch_inferred = models.BooleanField(db_default=False, default=False)
 
     class Meta:
         constraints = [
@@ -67,7 +69,7 @@ class MarkKind(models.TextChoices):
 
 
 class Mark(models.Model):
-    """A film on one of a member's lists. The lists are independent, so undo is exact."""
+    """A film on one of a member's lists."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "marks", db_index=False)
     movie = models.ForeignKey(Movie, models.CASCADE, "marks")

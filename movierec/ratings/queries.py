@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 
-from movierec.core.sql import fetch, id_list
 from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
 from movierec.users.models import User
 
@@ -15,7 +14,7 @@ RATING_ORDERS = {
     "recent": ["-time", "movie_id"],
     "highest": ["-half_stars", "-time", "movie_id"],
     "lowest": ["half_stars", "-time", "movie_id"],
-    "title": ["movie__title", "movie_id"],
+    "title": ["movie__sort_key", "movie_id"],
 }
 
 
@@ -31,15 +30,12 @@ def stances(user: User | AnonymousUser, movie_ids: Collection[int]) -> dict[int,
     """A stance for any film id, blank where the member has said nothing."""
     found: dict[int, Stance] = defaultdict(Stance)
     if isinstance(user, User):
-        theirs = f"WHERE user_id = {user.pk:d} AND movie_id IN {id_list(movie_ids)}"
-        for movie_id, half_stars, kind in fetch(
-            f"SELECT movie_id, half_stars, NULL FROM {Rating._meta.db_table} {theirs}"
-            f" UNION ALL SELECT movie_id, NULL, kind FROM {Mark._meta.db_table} {theirs}"
-        ):
-            if kind:
-                found[movie_id].marks.add(kind)
-            else:
-                found[movie_id].stars = half_stars / 2
+        ratings = user.ratings.filter(movie_id__in=movie_ids)
+        for movie_id, half_stars in ratings.values_list("movie_id", "half_stars"):
+            found[movie_id].stars = half_stars / 2
+        marks = user.marks.filter(movie_id__in=movie_ids)
+        for movie_id, kind in marks.values_list("movie_id", "kind"):
+            found[movie_id].marks.add(kind)
     return found
 
 

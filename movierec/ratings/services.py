@@ -1,16 +1,18 @@
 """Every change to a member's taste."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from movierec.core import bulk
 from movierec.movies.models import Feature, Movie
+from movierec.movies.services import lock_movie, lock_movies
 from movierec.ratings import tallies
 from movierec.ratings.models import Mark, MarkKind, MutedFeature, Rating, Viewing
 from movierec.ratings.signals import taste_changed
@@ -18,6 +20,8 @@ from movierec.users.models import User
 
 HALF_STARS = {half / 2: half for half in range(1, 11)}
 FURTHEST_ZONE = datetime.timedelta(hours=14)  # It may already be tomorrow where the member is.
+FIRST_DAY = datetime.date(1900, 1, 1)
+FORGOTTEN_AT_ONCE = 1000
 
 
 @contextmanager
@@ -34,67 +38,116 @@ def changing_taste(user: User) -> Iterator[None]:
 def rate(
     *, user: User, movie: Movie, stars: float, time: int | None = None, date_only: bool = False
 ) -> Rating:
-    """Rate it now or, to undo a change, at the `time` that the earlier rating had."""
+    """Rate it now or, to undo a change, at the `time` that the earlier rating had.
+
+    A first rating takes the film off the watchlist, as a viewing or "seen" does.
+    """
     now = int(timezone.now().timestamp())
     if stars not in HALF_STARS:
         raise ValidationError({"rating": _("A rating is 0.5 to 5, in half stars.")})
     if time is not None and not 0 <= time <= now + FURTHEST_ZONE.total_seconds():
         raise ValidationError({"time": _("That date is still to come.")})
-    rating = Rating(
-        user=user,
-        movie=movie,
-        half_stars=HALF_STARS[stars],
-        time=now if time is None else time,
-        date_only=date_only,
-    )
     with changing_taste(user):
-        old = _lock_rating(user, movie)
+        movie = lock_movie(movie)
+        old = _half_stars(user, movie)
+        rating = Rating(
+            user=user,
+            movie=movie,
+            half_stars=HALF_STARS[stars],
+            time=now if time is None else time,
+            date_only=date_only,
+        )
         rating.save(force_insert=old is None)
         tallies.shift({movie.pk: (old, rating.half_stars)})
+        if old is None and time is None:
+            _leave_watchlist(user, movie)
     return rating
 
 
 def clear_rating(*, user: User, movie: Movie) -> None:
     with changing_taste(user):
-        if old := _lock_rating(user, movie):
+        movie = lock_movie(movie)
+        if old := _half_stars(user, movie):
             Rating.objects.filter(user=user, movie=movie).delete()
             tallies.shift({movie.pk: (old, None)})
 
 
 def forget_ratings(*, user: User) -> None:
-    """Remove all of a member's ratings, inside a transaction that holds their lock."""
-    ratings = dict(user.ratings.values_list("movie_id", "half_stars"))
-    tallies.lock_movies(list(ratings))
-    user.ratings.all().delete()
-    tallies.shift({movie_id: (old, None) for movie_id, old in ratings.items()})
+    """Remove all the ratings of a closed account. The tallies are right at every commit."""
+    while movie_ids := list(user.ratings.values_list("movie_id", flat=True)[:FORGOTTEN_AT_ONCE]):
+        with bulk.batch_transaction():
+            ratings = user.ratings.filter(movie_id__in=movie_ids)
+            lock_movies(movie_ids)
+            changes = {pk: (old, None) for pk, old in ratings.values_list("movie_id", "half_stars")}
+            ratings.delete()
+            tallies.shift(changes)
 
 
 def set_mark(*, user: User, movie: Movie, kind: MarkKind, on: bool) -> None:
     with changing_taste(user):
-        if on:
-            Mark.objects.get_or_create(user=user, movie=movie, kind=kind)
-        else:
+        movie = lock_movie(movie)
+        if not on:
             Mark.objects.filter(user=user, movie=movie, kind=kind).delete()
+            return
+        _mark, new = Mark.objects.get_or_create(user=user, movie=movie, kind=kind)
+        if new and kind == MarkKind.SEEN:
+            _leave_watchlist(user, movie)
 
 
 def log_viewing(
     *, user: User, movie: Movie, date: datetime.date, rewatch: bool | None = None
 ) -> Viewing:
-    if date > (timezone.now() + FURTHEST_ZONE).date():
-        raise ValidationError({"date": _("That date is still to come.")})
-    viewings = Viewing.objects.filter(user=user, movie=movie)
+    """With `rewatch`, it is one even if the diary has no earlier viewing."""
+    _check_day(date)
     with changing_taste(user):
-        if rewatch is None:
-            rewatch = viewings.filter(date__lt=date).exists()
-        viewing, _new = viewings.get_or_create(
-            user=user, movie=movie, date=date, defaults={"rewatch": rewatch}
+        movie = lock_movie(movie)
+        viewing, new = Viewing.objects.get_or_create(
+            user=user, movie=movie, date=date, defaults={"rewatch": bool(rewatch)}
         )
+        if new:
+            _leave_watchlist(user, movie)
+        mark_rewatches(user=user, movie_ids=[movie.pk])
+        viewing.refresh_from_db(fields=["rewatch", "rewatch_inferred"])
     return viewing
+
+
+def move_viewing(*, user: User, movie: Movie, date: datetime.date, to: datetime.date) -> Viewing:
+    """Give a diary entry another day."""
+    _check_day(to)
+    with changing_taste(user):
+        movie = lock_movie(movie)
+        viewings = user.viewings.filter(movie=movie).select_related("movie")
+        days = set(viewings.values_list("date", flat=True))
+        if date != to and {date, to} <= days:
+            raise ValidationError({"date": _("Your diary has this film on that day already.")})
+        if not {date, to} & days:
+            raise ValidationError(_("That viewing is no longer in your diary."))
+        viewings.filter(date=date).update(date=to)
+        mark_rewatches(user=user, movie_ids=[movie.pk])
+        return viewings.get(date=to)
 
 
 def remove_viewing(*, user: User, movie: Movie, date: datetime.date) -> None:
     with changing_taste(user):
+        movie = lock_movie(movie)
         Viewing.objects.filter(user=user, movie=movie, date=date).delete()
+        mark_rewatches(user=user, movie_ids=[movie.pk])
+
+
+def mark_rewatches(*, user: User, movie_ids: Collection[int]) -> None:
+    """Call this after adding, moving or deleting a member's viewings of these films."""
+    recompute_rewatches(user.viewings.filter(movie_id__in=movie_ids))
+
+
+def recompute_rewatches(viewings: QuerySet[Viewing]) -> None:
+    """A viewing is a rewatch if the diary has an earlier one, or if the member said so."""
+    earlier = Exists(
+        Viewing.objects.filter(
+            user=OuterRef("user"), movie=OuterRef("movie"), date__lt=OuterRef("date")
+        )
+    )
+    viewings.filter(earlier, rewatch=False).update(rewatch=True, rewatch_inferred=True)
+    viewings.filter(~earlier, rewatch_inferred=True).update(rewatch=False, rewatch_inferred=False)
 
 
 def set_muted(*, user: User, feature: Feature, muted: bool) -> None:
@@ -105,9 +158,16 @@ def set_muted(*, user: User, feature: Feature, muted: bool) -> None:
             MutedFeature.objects.filter(user=user, feature=feature).delete()
 
 
-def _lock_rating(user: User, movie: Movie) -> int | None:
-    """Lock the film, and give the member's present rating of it in half stars."""
-    if not tallies.lock_movies([movie.pk]):
-        raise ValidationError(_("This film is no longer in the catalogue."))
-    ratings = Rating.objects.filter(user=user, movie=movie)
-    return ratings.values_list("half_stars", flat=True).first()
+def _half_stars(user: User, movie: Movie) -> int | None:
+    return user.ratings.filter(movie=movie).values_list("half_stars", flat=True).first()
+
+
+def _leave_watchlist(user: User, movie: Movie) -> None:
+    user.marks.filter(movie=movie, kind=MarkKind.WATCHLIST).delete()
+
+
+def _check_day(date: datetime.date) -> None:
+    if date > (timezone.now() + FURTHEST_ZONE).date():
+        raise ValidationError({"date": _("That date is still to come.")})
+    if date < FIRST_DAY:
+        raise ValidationError({"date": _("Write the year in full, such as 2024.")})

@@ -41,6 +41,7 @@ def test_spellings_of_one_title(ours, theirs):
         ("Kill Bill: Vol. 1", "Kill Bill: Vol. 2"),
         ("Che", "Che: Part Two"),
         ("Inception", "Inception: The Cobol Job"),
+        ("Steve Jobs", "Steve Jobs: The Man in the Machine"),
         ("Alice in Wonderland", "Malice in Wonderland"),
         ("My Sister's Keeper", "Keeper"),
         ("Love", "Love Actually"),
@@ -73,6 +74,13 @@ def test_the_year_outranks_popularity_for_a_remake():
 def test_an_article_tells_two_films_of_one_year_apart():
     bare, other = make_movie("Father", 2020), make_movie("The Father", 2020)
     assert [match("Father", 2020), match("The Father", 2020)] == [Match(bare.pk), Match(other.pk)]
+
+
+def test_without_a_year_an_obscure_film_is_a_question():
+    obscure = make_movie("Parasite", 1982, rating_count=1)
+    famous = make_movie("Spirited Away", 2001, votes=800_000)
+    assert match("Parasite") == Match(candidates=(obscure.pk,))
+    assert match("Spirited Away") == Match(famous.pk, loose=True)
 
 
 def test_ids_come_first():

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from movierec.movies.models import Movie
 from movierec.ratings import tallies
-from movierec.ratings.bulk import HOUR, Score, scores_of, write_scores
+from movierec.ratings.bulk import scores_of, write_scores
+from movierec.ratings.precedence import HOUR, Score
 
 DAY = 24 * HOUR
 MIDNIGHT = 18_000 * DAY

@@ -80,7 +80,7 @@ def test_a_change_is_announced_only_after_its_commit(alice, work):
 
 def test_undoing_one_mark_leaves_the_others(alice):
     movie = make_movie()
-    set_mark(user=alice, movie=movie, kind=MarkKind.WATCHLIST, on=True)
+    set_mark(user=alice, movie=movie, kind=MarkKind.HIDDEN, on=True)
     set_mark(user=alice, movie=movie, kind=MarkKind.SEEN, on=True)
     set_mark(user=alice, movie=movie, kind=MarkKind.SEEN, on=False)
-    assert stances(alice, [movie.pk])[movie.pk].marks == {"watchlist"}
+    assert stances(alice, [movie.pk])[movie.pk].marks == {"hidden"}

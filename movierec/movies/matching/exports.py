@@ -20,6 +20,9 @@ from movierec.movies.titles import parse_title, title_key, words
 
 MOST_CANDIDATES = 6
 MOST_COMPARED = 12
+# A film is well known if it has this many votes, or is in this best-known share of the catalogue.
+WELL_KNOWN_VOTES = 25_000
+WELL_KNOWN_SHARE = 0.3
 
 
 class Match(NamedTuple):
@@ -62,8 +65,10 @@ def _look_up(films: Sequence[Facts]) -> list[Match]:
     for keys in batches(sorted({key for keyed in names.values() for key in keyed}), 10_000):
         for known in _titles(key__in=keys):
             by_key[known.key].append(known)
+    well_known = 0 if all(films[n].year for n in names) else _well_known()
     for n, keyed in names.items():
-        matches[n] = _by_title(films[n], keyed, [known for key in keyed for known in by_key[key]])
+        found = [known for key in keyed for known in by_key[key]]
+        matches[n] = _by_title(films[n], keyed, found, well_known)
     return matches
 
 
@@ -102,7 +107,7 @@ def _by_id(film: Facts, imdb: list[Known] | None, tmdb: list[Known] | None) -> M
     return _choose(found)
 
 
-def _by_title(film: Facts, names: dict[str, str], found: list[Known]) -> Match:
+def _by_title(film: Facts, names: dict[str, str], found: list[Known], well_known: int) -> Match:
     if not found:
         return Match()
     same_year = [known for known in found if known.year == film.year]
@@ -123,7 +128,16 @@ def _by_title(film: Facts, names: dict[str, str], found: list[Known]) -> Match:
         first_key = next(iter(names))
         found = _narrow(found, lambda k: k.key == first_key, as_spelled, lambda k: k.main)
         return _choose(found, loose=not any(map(as_spelled, found)))
+    if not film.year and max(known.fame for known in found) < well_known:
+        return _ask(found)  # It may well be the namesake of a film that the catalogue lacks.
     return _choose(found, loose=True)
+
+
+def _well_known() -> int:
+    """The popularity from which a title alone is taken to mean that film."""
+    ranked = Movie.objects.listed().order_by("-popularity").values_list("popularity", flat=True)
+    at = int(ranked.count() * WELL_KNOWN_SHARE)
+    return min([WELL_KNOWN_VOTES, *ranked[at : at + 1]])
 
 
 class _Neighbours:

@@ -32,6 +32,15 @@ def years_agree(one: int | None, other: int | None) -> bool:
     return not one or not other or abs(one - other) <= 1
 
 
+def same_unlisted(wanted: Facts, known: Facts) -> bool:
+    """Whether two members mean one film by the same title. Only ids excuse a year's difference."""
+    if ids_conflict(wanted, known):
+        return False
+    if wanted.year and known.year and wanted.imdb_id and known.imdb_id:
+        return years_agree(wanted.year, known.year)
+    return wanted.year == known.year
+
+
 def title_keys(film: Facts) -> set[str]:
     return {title_key(title) for title in [film.title, *film.other_titles] if title}
 

@@ -110,7 +110,7 @@ def _shortened(shorter: Shape, longer: Shape, wanted_longer: bool) -> Likeness:
         return Likeness.POSSIBLE if is_part else Likeness.NONE  # a sequel
     if is_part:
         # "Inception: The Cobol Job" is not "Inception", while "Borat" is "Borat: Cultural…".
-        spin_off = wanted_longer and len(shorter.words) == 1 and shorter.words == longer.parts[0]
+        spin_off = wanted_longer and shorter.words == longer.parts[0]
         return Likeness.POSSIBLE if spin_off else Likeness.LIKELY
     if extra is None or len(shorter.words) < 2:
         return Likeness.NONE
