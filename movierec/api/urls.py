@@ -3,6 +3,7 @@
 from movierec.api import (
     abtests,
     accounts,
+    catalogue,
     club_nights,
     clubs,
     collections,
@@ -28,6 +29,7 @@ app_name = "api"
 urlpatterns = [
     *abtests.urlpatterns,
     *accounts.urlpatterns,
+    *catalogue.urlpatterns,
     *club_nights.urlpatterns,
     *clubs.urlpatterns,
     *collections.urlpatterns,

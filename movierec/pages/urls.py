@@ -23,6 +23,7 @@ from movierec.pages import (
 )
 from movierec.pages.manage import (
     abtests,
+    catalogue,
     curation,
     datasets,
     enrichment,
@@ -52,6 +53,7 @@ urlpatterns = [
     *signin.urlpatterns,
     *taste.urlpatterns,
     *abtests.urlpatterns,
+    *catalogue.urlpatterns,
     *curation.urlpatterns,
     *datasets.urlpatterns,
     *enrichment.urlpatterns,
