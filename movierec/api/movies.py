@@ -12,8 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from filtering.serving.similar import similar_movies
-from filtering.serving.taste import Taste
+from filtering.queries import predict, similar_movies
 from movierec.api.paging import Paging
 from movierec.api.ratings import visible_movie
 from movierec.api.serializers import MovieSerializer, validated
@@ -22,7 +21,6 @@ from movierec.movies.facts import IDS
 from movierec.movies.models import Feature, Movie
 from movierec.movies.search import MOST_RESULTS, search
 from movierec.ratings.queries import stances
-from movierec.users.models import User
 
 SUGGESTED_FILMS, SUGGESTED_PEOPLE = 8, 4
 MOST_PEOPLE = 1000
@@ -126,14 +124,13 @@ class MovieView(APIView):
     def get(self, request: Request, pk: int) -> Response:
         """A film, with what you have said of it and what you might."""
         movie = visible_movie(request, pk)
-        stance = stances(request.user, [pk])[pk]
-        taste = Taste.of(request.user) if isinstance(request.user, User) else None
+        stance = stances(request.user, [movie.pk])[movie.pk]
         vars(movie).update(
             other_titles=queries.other_titles(movie),
             shown_features=[each for kind in queries.features_of(movie).values() for each in kind],
             rating=stance.stars,
             own_marks=sorted(stance.marks),
-            estimate=taste.estimates([pk]).get(pk) if taste and taste.personal else None,
+            estimate=predict(request.user, [movie.pk]).get(movie.pk),
         )
         return Response(MovieDetailSerializer(movie).data)
 

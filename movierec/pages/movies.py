@@ -9,8 +9,7 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from filtering.serving.similar import similar_movies
-from filtering.serving.taste import Estimate, Taste
+from filtering.queries import Estimate, predict, similar_movies
 from movierec.movies import queries
 from movierec.movies.models import FeatureKind, Movie
 from movierec.movies.search import search
@@ -103,8 +102,7 @@ def visible_film(request: Request, pk: int) -> Movie:
 
 
 def estimate_for(user: User | AnonymousUser, movie: Movie) -> Estimate | None:
-    taste = Taste.of(user) if isinstance(user, User) else None
-    return taste.estimates([movie.pk]).get(movie.pk) if taste and taste.personal else None
+    return predict(user, [movie.pk]).get(movie.pk)
 
 
 urlpatterns = [

@@ -2,10 +2,10 @@ from typing import Any
 
 from django.apps import AppConfig
 
-from movierec.users.signals import account_closing
+from movierec.users.signals import account_erasing
 
 
-def forget_on_closing(user: Any, **kwargs: object) -> None:
+def forget_on_erasing(user: Any, **kwargs: object) -> None:
     from movierec.ratings.services import forget_ratings
 
     forget_ratings(user=user)
@@ -15,4 +15,4 @@ class RatingsConfig(AppConfig):
     name = "movierec.ratings"
 
     def ready(self) -> None:
-        account_closing.connect(forget_on_closing)
+        account_erasing.connect(forget_on_erasing)

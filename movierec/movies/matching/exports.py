@@ -128,7 +128,7 @@ def _by_title(film: Facts, names: dict[str, str], found: list[Known], well_known
         first_key = next(iter(names))
         found = _narrow(found, lambda k: k.key == first_key, as_spelled, lambda k: k.main)
         return _choose(found, loose=not any(map(as_spelled, found)))
-    if not film.year and max(known.fame for known in found) < well_known:
+    if not film.year and all(known.year and known.fame < well_known for known in found):
         return _ask(found)  # It may well be the namesake of a film that the catalogue lacks.
     return _choose(found, loose=True)
 
