@@ -129,7 +129,7 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [ASSETS / "templates/ui/macros"],
         "OPTIONS": {
-            "environment": "jinja2.Environment",
+            "environment": "movierec.pages.macros.environment",
             "trim_blocks": True,
             "lstrip_blocks": True,
         },
