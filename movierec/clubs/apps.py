@@ -2,7 +2,7 @@ from typing import Any
 
 from django.apps import AppConfig
 
-from movierec.users.signals import account_closing
+from movierec.users.signals import account_closing, member_restored, member_suspended
 
 
 def leave_clubs(user: Any, **kwargs: Any) -> None:
@@ -12,8 +12,17 @@ def leave_clubs(user: Any, **kwargs: Any) -> None:
         leave(by=membership)
 
 
+def ensure_hosts(user: Any, **kwargs: Any) -> None:
+    from movierec.clubs.services import ensure_host
+
+    for membership in user.memberships.order_by("club_id"):
+        ensure_host(club_id=membership.club_id)
+
+
 class ClubsConfig(AppConfig):
     name = "movierec.clubs"
 
     def ready(self) -> None:
         account_closing.connect(leave_clubs)
+        member_suspended.connect(ensure_hosts)
+        member_restored.connect(ensure_hosts)

@@ -21,8 +21,8 @@ class Club(models.Model):
 class Membership(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, "memberships", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "memberships")
-    is_host = models.BooleanField(default=False)  # invites, removes, renames and closes
-    present = models.BooleanField(default=True)  # here tonight
+    is_host = models.BooleanField(default=False)  # The host invites, removes and renames.
+    present = models.BooleanField(default=True)  # Whether they are here tonight.
     joined_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -38,7 +38,7 @@ class Membership(models.Model):
 
 
 class ClubInvitation(SecretLink):
-    """Lets any number of members join."""
+    """A link that lets any number of members join."""
 
     club = models.ForeignKey(Club, models.CASCADE, "invitations")
 
@@ -55,9 +55,32 @@ class Candidate(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, "shortlist", db_index=False)
     movie = models.ForeignKey(Movie, models.CASCADE, "+")
     voters = models.ManyToManyField(Membership, related_name="votes")
+    # A film that is taken off keeps its votes until the next night, so that it can be put back.
+    removed = models.BooleanField(db_default=False, default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["club", "movie"], name="shortlisted_once")]
+
+    def __str__(self) -> str:
+        return str(self.movie)
+
+
+class Night(models.Model):
+    """A night whose vote is closed: the film that the club chose, and who was there."""
+
+    club = models.ForeignKey(Club, models.CASCADE, "nights")
+    movie = models.ForeignKey(Movie, models.CASCADE, "+")
+    attendees = models.ManyToManyField(Membership, related_name="nights")
+    closed_at = models.DateTimeField(default=timezone.now)
+    # True until the club starts its next night. Until then, the vote can be reopened.
+    current = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["club"], condition=models.Q(current=True), name="one_current_night"
+            )
+        ]
 
     def __str__(self) -> str:
         return str(self.movie)

@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from filtering.serving.filters import FiltersSerializer
+from filtering.queries import FiltersSerializer
 from movierec.clubs.picks import Strategy
 
 
@@ -19,6 +19,6 @@ class OptionsSerializer(FiltersSerializer):
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:  # type: ignore[override]
-        """`validated_data` holds arguments for `pick_films`."""
+        """Shape `validated_data` as the keyword arguments of `pick_films`."""
         choices = {name: attrs.pop(name) for name in ("strategy", "allow_seen")}
         return {**choices, "filters": super().validate(attrs)}

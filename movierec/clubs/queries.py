@@ -2,18 +2,35 @@
 
 from typing import NamedTuple
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, Prefetch, QuerySet
 
-from movierec.clubs.models import Club, ClubInvitation, Membership
+from movierec.clubs.models import Club, ClubInvitation, Membership, Night
 from movierec.movies.models import Movie
 from movierec.users.models import User
 
-ON_THE_ROSTER = ("club", "is_host", "present", "user__username", "user__taste_version")
 
-
-class Standing(NamedTuple):
+class ShortlistedFilm(NamedTuple):
     movie: Movie
-    voters: list[str]
+    voters: list[str]  # Only the votes of members who are here tonight count.
+    absent_voters: list[str]
+    leading: bool = False
+
+
+class Shortlist(NamedTuple):
+    films: list[ShortlistedFilm]  # In the order they were added, so that a vote moves nothing.
+    removed: list[ShortlistedFilm]
+
+    @property
+    def leader(self) -> ShortlistedFilm | None:
+        return next((film for film in self.films if film.leading), None)
+
+    @property
+    def tied(self) -> list[ShortlistedFilm]:
+        """The other films that have as many votes as the leader."""
+        if not (leader := self.leader):
+            return []
+        others = [film for film in self.films if not film.leading]
+        return [film for film in others if len(film.voters) == len(leader.voters)]
 
 
 def memberships_of(user: User) -> QuerySet[Membership]:
@@ -26,7 +43,11 @@ def in_club(user: User, club_id: int) -> QuerySet[Membership]:
 
 
 def roster(club: Club) -> QuerySet[Membership]:
-    return club.memberships.select_related("user").only(*ON_THE_ROSTER).order_by("pk")
+    return club.memberships.select_related("user").order_by("pk")
+
+
+def present_members(club: Club) -> QuerySet[Membership]:
+    return roster(club).filter(present=True, user__is_active=True)
 
 
 def invitations_for(membership: Membership) -> QuerySet[ClubInvitation]:
@@ -39,13 +60,28 @@ def open_invitations() -> QuerySet[ClubInvitation]:
     return ClubInvitation.objects.unexpired().select_related("club")
 
 
-def shortlist_of(club: Club) -> list[Standing]:
-    """In the order they were put on it, so that a vote doesn't move a film under the pointer."""
-    candidates = club.shortlist.filter(movie__listed=True).select_related("movie")
-    votes = candidates.annotate(voter=F("voters__user__username")).order_by("pk", "voters")
-    standings: dict[int, Standing] = {}
-    for vote in votes:
-        standing = standings.setdefault(vote.pk, Standing(vote.movie, []))
-        if vote.voter:
-            standing.voters.append(vote.voter)
-    return list(standings.values())
+def shortlist_of(club: Club) -> Shortlist:
+    """The film with the most votes leads. In a tie, the one that was added first does."""
+    voters = Membership.objects.filter(user__is_active=True).select_related("user").order_by("pk")
+    candidates = club.shortlist.filter(movie__listed=True).select_related("movie").order_by("pk")
+    shortlist = Shortlist([], [])
+    for candidate in candidates.prefetch_related(Prefetch("voters", voters)):
+        film = ShortlistedFilm(candidate.movie, [], [])
+        for voter in candidate.voters.all():
+            (film.voters if voter.present else film.absent_voters).append(voter.user.username)
+        (shortlist.removed if candidate.removed else shortlist.films).append(film)
+    votes = [len(film.voters) for film in shortlist.films]
+    if any(votes):
+        first = votes.index(max(votes))
+        shortlist.films[first] = shortlist.films[first]._replace(leading=True)
+    return shortlist
+
+
+def nights_of(club: Club) -> QuerySet[Night]:
+    """The nights whose film is chosen, the latest first."""
+    return club.nights.filter(movie__listed=True).select_related("movie").order_by("-pk")
+
+
+def closed_night(club: Club) -> Night | None:
+    """Tonight, if its film is chosen."""
+    return club.nights.filter(current=True).select_related("movie").first()

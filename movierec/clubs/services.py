@@ -8,8 +8,9 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from movierec.clubs.models import Candidate, Club, ClubInvitation, Membership
+from movierec.clubs.models import Candidate, Club, ClubInvitation, Membership, Night
 from movierec.movies.models import Movie
+from movierec.movies.services import lock_movie
 from movierec.users.models import User
 
 MOST_MEMBERS = 100
@@ -69,24 +70,36 @@ def join(*, user: User, invitation: ClubInvitation) -> Membership:
     _require_room_for_a_club(user)
     if club.memberships.count() >= MOST_MEMBERS:
         raise ValidationError(_("A club can have %(most)d members.") % {"most": MOST_MEMBERS})
-    return Membership.objects.create(club=club, user=user)
+    membership = Membership.objects.create(club=club, user=user)
+    ensure_host(club_id=club.pk)
+    membership.refresh_from_db()
+    return membership
 
 
 @transaction.atomic
 def leave(*, by: Membership) -> None:
-    """A host's club passes to its longest-standing member, and closes with its last."""
+    """Leave the club. It closes when its last member leaves."""
     _lock(by)
     by.delete()
-    heir = by.club.memberships.order_by("-user__is_active", "pk").first()
-    if heir is None:
+    if by.club.memberships.exists():
+        ensure_host(club_id=by.club_id)
+    else:
         by.club.delete()
-    elif by.is_host:
-        Membership.objects.filter(pk=heir.pk).update(is_host=True)
+
+
+@transaction.atomic
+def ensure_host(*, club_id: int) -> None:
+    """If the host has left or is suspended, pass the club to its longest-standing member."""
+    _lock_club(club_id)
+    memberships = Membership.objects.filter(club=club_id)
+    if host := memberships.order_by("-user__is_active", "-is_host", "pk").first():
+        memberships.exclude(pk=host.pk).update(is_host=False)
+        memberships.filter(pk=host.pk).update(is_host=True)
 
 
 @transaction.atomic
 def remove_member(*, by: Membership, member: Membership) -> None:
-    """Also revokes the club's links, or the removed member could walk straight back in."""
+    """Remove a member, and revoke the club's links so that they can't join again at once."""
     if member == by:
         leave(by=by)
         return
@@ -98,6 +111,8 @@ def remove_member(*, by: Membership, member: Membership) -> None:
 @transaction.atomic
 def hand_over(*, by: Membership, member: Membership) -> None:
     _lock_as_host(by)
+    if by.club.memberships.filter(pk=member.pk, user__is_active=False).exists():
+        raise ValidationError(_("A suspended member can’t be the host."))
     by.club.memberships.update(is_host=False)
     if not by.club.memberships.filter(pk=member.pk).update(is_host=True):
         raise ValidationError(_("They have left the club."))
@@ -105,6 +120,7 @@ def hand_over(*, by: Membership, member: Membership) -> None:
 
 @transaction.atomic
 def set_present(*, by: Membership, member_ids: Collection[int]) -> None:
+    """Say that exactly these members are here tonight."""
     _lock(by)
     memberships = by.club.memberships
     if not set(member_ids) <= set(memberships.values_list("pk", flat=True)):
@@ -113,36 +129,83 @@ def set_present(*, by: Membership, member_ids: Collection[int]) -> None:
 
 
 @transaction.atomic
-def shortlist(*, by: Membership, movie: Movie) -> None:
+def set_attendance(*, by: Membership, member_id: int, present: bool) -> None:
+    """Say whether one member is here tonight, leaving the others as they are."""
     _lock(by)
-    if by.club.shortlist.exclude(movie=movie).count() >= LONGEST_SHORTLIST:
+    if not by.club.memberships.filter(pk=member_id).update(present=present):
+        raise ValidationError(_("They have left the club."))
+
+
+@transaction.atomic
+def shortlist(*, by: Membership, movie: Movie) -> None:
+    """Put a film on the shortlist. One that was taken off tonight comes back with its votes."""
+    _lock_open_night(by)
+    movie = lock_movie(movie)
+    others = by.club.shortlist.filter(removed=False, movie__listed=True).exclude(movie=movie)
+    if others.count() >= LONGEST_SHORTLIST:
         message = _("The shortlist holds %(most)d films. Take one off first.")
         raise ValidationError(message % {"most": LONGEST_SHORTLIST})
-    Candidate.objects.get_or_create(club=by.club, movie=movie)
+    Candidate.objects.update_or_create(club=by.club, movie=movie, defaults={"removed": False})
 
 
 @transaction.atomic
-def unlist(*, by: Membership, movie: Movie) -> None:
-    _lock(by)
-    by.club.shortlist.filter(movie=movie).delete()
-
-
-@transaction.atomic
-def clear_shortlist(*, by: Membership) -> None:
-    _lock(by)
-    by.club.shortlist.all().delete()
+def remove_from_shortlist(*, by: Membership, movie: Movie) -> None:
+    _lock_open_night(by)
+    by.club.shortlist.filter(movie=movie).update(removed=True)
 
 
 @transaction.atomic
 def vote(*, by: Membership, movie: Movie, on: bool) -> None:
-    _lock(by)
-    candidate = by.club.shortlist.filter(movie=movie).first()
-    if candidate is None:
-        raise ValidationError(_("This film is not on the shortlist."))
+    _lock_open_night(by)
+    candidate = _candidate(by.club, lock_movie(movie))
     if on:
         candidate.voters.add(by)
     else:
         candidate.voters.remove(by)
+
+
+@transaction.atomic
+def close_night(*, by: Membership, movie: Movie) -> Night:
+    """End the vote, with this film of the shortlist as the club's choice."""
+    _lock(by)
+    if already := by.club.nights.filter(current=True, movie=movie).first():
+        return already
+    _require_open_night(by.club)
+    movie = lock_movie(movie)
+    night = by.club.nights.create(movie=_candidate(by.club, movie).movie)
+    night.attendees.set(by.club.memberships.filter(present=True, user__is_active=True))
+    return night
+
+
+@transaction.atomic
+def reopen_night(*, by: Membership) -> None:
+    """Undo `close_night`. The shortlist and its votes are as they were."""
+    _lock(by)
+    by.club.nights.filter(current=True).delete()
+
+
+@transaction.atomic
+def start_new_night(*, by: Membership) -> None:
+    """Clear the shortlist and its votes. A film that was chosen joins the club's past nights."""
+    _lock(by)
+    by.club.nights.filter(current=True).update(current=False)
+    by.club.shortlist.all().delete()
+
+
+def _candidate(club: Club, movie: Movie) -> Candidate:
+    if candidate := club.shortlist.filter(movie=movie, removed=False).first():
+        return candidate
+    raise ValidationError(_("This film is not on the shortlist."))
+
+
+def _lock_open_night(by: Membership) -> None:
+    _lock(by)
+    _require_open_night(by.club)
+
+
+def _require_open_night(club: Club) -> None:
+    if club.nights.filter(current=True).exists():
+        raise ValidationError(_("The film is chosen. Reopen the vote, or start a new night."))
 
 
 def _lock_club(club_id: int) -> None:
@@ -150,7 +213,7 @@ def _lock_club(club_id: int) -> None:
 
 
 def _lock(by: Membership) -> None:
-    """Take turns with the club's other writers, who may have changed this member's standing."""
+    """Lock the club, and reread this membership, which another writer may have just changed."""
     _lock_club(by.club_id)
     is_host = Membership.objects.filter(pk=by.pk).values_list("is_host", flat=True).first()
     if is_host is None:

@@ -1,16 +1,19 @@
 """A club's night: who is here, films for them, the shortlist and the vote."""
 
+from collections.abc import Callable
 from typing import Any
 from zlib import crc32
 
 from django import forms
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import trigger_client_event
 
 from movierec.clubs import queries, services
 from movierec.clubs.models import Membership
@@ -20,14 +23,21 @@ from movierec.movies.models import Movie
 from movierec.movies.search import search
 from movierec.pages.access import MemberRequest, member_required
 from movierec.pages.clubs import membership
-from movierec.pages.refusals import refusal_as_message, valid
+from movierec.pages.refusals import valid
+from movierec.pages.toasts import toast
 
-A_PAGE = 10
+PAGE_SIZE = 10
+PAST_NIGHTS = 5
 
 
-class FilmForm(forms.Form):
+class CandidateForm(forms.Form):
     movie = forms.IntegerField()
     on = forms.BooleanField(required=False)
+
+
+class AttendanceForm(forms.Form):
+    member = forms.IntegerField()
+    present = forms.BooleanField(required=False)
 
 
 class FindForm(forms.Form):
@@ -38,22 +48,19 @@ class FindForm(forms.Form):
 @require_safe
 def night(request: MemberRequest, pk: int) -> HttpResponse:
     me = membership(request, pk)
-    roster = list(queries.roster(me.club))
-    present = [member for member in roster if member.present]
     form = OptionsSerializer(data=request.GET)
     if not form.is_valid():
         messages.error(request, _("Those filters didn’t make sense, so they were cleared."))
         return redirect(me.club)
-    asked = Paginator(range(MOST_PICKS), A_PAGE).get_page(request.GET.get("page"))
-    picks = pick_films(present, **form.validated_data, offset=asked[0], limit=A_PAGE)
-    context = {
-        **_shortlist(me),
-        "roster": roster,
-        "present": present,
+    context = _shared_state(me)
+    asked = Paginator(range(MOST_PICKS), PAGE_SIZE).get_page(request.GET.get("page"))
+    picks = pick_films(me.club, **form.validated_data, offset=asked[0], limit=PAGE_SIZE)
+    context |= {
         "options": form.validated_data,
         "strategies": Strategy.choices,
         "picks": picks,
-        "page": Paginator(range(picks.total), A_PAGE).get_page(asked.number),
+        "page": Paginator(range(picks.total), PAGE_SIZE).get_page(asked.number),
+        "past_nights": queries.nights_of(me.club).filter(current=False)[:PAST_NIGHTS],
     }
     if title := valid(FindForm(request.GET))["title"]:
         found = search(title, request.user, limit=5, people=0).movies
@@ -62,23 +69,22 @@ def night(request: MemberRequest, pk: int) -> HttpResponse:
 
 
 @member_required
-@require_POST
-def tick(request: MemberRequest, pk: int) -> HttpResponse:
-    me, ticked = membership(request, pk), request.POST.getlist("present")
-    present = [member.pk for member in queries.roster(me.club) if str(member.pk) in ticked]
-    with refusal_as_message(request):
-        services.set_present(by=me, member_ids=present)
-    return _back(request, pk)
+@require_safe
+def tally(request: MemberRequest, pk: int) -> HttpResponse:
+    """The page asks for this every few seconds, to show what the other members have done."""
+    state = _shared_state(membership(request, pk))
+    if request.headers.get("X-Tally") == state["tally"] and not _picks_are_old(request, state):
+        return HttpResponse(status=204)
+    return _update(request, state)
 
 
 @member_required
-@require_safe
-def tally(request: MemberRequest, pk: int) -> HttpResponse:
-    """The shortlist alone, which the page asks for again and again to show others' votes."""
-    context = _shortlist(membership(request, pk))
-    if request.headers.get("X-Tally") == context["tally"]:
-        return HttpResponse(status=204)
-    return render(request, "clubs/shortlist.html", context)
+@require_POST
+def attend(request: MemberRequest, pk: int) -> HttpResponse:
+    me, data = membership(request, pk), valid(AttendanceForm(request.POST))
+    return _change(
+        request, services.set_attendance, me, member_id=data["member"], present=data["present"]
+    )
 
 
 @member_required
@@ -86,16 +92,8 @@ def tally(request: MemberRequest, pk: int) -> HttpResponse:
 def shortlist(request: MemberRequest, pk: int) -> HttpResponse:
     me = membership(request, pk)
     movie, on = _film(request)
-    with refusal_as_message(request):
-        (services.shortlist if on else services.unlist)(by=me, movie=movie)
-    return _back(request, pk)
-
-
-@member_required
-@require_POST
-def clear(request: MemberRequest, pk: int) -> HttpResponse:
-    services.clear_shortlist(by=membership(request, pk))
-    return _back(request, pk)
+    service = services.shortlist if on else services.remove_from_shortlist
+    return _change(request, service, me, movie=movie)
 
 
 @member_required
@@ -103,39 +101,95 @@ def clear(request: MemberRequest, pk: int) -> HttpResponse:
 def vote(request: MemberRequest, pk: int) -> HttpResponse:
     me = membership(request, pk)
     movie, on = _film(request)
-    with refusal_as_message(request):
-        services.vote(by=me, movie=movie, on=on)
-    return _back(request, pk)
+    return _change(request, services.vote, me, movie=movie, on=on)
+
+
+@member_required
+@require_POST
+def choose(request: MemberRequest, pk: int) -> HttpResponse:
+    me = membership(request, pk)
+    movie, _on = _film(request)
+    return _change(request, services.close_night, me, movie=movie)
+
+
+@member_required
+@require_POST
+def reopen(request: MemberRequest, pk: int) -> HttpResponse:
+    return _change(request, services.reopen_night, membership(request, pk))
+
+
+@member_required
+@require_POST
+def clear(request: MemberRequest, pk: int) -> HttpResponse:
+    return _change(request, services.start_new_night, membership(request, pk))
 
 
 def _film(request: MemberRequest) -> tuple[Movie, bool]:
-    data = valid(FilmForm(request.POST))
+    data = valid(CandidateForm(request.POST))
     return get_object_or_404(Movie.objects.listed(), pk=data["movie"]), data["on"]
 
 
-def _shortlist(me: Membership) -> dict[str, Any]:
-    standings = queries.shortlist_of(me.club)
-    votes = {standing.movie.pk: standing.voters for standing in standings}
+def _change(
+    request: MemberRequest, service: Callable[..., object], me: Membership, **arguments: Any
+) -> HttpResponse:
+    """Call a service, and answer with the night as it now stands, even if the service refused."""
+    refusal = ""
+    try:
+        service(by=me, **arguments)
+    except ValidationError as error:
+        refusal = " ".join(error.messages)
+    if request.htmx:
+        error_toast = refusal and toast(request, refusal, error=True)
+        return _update(request, _shared_state(me) | {"toast": error_toast})
+    if refusal:
+        messages.error(request, refusal)
+    return redirect(reverse("club", args=[me.club_id], query=request.GET))
+
+
+def _update(request: MemberRequest, state: dict[str, Any]) -> HttpResponse:
+    """The attendance and the shortlist. The picks are slower, so they reload only if they must."""
+    response = render(request, "clubs/update.html", state)
+    if _picks_are_old(request, state):
+        trigger_client_event(response, "picks-changed", target="body")
+    return response
+
+
+def _picks_are_old(request: MemberRequest, state: dict[str, Any]) -> bool:
+    stamp = request.POST.get("picks") or request.GET.get("picks")
+    return stamp not in (None, state["picks_stamp"])
+
+
+def _shared_state(me: Membership) -> dict[str, Any]:
+    """What every member's page shows alike, with checksums by which a page knows it is behind."""
+    roster = list(queries.roster(me.club).filter(user__is_active=True))
+    shortlist, closed = queries.shortlist_of(me.club), queries.closed_night(me.club)
+    shortlisted = [film.movie.pk for film in shortlist.films]
+    attendance = [(member.pk, member.present) for member in roster]
     return {
         "me": me,
         "club": me.club,
-        "shortlist": standings,
-        "shortlisted": votes.keys(),
-        "most_votes": max(map(len, votes.values()), default=0),
-        "tally": str(crc32(repr(votes).encode())),
+        "roster": roster,
+        "anyone_present": any(member.present for member in roster),
+        "me_present": (me.pk, True) in attendance,
+        "shortlist": shortlist,
+        "shortlisted": shortlisted,
+        "closed": closed,
+        "tally": _checksum(attendance, shortlist, closed),
+        "picks_stamp": _checksum(attendance, shortlisted, closed),
     }
 
 
-def _back(request: MemberRequest, pk: int) -> HttpResponse:
-    """The club's page, with the options that the form's address carried."""
-    return redirect(reverse("club", args=[pk], query=request.GET))
+def _checksum(*values: object) -> str:
+    return str(crc32(repr(values).encode()))
 
 
 urlpatterns = [
     path("clubs/<int:pk>/", night, name="club"),
-    path("clubs/<int:pk>/present/", tick, name="club_present"),
+    path("clubs/<int:pk>/present/", attend, name="club_present"),
     path("clubs/<int:pk>/tally/", tally, name="club_tally"),
     path("clubs/<int:pk>/shortlist/", shortlist, name="club_shortlist"),
     path("clubs/<int:pk>/shortlist/clear/", clear, name="club_clear"),
     path("clubs/<int:pk>/vote/", vote, name="club_vote"),
+    path("clubs/<int:pk>/choose/", choose, name="club_choose"),
+    path("clubs/<int:pk>/reopen/", reopen, name="club_reopen"),
 ]

@@ -2,6 +2,7 @@
 
 from django import forms
 from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -11,8 +12,9 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from movierec.clubs import queries, services
 from movierec.clubs.models import Membership
-from movierec.pages.access import MemberRequest, member_required
+from movierec.pages.access import MemberRequest, Request, member_required
 from movierec.pages.refusals import refusal_as_message, refusal_in_form
+from movierec.users.models import User
 
 
 class NameForm(forms.Form):
@@ -36,15 +38,18 @@ def clubs(request: MemberRequest) -> HttpResponse:
     return render(request, "clubs/clubs.html", context)
 
 
-@member_required
 @require_http_methods(["GET", "POST"])
-def join(request: MemberRequest, key: str) -> HttpResponse:
+def join(request: Request, key: str) -> HttpResponse:
+    """A visitor who has the link sees the club's name, and comes back here once signed in."""
     link = queries.open_invitations().filter(key=key).first()
     if link is None:
         return render(request, "account/link_expired.html", status=404)
-    if queries.in_club(request.user, link.club_id).exists():
+    if not isinstance(request.user, User):
+        if request.method == "POST":
+            return redirect_to_login(request.path)
+    elif queries.in_club(request.user, link.club_id).exists():
         return redirect(link.club)
-    if request.method == "POST":
+    elif request.method == "POST":
         with refusal_as_message(request):
             services.join(user=request.user, invitation=link)
             return redirect(link.club)
@@ -91,7 +96,9 @@ def revoke(request: MemberRequest, pk: int, invitation_id: int) -> HttpResponse:
 @require_POST
 def remove(request: MemberRequest, pk: int, member_id: int) -> HttpResponse:
     me = membership(request, pk)
-    member = get_object_or_404(me.club.memberships, pk=member_id)
+    if not (member := me.club.memberships.filter(pk=member_id).first()):
+        messages.info(request, _("They have left the club."))
+        return redirect("club_members", pk)
     services.remove_member(by=me, member=member)
     if member.user_id == request.user.pk:
         messages.success(request, _("You have left the club."))

@@ -23,7 +23,9 @@ def test_joining_says_what_the_club_will_see_and_takes_a_post(pages_as, api_as, 
 
 def test_an_invited_visitor_comes_back_to_the_link_after_signing_up(pages_as, host):
     link, browser = services.invite(by=host).get_absolute_url(), pages_as(None)
-    signup = browser.get(link, follow=True).context["signup_url"]
+    page, signup = browser.get(link), f"{reverse('account_signup')}?next={link}"
+    assert host.club.name in page.text
+    assert f'href="{signup}"' in page.text
     form = {"username": "carol", "password1": PASSWORD, "password2": PASSWORD}
     assert browser.post(signup, form).url == link
 

@@ -4,7 +4,7 @@ from statistics import fmean
 import pytest
 from django.urls import reverse
 
-from filtering.serving.taste import Taste
+from filtering.queries import predict
 from movierec.clubs import services
 from movierec.clubs.models import ClubInvitation
 from movierec.movies.models import Movie
@@ -47,7 +47,7 @@ def test_films_are_ordered_by_each_persons_own_predicted_stars(
 ):
     rows = picks(strategy=strategy)
     assert set(rows) == ids(films.films) - ids(films.horror[:3] + films.comedy[:3])
-    estimates = [Taste.of(user).estimates(list(rows)) for user in (alice, bob)]
+    estimates = [predict(user, list(rows)) for user in (alice, bob)]
     for film, row in rows.items():
         shown = [opinion["stars"] for opinion in row["opinions"].values()]
         assert shown == pytest.approx([each[film].stars for each in estimates], abs=0.011)
