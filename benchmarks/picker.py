@@ -27,15 +27,16 @@ from filtering.engine.core.model import Model, best
 from filtering.engine.registry import DEFAULT_MODEL, model_class
 from filtering.evaluation import metrics, movielens
 from filtering.evaluation.splits import HELD_OUT_SHARE
-from movierec.discovery.clustering import cluster_films
-from movierec.discovery.panel import Panel
+from movierec.discovery.clustering import MOST_FILMS, clusters_by_likes
+from movierec.discovery.panel import RaterPanel
+from movierec.discovery.panel_fitting import fit_panel
 
 CARDS = 10
 FOLDS = 4
 HIT = 4
 
 
-def picker_cards(panel: Panel, known: Floats) -> Ints:
+def picker_cards(panel: RaterPanel, known: Floats) -> Ints:
     """newcomers × CARDS, for newcomers × films of stars."""
     cards = []
     for stars in known:
@@ -64,7 +65,7 @@ def list_quality(
 
 
 def simulate(
-    model: Model, panel: Panel, popular: Ints, ratings: Floats, rng: np.random.Generator
+    model: Model, panel: RaterPanel, popular: Ints, ratings: Floats, rng: np.random.Generator
 ) -> Iterator[tuple[str, list[np.ndarray]]]:
     """For each protocol: the picker's nDCG, the popular films', and how many cards were seen."""
     hidden = rng.random(ratings.shape) < HELD_OUT_SHARE
@@ -91,7 +92,9 @@ def compare(folder: Path, seed: int) -> None:
         histories = replace(data.histories.take(others), rows=np.arange(len(others)))
         training = replace(data, histories=histories)
         model = method.fit(training, method.tune(training))
-        panel = Panel.convene(histories, cluster_films(histories), np.arange(histories.n_films))
+        best_known = np.sort(np.argsort(-histories.popularity, kind="stable")[:MOST_FILMS])
+        stars = histories.matrix()[:, best_known]
+        panel = fit_panel(stars, clusters_by_likes(stars), best_known)
         popular = np.argsort(-histories.popularity, kind="stable")[:CARDS]
         ratings = data.histories.take(fold).matrix().toarray()
         for protocol, columns in simulate(model, panel, popular, ratings, rng):

@@ -16,7 +16,7 @@ from filtering.serving.lists import stale_chunks  # noqa: F401  # for scale_out
 from movierec.clubs import services as clubs
 from movierec.comments.services import write_comment
 from movierec.discovery import tasks as discovery
-from movierec.discovery.models import Collection, Survey
+from movierec.discovery.models import Collection, CollectionBuild
 from movierec.imports.services import import_now
 from movierec.movies.models import Feature, Movie
 from movierec.ratings.models import MarkKind
@@ -43,7 +43,7 @@ def viewer() -> dict[str, Any]:
     """An admin with as much history on any site, and every address that they can be shown."""
     user, film = _admin(), _best_known(1)[0]
     discovery.sweep()
-    discovery.survey(Survey.objects.latest("pk").pk)
+    discovery.build_collections(CollectionBuild.objects.latest("pk").pk)
     genre = Feature.objects.filter(kind="genre").order_by("-film_count")[0]
     ids = {
         "clubs": user.memberships.get().club_id,

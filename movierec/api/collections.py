@@ -1,4 +1,4 @@
-"""Collections: films that the same people like."""
+"""Collections: films that fit one name."""
 
 from typing import Any
 
@@ -18,15 +18,19 @@ from movierec.movies.models import Movie
 class CollectionSerializer(serializers.Serializer[Collection]):
     id = serializers.IntegerField()
     name = serializers.CharField()
-    size = serializers.IntegerField()
+    size = serializers.SerializerMethodField()
+
+    def get_size(self, collection: Collection) -> int:
+        return collections.films_of(collection).count()
 
 
-class CollectionOverviewSerializer(serializers.Serializer[collections.Overview]):
+class CollectionOverviewSerializer(serializers.Serializer[collections.CollectionOverview]):
     id = serializers.IntegerField(source="collection.id")
     name = serializers.CharField(source="collection.name")
-    size = serializers.IntegerField(source="collection.size")
+    size = serializers.IntegerField()
     covers = MovieSerializer(many=True)
     liked = serializers.IntegerField(help_text="How many of its films you rated above 3 stars.")
+    watched = serializers.IntegerField(help_text="How many you watched without rating them.")
 
 
 def collection_or_404(pk: int) -> Collection:
@@ -56,7 +60,7 @@ class OneCollection(RetrieveAPIView[Collection]):
 
 
 class CollectionMovies(ListAPIView[Movie]):
-    """A collection's films, the most representative first."""
+    """A collection's films, the best known first."""
 
     permission_classes = [AllowAny]
     serializer_class = MovieSerializer

@@ -13,7 +13,7 @@ from movierec.api.serializers import MovieSerializer, validated
 from movierec.discovery import picker
 
 
-class PickerAnswerSerializer(serializers.Serializer[picker.Answered]):
+class PickerAnswerSerializer(serializers.Serializer[picker.AnsweredCard]):
     movie = MovieSerializer(read_only=True)
     rating = serializers.FloatField(
         source="stars",
@@ -59,7 +59,7 @@ class PickerAnswer(APIView):
 
     @extend_schema(responses={200: PickerRoundSerializer})
     def delete(self, request: Request, pk: int) -> Response:
-        """Take back this round's answer for a film, and the rating that it gave."""
+        """Take back this round's answer for a film, which gets its earlier rating back."""
         picker.take_back(user=member(request), movie=visible_movie(request, pk))
         return the_round(request)
 

@@ -3,26 +3,25 @@
 from typing import Any
 
 from django.urls import path
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 from rest_framework.permissions import AllowAny
 
-from movierec.api.recommendations import RecommendationSerializer, recommendation_row
+from movierec.api.recommendations import RecommendationSerializer
 from movierec.api.serializers import MovieSerializer
-from movierec.discovery.shelves import Shelf, ShelfKind, shelves
+from movierec.discovery.shelves import Shelf, ShelfKind, record_shown, shelves
 
 
 class ShelfSerializer(serializers.Serializer[Shelf]):
     kind = serializers.ChoiceField(ShelfKind.choices)
     title = serializers.CharField()
     liked = MovieSerializer(allow_null=True, help_text="The film behind a `because` shelf.")
-    items = serializers.SerializerMethodField()
-
-    @extend_schema_field(RecommendationSerializer(many=True))
-    def get_items(self, shelf: Shelf) -> list[dict[str, Any]]:
-        film = MovieSerializer().to_representation
-        return [recommendation_row(film(item.movie), *item[1:]) for item in shelf.items]
+    similar_to = MovieSerializer(
+        source="source",
+        allow_null=True,
+        help_text="The film behind a `because` or `watched` shelf.",
+    )
+    items = RecommendationSerializer(many=True)
 
 
 class Shelves(ListAPIView[Any]):
@@ -33,6 +32,12 @@ class Shelves(ListAPIView[Any]):
 
     def get_queryset(self) -> Any:
         return shelves(self.request.user)
+
+    def paginate_queryset(self, queryset: Any) -> Any:
+        page = super().paginate_queryset(queryset)
+        if self.request.method == "GET":
+            record_shown(self.request.user, page or [])
+        return page
 
 
 urlpatterns = [path("shelves/", Shelves.as_view(), name="shelves")]

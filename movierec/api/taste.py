@@ -15,9 +15,9 @@ from movierec.api.authentication import member
 from movierec.api.serializers import validated
 from movierec.discovery.profile import (
     LINK_KINDS,
-    Link,
-    Profile,
-    Tally,
+    FeatureLink,
+    FilmGroup,
+    TasteProfile,
     links_of_kind,
     profile,
     switchable_features,
@@ -25,39 +25,41 @@ from movierec.discovery.profile import (
 from movierec.ratings.services import set_muted
 
 
-class TallySerializer(serializers.Serializer[Tally]):
+class FilmGroupSerializer(serializers.Serializer[FilmGroup]):
     name = serializers.CharField()
     films = serializers.IntegerField()
-    mean = serializers.FloatField()
+    mean = serializers.FloatField(allow_null=True, help_text="Null if you rated none of them.")
 
 
-class FeatureLinkSerializer(serializers.Serializer[Link]):
+class FeatureLinkSerializer(serializers.Serializer[FeatureLink]):
     id = serializers.IntegerField(source="feature.id", help_text="The feature's.")
     kind = serializers.CharField(source="feature.kind")
     name = serializers.CharField(source="feature.name")
     strength = serializers.FloatField(help_text="From 0 to 1.")
     rated = serializers.IntegerField(help_text="How many films with it you have rated.")
     liked = serializers.IntegerField(help_text="How many of those you gave over 3 stars.")
+    watched = serializers.IntegerField(help_text="How many more you watched without rating them.")
     muted = serializers.BooleanField(help_text="Whether you have switched it off.")
 
 
-class TasteSerializer(serializers.Serializer[Profile]):
+class TasteSerializer(serializers.Serializer[TasteProfile]):
     films = serializers.IntegerField()
     mean = serializers.FloatField(allow_null=True)
+    watched = serializers.IntegerField(help_text="How many films you watched without rating them.")
     histogram = serializers.ListField(
         child=serializers.IntegerField(), help_text="How many ratings of 0.5, 1, … 5 stars."
     )
-    genres = TallySerializer(many=True)
-    decades = TallySerializer(many=True)
+    genres = FilmGroupSerializer(many=True)
+    decades = FilmGroupSerializer(many=True)
     links = FeatureLinkSerializer(
-        many=True, help_text="The strongest few of each kind, and all that you have switched off."
+        many=True, help_text="Every genre, the strongest of other kinds, and all that are off."
     )
 
 
 class MyTaste(APIView):
     @extend_schema(responses=TasteSerializer)
     def get(self, request: Request) -> Response:
-        """Your ratings summed up, and the features that the model links you to."""
+        """Your ratings summed up, and the features that you lean towards."""
         return Response(TasteSerializer(profile(member(request))).data)
 
 
@@ -67,7 +69,7 @@ class LinkKindSerializer(serializers.Serializer[None]):
 
 @extend_schema(parameters=[LinkKindSerializer])
 class Links(ListAPIView[Any]):
-    """Your strongest links of one kind, up to 100."""
+    """Your links of one kind, the strongest first."""
 
     serializer_class = FeatureLinkSerializer
 

@@ -1,1 +1,3 @@
-"""Ways to find a film: the taste picker, shelves, collections and taste profiles."""
+"""Ways to find a film: the taste picker, the home page's shelves, collections and My taste."""
+
+LIKED_ABOVE = 3  # In stars. Three stars means "Fine", which is not a like.

@@ -1,83 +1,49 @@
-"""Films grouped by who likes them, and the features that tell each group from the rest."""
-
-from typing import NamedTuple
+"""Grouping films by who likes them, or by their facts where too few people have rated them."""
 
 import numpy as np
-from scipy import sparse, special
+from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.sparse.linalg import svds
 
-from filtering.engine.core.data import Floats, Histories, Ints, Mask
-from filtering.engine.core.links import edges
+from movierec.discovery import LIKED_ABOVE
+from movierec.discovery.panel import Array
 
-MOST_FILMS = 3000  # Ward's method holds the distance between every two
-FEWEST_LIKES = 5  # fewer say little about a film, and too much about who gave them
+MOST_FILMS = 3000  # Ward's clustering holds the distance between every two films.
+FEWEST_LIKES = 5  # Fewer say little about a film, and too much about who gave them.
 DIMENSIONS = 24
 MOST_CLUSTERS = 30
 SMALLEST_CLUSTER = 4
-FEWEST_HOLDERS = 3  # films of a cluster that must have a feature before it can name them
-MOST_TRAITS = 20
 
 
-class Trait(NamedTuple):
-    """A feature that is more common in a cluster than outside it."""
-
-    feature: int
-    information: float  # mutual information with being in the cluster, in nats
-    holders: Mask  # which of the cluster's films have it
-
-
-def cluster_films(histories: Histories) -> list[Ints]:
-    """The films of each cluster, the most representative first. Well-liked clusters come first."""
-    likes = edges(histories, 1)
+def clusters_by_likes(ratings: sparse.csr_array) -> list[Array]:
+    """The columns of a raters × films matrix of stars, grouped by who likes the same films."""
+    likes = likes_of(ratings)
     fans = likes.sum(axis=0)
-    films = np.argsort(-fans, kind="stable")[: min(MOST_FILMS, (fans >= FEWEST_LIKES).sum())]
-    if len(films) < 2 * SMALLEST_CLUSTER:
-        return []
-    places = _film_places(likes[:, films], fans[films])
-    wanted = min(MOST_CLUSTERS, round(np.sqrt(len(films)) / 1.2), len(films) // 10)
-    labels = hierarchy.fcluster(hierarchy.ward(places), max(wanted, 2), criterion="maxclust")
-    clusters = []
-    for label in np.unique(labels):
-        inside = labels == label
-        centre = places[inside].mean(axis=0)
-        typical = np.maximum(places[inside] @ centre, 0) ** 2
-        order = np.argsort(-typical * np.sqrt(fans[films[inside]]), kind="stable")
-        clusters.append(films[inside][order])
-    kept = [cluster for cluster in clusters if len(cluster) >= SMALLEST_CLUSTER]
-    return sorted(kept, key=lambda cluster: -fans[cluster].sum())
+    films = np.flatnonzero(fans >= FEWEST_LIKES)
+    return _clusters(unit_rows(likes[:, films]).T.tocsr(), films)
 
 
-def traits(clusters: list[Ints], features: sparse.csr_array) -> list[list[Trait]]:
-    """Each cluster's most informative features, best first. `features` is films × features."""
-    total = sum(map(len, clusters))
-    everywhere = features[np.concatenate(clusters)].sum(axis=0)
-    found = []
-    for cluster in clusters:
-        films = features[cluster]
-        size, inside = films.shape[0], films.sum(axis=0)
-        information = mutual_information(inside, size, everywhere, total)
-        telling = np.flatnonzero((inside >= FEWEST_HOLDERS) & (inside * total > everywhere * size))
-        best = telling[np.argsort(-information[telling], kind="stable")[:MOST_TRAITS]]
-        holders = films[:, best].toarray().T > 0
-        found.append(
-            [Trait(int(f), float(information[f]), h) for f, h in zip(best, holders, strict=True)]
-        )
-    return found
+def clusters_by_facts(features: sparse.csr_array, films: Array) -> list[Array]:
+    """These rows of a films × features matrix, grouped by the TF-IDF of their features."""
+    counts = features[films].sum(axis=0)
+    shared = np.flatnonzero(counts >= SMALLEST_CLUSTER)
+    films = films[features[films][:, shared].sum(axis=1) > 0]
+    idf = np.log1p(len(films) / counts[shared])
+    return _clusters(features[films][:, shared] @ sparse.diags_array(idf), films)
 
 
-def mutual_information(both: Floats, first: int, second: Floats, total: int) -> Floats:
-    """Between two yes-or-no facts, from how often both hold and each holds in `total` cases."""
-
-    def entropy(*counts: Floats | int) -> Floats:
-        return special.entr(np.array(counts, dtype=np.float64) / total).sum(axis=0)
-
-    joint = entropy(both, first - both, second - both, total - first - second + both)
-    return entropy(first, total - first) + entropy(second, total - second) - joint
+def likes_of(ratings: sparse.csr_array) -> sparse.csr_array:
+    return (ratings > LIKED_ABOVE).astype(np.float32)
 
 
-def principal_rows(matrix: sparse.csr_array) -> Floats:
-    """Each row in at most DIMENSIONS numbers that keep the angles between rows well."""
+def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Each row at unit length, so that people who like everything don't dominate."""
+    lengths = np.sqrt(matrix.power(2).sum(axis=1))
+    return sparse.diags_array(1 / np.maximum(lengths, 1e-9)) @ matrix
+
+
+def truncated_svd(matrix: sparse.csr_array) -> Array:
+    """Each row in at most DIMENSIONS numbers, which keep the angles between rows well."""
     if min(matrix.shape) <= 2 * DIMENSIONS:
         left, sizes, _ = np.linalg.svd(matrix.toarray(), full_matrices=False)
     else:
@@ -85,12 +51,13 @@ def principal_rows(matrix: sparse.csr_array) -> Floats:
     return (left * sizes)[:, :DIMENSIONS].astype(np.float32)
 
 
-def evened(likes: sparse.csr_array) -> sparse.csr_array:
-    """Each member's likes at unit length, so that those who like everything don't dominate."""
-    return sparse.diags_array(1 / np.sqrt(np.maximum(likes.sum(axis=1), 1))) @ likes
-
-
-def _film_places(likes: sparse.csr_array, fans: Floats) -> Floats:
-    """Unit vectors, close together for films that the same people like."""
-    places = principal_rows((evened(likes) @ sparse.diags_array(1 / np.sqrt(fans))).T.tocsr())
-    return places / np.maximum(np.linalg.norm(places, axis=1, keepdims=True), 1e-9)
+def _clusters(vectors: sparse.csr_array, films: Array) -> list[Array]:
+    """Ward's clustering of the films, by the angles between their rows. Large ones come first."""
+    if len(films) < 2 * SMALLEST_CLUSTER:
+        return []
+    embedded = truncated_svd(unit_rows(vectors))
+    embedded /= np.maximum(np.linalg.norm(embedded, axis=1, keepdims=True), 1e-9)
+    wanted = min(MOST_CLUSTERS, round(np.sqrt(len(films)) / 1.2), len(films) // 10)
+    labels = hierarchy.fcluster(hierarchy.ward(embedded), max(wanted, 2), criterion="maxclust")
+    clusters = [films[labels == label] for label in np.unique(labels)]
+    return sorted((c for c in clusters if len(c) >= SMALLEST_CLUSTER), key=len, reverse=True)

@@ -6,34 +6,45 @@ from typing import NamedTuple
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, F, Q, QuerySet
 
-from filtering.engine.core.links import LIKE_ABOVE
-from movierec.discovery.memos import remembered
-from movierec.discovery.models import Collection
+from movierec.discovery import LIKED_ABOVE
+from movierec.discovery.models import Collection, CollectionFilm
+from movierec.discovery.watched import WATCHED_WEIGHT, watched_unrated
 from movierec.movies.models import Movie
 from movierec.users.models import User
 
 COVERS = 3
 
 
-class Overview(NamedTuple):
+class CollectionOverview(NamedTuple):
     collection: Collection
+    size: int
     covers: list[Movie]
-    liked: int  # how many of its films the member likes
+    liked: int  # How many of its films the member likes.
+    watched: int  # How many they have watched without rating them.
 
 
-def overviews(user: User | AnonymousUser) -> list[Overview]:
-    """Every collection. Those that hold most of the member's likes, for their size, come first."""
+def overviews(user: User | AnonymousUser) -> list[CollectionOverview]:
+    """Every collection. Those that hold most of the member's films, for their size, come first."""
     covers: dict[int, list[Movie]] = defaultdict(list)
     firsts = Movie.objects.listed().filter(collected__rank__lt=COVERS).order_by("collected__rank")
     for movie in firsts.annotate(collection_id=F("collected__collection")):
         covers[movie.collection_id].append(movie)
-    everything = list(Collection.objects.all())
-    liked = {}
+    sizes = _count(~Q(movie__in=Movie.objects.filter(listed=False)))
+    liked, watched = {}, {}
     if isinstance(user, User):
-        shape = [(collection.pk, collection.size) for collection in everything]
-        liked = dict(remembered(user, "collections", lambda taste: _likes_in_each(user), shape))
-    found = [Overview(each, covers[each.pk], liked.get(each.pk, 0)) for each in everything]
-    return sorted(found, key=lambda overview: -overview.liked / overview.collection.size**0.5)
+        likes = user.ratings.filter(half_stars__gt=2 * LIKED_ABOVE)
+        liked = _count(Q(movie__in=likes.values("movie")))
+        watched = _count(Q(movie__in=watched_unrated(user)))
+    found = [
+        CollectionOverview(
+            each, size, covers[each.pk], liked.get(each.pk, 0), watched.get(each.pk, 0)
+        )
+        for each in Collection.objects.all()
+        if (size := sizes.get(each.pk))
+    ]
+    return sorted(
+        found, key=lambda each: -(each.liked + each.watched * WATCHED_WEIGHT) / each.size**0.5
+    )
 
 
 def collection_at(pk: int) -> Collection | None:
@@ -48,6 +59,7 @@ def films_of(collection: Collection) -> QuerySet[Movie]:
     )
 
 
-def _likes_in_each(user: User) -> list[tuple[int, int]]:
-    likes = user.ratings.filter(half_stars__gt=2 * LIKE_ABOVE)
-    return list(likes.values_list("movie__collected__collection").annotate(Count("movie")))
+def _count(condition: Q) -> dict[int, int]:
+    """How many films of each collection meet the condition."""
+    films = CollectionFilm.objects.filter(condition)
+    return dict(films.values_list("collection").annotate(Count("pk")))

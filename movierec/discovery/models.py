@@ -3,32 +3,31 @@ from django.db import models
 from django.urls import reverse
 
 from movierec.core.jobs.models import Job
-from movierec.discovery.wording import Name
+from movierec.discovery.wording import CollectionName
 from movierec.movies.models import Movie
 
 
-class Survey(Job):
-    """The look at a sample of the ratings that follows a training. It makes the collections."""
+class CollectionBuild(Job):
+    """The job that rebuilds the collections and the picker's panel after a training run."""
 
-    task = "movierec.discovery.tasks.survey"
+    task = "movierec.discovery.tasks.build_collections"
 
-    run_id = models.PositiveIntegerField(unique=True)  # of the training that it follows
-    panel = models.BinaryField(null=True)  # the picker's, once done
+    run_id = models.PositiveIntegerField(unique=True)
+    panel = models.BinaryField(null=True)  # A `RaterPanel`, if the site has enough ratings.
 
     def __str__(self) -> str:
-        return f"Survey after run {self.run_id}"
+        return f"Collections after run {self.run_id}"
 
 
 class Collection(models.Model):
-    """Films that the same people like.
+    """Films that all fit one name, such as "Crime dramas of the 1970s".
 
-    It goes by the id of its first film, and the id of any of its films leads to it. So a link
+    Its id is that of its first film, and the id of any of its films leads to it. So a link
     outlives a rebuild: it finds whichever collection holds that film by then.
     """
 
     id = models.PositiveIntegerField(primary_key=True)
     position = models.PositiveSmallIntegerField()
-    size = models.PositiveSmallIntegerField()
     name_parts = models.JSONField()
 
     class Meta:
@@ -42,46 +41,40 @@ class Collection(models.Model):
 
     @property
     def name(self) -> str:
-        return str(Name(**self.name_parts))
+        return str(CollectionName(**self.name_parts))
 
 
-class Collected(models.Model):
+class CollectionFilm(models.Model):
     describes_film = True
 
     movie = models.OneToOneField(Movie, models.CASCADE, primary_key=True, related_name="collected")
     collection = models.ForeignKey(Collection, models.CASCADE, "films")
-    rank = models.PositiveSmallIntegerField(db_index=True)  # from 0, most representative first
+    rank = models.PositiveSmallIntegerField(db_index=True)  # From 0, the best known first.
 
     def __str__(self) -> str:
         return f"{self.movie_id} in {self.collection_id}"
 
 
 class Answer(models.Model):
-    """A film that a member has answered in the picker. If they have seen it, it has a rating."""
+    """A film that a member has answered in the picker, with what Undo needs to know."""
 
-    describes_film = True  # not worth keeping a film for
+    describes_film = True  # An answer alone is no reason to keep a film.
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "+", db_index=False)
     movie = models.ForeignKey(Movie, models.CASCADE, "+")
-    current = models.BooleanField(default=True)  # False once its round is over
+    current = models.BooleanField(default=True)  # False once its round is over.
+
+    # The rating that the answer gave, if it gave one.
+    half_stars = models.PositiveSmallIntegerField(null=True)
+    time = models.BigIntegerField(null=True)
+    # The rating that it replaced, if there was one.
+    previous_half_stars = models.PositiveSmallIntegerField(null=True)
+    previous_time = models.BigIntegerField(null=True)
+    previous_date_only = models.BooleanField(default=False)
+    was_on_watchlist = models.BooleanField(default=False)  # A first rating takes a film off it.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "movie"], name="one_answer_a_film")]
 
     def __str__(self) -> str:
         return f"{self.user_id}: {self.movie_id}"
-
-
-class Memo(models.Model):
-    """Something slow that was worked out for a member. See `memos.remembered`."""
-
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "+", db_index=False)
-    name = models.CharField(max_length=20)
-    basis = models.CharField(max_length=64)
-    value = models.JSONField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["user", "name"], name="one_memo_a_name")]
-
-    def __str__(self) -> str:
-        return self.name

@@ -1,91 +1,114 @@
-"""Which of a cluster's traits go into its name. `wording` puts the choice into words."""
+"""Naming clusters of films.
+
+A name is a rule, such as "crime dramas of the 1970s", which each film either fits or doesn't. A
+cluster gets the name that has the most mutual information with it.
+"""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
+from scipy import sparse, special
 
-from filtering.engine.core.data import Ints, Mask
-from movierec.discovery.wording import BLENDS, Name
+from movierec.discovery.clustering import SMALLEST_CLUSTER, Array
+from movierec.discovery.matrices import FeatureMatrix
+from movierec.discovery.wording import BLENDS, SUBJECTS, CollectionName
 
-# How much of a cluster a feature must cover before a name may promise it.
-FAIR_SHARE = {"genre": 0.3, "director": 0.2, "cast": 0.2, "keyword": 0.3, "country": 0.4}
-FAIR_ERA = 0.5
-LONGEST_ERA = 20  # years from its first decade to its last
-FAINTEST = 0.15  # of the best trait's information
-SHORT_TITLE = 24  # letters
-FORMATS = {"IMAX"}  # MovieLens lists it as a genre
-HEAD_START, MISFIT = 10, 4  # a film's place, plus the first, is multiplied by the second
+LONGEST_ERA = 3  # In decades.
+FORMATS = {"IMAX", "Short"}  # Some sources list these as genres.
 
 
-class Described(NamedTuple):
-    """A `clustering.Trait`, with its feature's kind and name."""
+class PossibleNames:
+    """Every name that enough of these films fit, and which films fit each."""
 
-    kind: str
-    name: str
-    information: float
-    holders: Mask
+    def __init__(self, facts: FeatureMatrix) -> None:
+        matrix = facts.matrix.tocsc()
+        common = np.flatnonzero(matrix.sum(axis=0) >= SMALLEST_CLUSTER)
+        having = {facts.features[n]: matrix[:, [n]].toarray().ravel() > 0 for n in common}
+        everything = np.ones(matrix.shape[0], dtype=bool)
+        qualifiers = [
+            ({}, everything),
+            *_eras(facts),
+            *(({"subject": key}, films) for key, films in having.items() if key[0] in SUBJECTS),
+        ]
+        self.names: list[CollectionName] = []
+        rows = []
+        for genres, of_genres in [((), everything), *_genres(having)]:
+            for parts, qualified in qualifiers:
+                name, fitting = CollectionName(genres, **parts), of_genres & qualified
+                if _reads_well(name) and fitting.sum() >= SMALLEST_CLUSTER:
+                    self.names.append(name)
+                    rows.append(np.flatnonzero(fitting))
+        ends = np.cumsum([0, *map(len, rows)])
+        films = np.concatenate(rows) if rows else np.zeros(0, dtype=int)
+        shape = len(rows), len(everything)
+        self.fits = sparse.csr_array((np.ones(len(films)), films, ends), shape)  # Names × films.
 
+    def choose(self, clusters: Sequence[Array], taken: Sequence[int] = ()) -> list[int]:
+        """The index of the best name for each cluster that has one. None is used twice."""
+        if not (clusters and self.names):
+            return []
+        total = sum(map(len, clusters))
+        everywhere = self.fits[:, np.concatenate(clusters)].sum(axis=1)
+        chosen: list[int] = []
+        for cluster in clusters:
+            inside = self.fits[:, cluster].sum(axis=1)
+            information = mutual_information(inside, len(cluster), everywhere, total)
+            telling = (inside >= SMALLEST_CLUSTER) & (inside * total > everywhere * len(cluster))
+            telling[[*taken, *chosen]] = False
+            if telling.any():
+                # Simpler names are listed first, so they win a tie.
+                chosen.append(int(np.argmax(np.where(telling, information.round(9), -1))))
+        return chosen
 
-def describe(traits: Sequence[Described], size: int) -> tuple[Name, Ints]:
-    """A name from a cluster's traits, best first, and an order for its films that suits the name.
-
-    A name fits only part of a cluster, so each part of it that a film misses moves the film down.
-    """
-    traits = [each for each in traits if each.name not in FORMATS]
-    telling = [each for each in traits if each.information >= FAINTEST * traits[0].information]
-    fair = [each for each in telling if each.holders.mean() >= FAIR_SHARE.get(each.kind, np.inf)]
-    subjects = [each for each in fair if each.kind != "genre"][:1]
-    genres = [each for each in fair if each.kind == "genre"][:2]
-    blended = len(genres) == 2 and _blend(*genres)
-    # A name with three parts is a mouthful.
-    if subjects and not blended:
-        genres = genres[:1]
-    decades = [] if subjects or (len(genres) == 2 and not blended) else _era(telling)
-
-    years = sorted(_year(decade) for decade in decades)
-    name = Name(
-        genres=[genre.name for genre in genres],
-        blended=blended,
-        subject=[part for subject in subjects for part in (subject.kind, subject.name)],
-        era=years[:1] + years[-1:],
-    )
-    misses = np.zeros(size)
-    for part in filter(None, [genres, subjects, decades]):
-        misses += ~np.any([each.holders for each in part], axis=0)
-    return name, np.argsort((np.arange(size) + HEAD_START) * MISFIT**misses, kind="stable")
-
-
-def distinguish(names: Sequence[Name], titles: Sequence[Sequence[str]]) -> list[Name]:
-    """Add to each name that is vague or taken one of the `titles` of its first films."""
-    distinct: list[Name] = []
-    for name, firsts in zip(names, titles, strict=True):
-        vague = not name.subject and len(name.genres) + bool(name.era) < 2
-        if vague or any(name.says_the_same(other) for other in distinct):
-            title = min(firsts, key=lambda title: len(title) > SHORT_TITLE, default="")
-            name = replace(name, film=title)
-        distinct.append(name)
-    return distinct
-
-
-def _blend(first: Described, second: Described) -> bool:
-    """Whether two genres mostly come together, and there is a word for that."""
-    together = (first.holders & second.holders).sum()
-    often = together >= min(first.holders.sum(), second.holders.sum()) / 2
-    return bool(often) and frozenset([first.name, second.name]) in BLENDS
+    def assign(self, chosen: Sequence[int]) -> dict[CollectionName, Array]:
+        """The films of each chosen name. A film goes to the narrowest name that it fits."""
+        free = np.ones(self.fits.shape[1], dtype=bool)
+        assigned = {}
+        for row in sorted(chosen, key=lambda row: self.fits[[row]].nnz):
+            fitting = self.fits[[row]].indices
+            if len(films := fitting[free[fitting]]) >= SMALLEST_CLUSTER:
+                assigned[self.names[row]] = films
+                free[films] = False
+        return assigned
 
 
-def _era(traits: Sequence[Described]) -> list[Described]:
-    """The telling decades that lie close together, if between them they hold most of the films."""
-    decades: list[Described] = []
-    for each in traits:
-        if each.kind == "decade" and all(
-            abs(_year(each) - _year(d)) <= LONGEST_ERA for d in decades
-        ):
-            decades.append(each)
-    return decades if sum(decade.holders.mean() for decade in decades) >= FAIR_ERA else []
+def mutual_information(both: Array, first: int, second: Array, total: int) -> Array:
+    """Between two yes-or-no facts, from how often both hold and each holds in `total` cases."""
+
+    def entropy(*counts: Array | int) -> Array:
+        return special.entr(np.array(counts, dtype=np.float64) / total).sum(axis=0)
+
+    joint = entropy(both, first - both, second - both, total - first - second + both)
+    return entropy(first, total - first) + entropy(second, total - second) - joint
 
 
-def _year(decade: Described) -> int:
-    return int(decade.name.removesuffix("s"))
+def _genres(having: dict[tuple[str, str], Array]) -> list[tuple[tuple[str, ...], Array]]:
+    """Each genre, and each pair of genres that has a word of its own, with its films."""
+    genres = {name: films for (kind, name), films in having.items() if kind == "genre"}
+    found: list[tuple[tuple[str, ...], Array]] = [
+        ((name,), films) for name, films in genres.items() if name not in FORMATS
+    ]
+    for first, second in map(sorted, BLENDS):
+        if first in genres and second in genres:
+            found.append(((first, second), genres[first] & genres[second]))
+    return found
+
+
+def _eras(facts: FeatureMatrix) -> list[tuple[dict[str, Any], Array]]:
+    """Each run of neighbouring decades, with its films."""
+    years = [int(name[:-1]) if kind == "decade" else 0 for kind, name in facts.features]
+    decade_of = facts.matrix @ np.array(years)
+    decades = sorted(set(years) - {0})
+    return [
+        ({"era": (first, first + span)}, (decade_of >= first) & (decade_of <= first + span))
+        for span in range(0, 10 * LONGEST_ERA, 10)
+        for first in decades
+        if first + span in decades
+    ]
+
+
+def _reads_well(name: CollectionName) -> bool:
+    """A name must say something, and a tag would mostly repeat the genre before it."""
+    tagged = name.subject[:1] == ("keyword",)
+    return bool(name.genres or name.subject or name.era) and not (tagged and name.genres)

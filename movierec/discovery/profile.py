@@ -1,48 +1,52 @@
-"""My taste: what a member's ratings add up to, and the features that the model links them to."""
+"""My taste: what a member's ratings and viewings add up to, and the features they lean towards."""
 
-from collections import defaultdict
-from dataclasses import replace
+from collections import Counter, defaultdict
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from filtering.engine.core.links import edges, feature_links
-from filtering.serving.taste import Taste
-from movierec.discovery.memos import remembered
-from movierec.movies.models import Feature, FeatureKind, genre_label
+from movierec.discovery import LIKED_ABOVE
+from movierec.discovery.watched import WATCHED_WEIGHT, watched_unrated
+from movierec.movies.models import Feature, FeatureKind, Movie, MovieFeature, genre_label
 from movierec.movies.queries import shown_features
+from movierec.ratings.models import MarkKind
 from movierec.users.models import User
 
-LINKS_A_KIND = 100
 FIRST_LINKS = 6
 LINK_KINDS = [kind.value for kind in FeatureKind if kind != FeatureKind.WORD]
+# As in the thesis, a link has its full weight from this many films, and needs this much approval.
+SATURATION = 20
+LEAST_APPROVAL = 0.3
 
 
-class Tally(NamedTuple):
+class FilmGroup(NamedTuple):
+    """The member's films of one genre or decade."""
+
     name: str
     films: int
-    mean: float
+    mean: float | None  # None if they rated none of them.
 
     @property
     def label(self) -> str:
         return genre_label(self.name)
 
 
-class Link(NamedTuple):
+class FeatureLink(NamedTuple):
     feature: Feature
-    strength: float  # 0 to 1, whether or not it is switched off
-    rated: int  # films with the feature
+    strength: float  # From 0 to 1, whether or not it is switched off.
+    rated: int  # How many films with the feature they have rated.
     liked: int
+    watched: int  # How many more they have watched without rating them.
     muted: bool
 
 
-class Profile(NamedTuple):
-    histogram: list[int]  # how many ratings of 0.5, 1, … 5 stars
-    genres: list[Tally]  # most rated first
-    decades: list[Tally]  # oldest first
-    links: list[Link]  # by kind: the strongest few, and all that are switched off
+class TasteProfile(NamedTuple):
+    histogram: list[int]  # How many ratings of 0.5, 1, … 5 stars.
+    watched: int  # How many films they have watched without rating them.
+    genres: list[FilmGroup]  # The largest first.
+    decades: list[FilmGroup]  # The oldest first.
+    links: list[FeatureLink]  # Every genre, the strongest of each other kind, and all that are off.
     kinds_with_more: list[str]
 
     @property
@@ -55,80 +59,107 @@ class Profile(NamedTuple):
         return total / self.films if self.films else None
 
 
-def profile(user: User) -> Profile:
-    stored = _stored(user)
-    by_kind = [stored["links"].get(kind, []) for kind in LINK_KINDS]
-    firsts = [[row for n, row in enumerate(rows) if n < FIRST_LINKS or row[-1]] for rows in by_kind]
-    return Profile(
-        stored["histogram"],
-        [Tally(*row) for row in stored["genres"]],
-        [Tally(*row) for row in stored["decades"]],
-        _named([row for rows in firsts for row in rows]),
-        [kind for kind, rows, few in zip(LINK_KINDS, by_kind, firsts, strict=True) if rows != few],
+class FeatureLinks:
+    """A member's links of one kind, strongest first. It can be counted and sliced into pages."""
+
+    def __init__(self, figures: list[tuple[int, float, int, int, int, bool]]) -> None:
+        self.figures = figures  # Each is a `FeatureLink` with the feature's id in first place.
+
+    def __len__(self) -> int:
+        return len(self.figures)
+
+    def __getitem__(self, part: slice) -> list[FeatureLink]:
+        rows = self.figures[part]
+        features = Feature.objects.only("kind", "name").in_bulk([row[0] for row in rows])
+        return [FeatureLink(features[row[0]], *row[1:]) for row in rows if row[0] in features]
+
+
+def profile(user: User) -> TasteProfile:
+    films = list(user.ratings.values_list("movie", "half_stars", "movie__genres", "movie__year"))
+    ratings = {pk: half_stars for pk, half_stars, _genres, _year in films}
+    unrated = list(watched_unrated(user).values_list("pk", "genres", "year"))
+    genres, decades = defaultdict(list), defaultdict(list)
+    for _pk, half_stars, names, year in films + [(pk, 0, *facts) for pk, *facts in unrated]:
+        for name in names:
+            genres[name].append(half_stars)
+        if year:
+            decades[f"{year // 10 * 10}s"].append(half_stars)
+
+    shown, kinds_with_more = [], []
+    for kind, links in _links(user, ratings, {row[0] for row in unrated}, LINK_KINDS).items():
+        first = [
+            row
+            for n, row in enumerate(links.figures)
+            if kind == FeatureKind.GENRE or (n < FIRST_LINKS and row[1]) or row[-1]
+        ]
+        shown += first
+        if len(first) < len(links):
+            kinds_with_more.append(kind)
+    counts = Counter(ratings.values())
+    return TasteProfile(
+        [counts[half_stars] for half_stars in range(1, 11)],
+        len(unrated),
+        sorted(_groups(genres), key=lambda group: -group.films),
+        _groups(decades),
+        FeatureLinks(shown)[:],
+        kinds_with_more,
     )
 
 
-def links_of_kind(user: User, kind: str) -> list[Link]:
-    """Strongest first."""
-    return _named(_stored(user)["links"].get(kind, []))
+def links_of_kind(user: User, kind: str) -> FeatureLinks:
+    ratings = dict(user.ratings.values_list("movie", "half_stars"))
+    watched = set(watched_unrated(user).values_list("pk", flat=True))
+    return _links(user, ratings, watched, [kind])[kind]
 
 
 def switchable_features(user: User) -> QuerySet[Feature]:
-    """Those that anyone may see, and those that this member has already switched off."""
+    """The features that anyone may see, and those that this member has already switched off."""
     return shown_features() | Feature.objects.filter(pk__in=user.muted.values("feature"))
 
 
-def _stored(user: User) -> dict[str, Any]:
-    return remembered(
-        user, "profile", lambda taste: _tallies(user) | {"links": _links(user, taste)}
-    )
-
-
-def _named(rows: list[Any]) -> list[Link]:
-    features = Feature.objects.only("kind", "name").in_bulk([row[0] for row in rows])
-    return [Link(features[pk], *rest) for pk, *rest in rows if pk in features]
-
-
-def _tallies(user: User) -> dict[str, Any]:
-    histogram = [0] * 10
-    genres, decades = defaultdict(list), defaultdict(list)
-    ratings = user.ratings.values_list("half_stars", "movie__genres", "movie__year")
-    for half_stars, names, year in ratings:
-        histogram[half_stars - 1] += 1
-        for name in names:
-            genres[name].append(half_stars / 2)
-        if year:
-            decades[f"{year // 10 * 10}s"].append(half_stars / 2)
-
-    def tallied(groups: dict[str, list[float]]) -> list[Tally]:
-        return [Tally(name, len(s), round(fmean(s), 2)) for name, s in sorted(groups.items())]
-
-    by_films = sorted(tallied(genres), key=lambda tally: -tally.films)
-    return {"histogram": histogram, "genres": by_films, "decades": tallied(decades)}
-
-
-def _links(user: User, taste: Taste | None) -> dict[str, list[Any]]:
-    """By kind, each `Link` with an id for its feature. A muted one stays, to be switched on."""
-    muted = dict(user.muted.values_list("feature", "feature__kind"))
-    found: dict[str, dict[int, tuple[float, int, int]]] = defaultdict(dict)
-    if taste:
-        live, history = taste.live, replace(taste.history, muted=None)
-        links = feature_links(history, live.content.features)
-        order = np.lexsort((links.indices, -links.data))
-        columns, strengths = links.indices[order], links.data[order]
-        ids, kinds = live.features.ids[columns], live.content.kinds[columns]
-        liked, disliked = (
-            (edges(history, sign) @ live.content.features).toarray()[0, columns] for sign in (1, -1)
+def _groups(half_stars: dict[str, list[int]]) -> list[FilmGroup]:
+    """In order of name. An unrated film has 0 half stars, and counts but has no say in the mean."""
+    return [
+        FilmGroup(
+            name, len(given), round(fmean(filter(None, given)) / 2, 2) if any(given) else None
         )
-        switched_off = np.isin(ids, list(muted))
-        for kind in LINK_KINDS:
-            of_kind = kinds == kind
-            for n in np.flatnonzero(of_kind & (switched_off | (of_kind.cumsum() <= LINKS_A_KIND))):
-                counts = int(liked[n] + disliked[n]), int(liked[n])
-                found[kind][int(ids[n])] = (round(float(strengths[n]), 3), *counts)
-    for pk, kind in muted.items():
-        found[kind].setdefault(pk, (0, 0, 0))
-    return {
-        kind: [(pk, *figures, pk in muted) for pk, figures in links.items()]
-        for kind, links in found.items()
-    }
+        for name, given in sorted(half_stars.items())
+    ]
+
+
+def _links(
+    user: User, ratings: dict[int, int], watched: set[int], kinds: list[str]
+) -> dict[str, FeatureLinks]:
+    """A link for each feature that a reason could cite, so that each one has a switch.
+
+    Those are the features of the films that the member has rated, watched or put on their
+    watchlist. A feature that is switched off stays, so that it can be switched on again.
+    """
+    theirs = Movie.objects.filter(
+        Q(pk__in=user.ratings.values("movie"))
+        | Q(pk__in=user.viewings.values("movie"))
+        | Q(pk__in=user.marks.exclude(kind=MarkKind.HIDDEN).values("movie"))
+    )
+    rows = MovieFeature.objects.filter(
+        movie__in=theirs, feature__kind__in=kinds, feature__film_count__gt=0
+    )
+    muted = dict(user.muted.filter(feature__kind__in=kinds).values_list("feature", "feature__kind"))
+    films: dict[tuple[str, int], list[int]] = {(kind, pk): [] for pk, kind in muted.items()}
+    for kind, pk, film in rows.values_list("feature__kind", "feature", "movie"):
+        films.setdefault((kind, pk), []).append(film)
+
+    likes = {film for film, half_stars in ratings.items() if half_stars > 2 * LIKED_ABOVE}
+    found = {kind: FeatureLinks([]) for kind in kinds}
+    for (kind, pk), ids in films.items():
+        rated = len(ratings.keys() & ids)
+        counts = rated, len(likes.intersection(ids)), len(watched.intersection(ids))
+        found[kind].figures.append((pk, _strength(*counts), *counts, pk in muted))
+    for links in found.values():
+        links.figures.sort(key=lambda row: (-row[1], -row[3], row[0]))
+    return found
+
+
+def _strength(rated: int, liked: int, watched: int) -> float:
+    films = rated + watched
+    approval = (2 * liked - rated + WATCHED_WEIGHT * watched) / max(films, 1)
+    return round(min(films / SATURATION, 1) * approval, 3) if approval > LEAST_APPROVAL else 0

@@ -2,30 +2,31 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from filtering.serving.assignment import serving
+from filtering.queries import live_run
 from movierec.celery import app
 from movierec.core.jobs.models import UNFINISHED, JobState
 from movierec.core.jobs.services import perform, start
-from movierec.discovery.models import Survey
+from movierec.discovery.models import CollectionBuild
 
 RETRY_AFTER = timedelta(minutes=10)
 
 
 @app.task
 def sweep() -> None:
-    """Start a survey if the live model has had none, however it came to be live."""
-    run = serving().live
-    if not run or Survey.objects.filter(state__in=UNFINISHED).exists():
+    """Rebuild the collections once for each model that goes live."""
+    run = live_run()
+    if not run or CollectionBuild.objects.filter(state__in=UNFINISHED).exists():
         return
-    given_up = Survey.objects.exclude(state=JobState.DONE)
-    given_up.filter(finished_at__lt=timezone.now() - RETRY_AFTER).delete()
-    job, created = Survey.objects.defer("panel").get_or_create(run_id=run.id)
+    failed = CollectionBuild.objects.exclude(state=JobState.DONE)
+    failed.filter(finished_at__lt=timezone.now() - RETRY_AFTER).delete()
+    build, created = CollectionBuild.objects.defer("panel").get_or_create(run_id=run.pk)
     if created:
-        start(job)
+        start(build)
 
 
 @app.task
-def survey(pk: int) -> None:
-    from movierec.discovery.surveying import conduct
+def build_collections(pk: int) -> None:
+    # Imported here, so that only the process that does this work loads SciPy's clustering.
+    from movierec.discovery import building
 
-    perform(Survey, pk, conduct)
+    perform(CollectionBuild, pk, building.build_collections)

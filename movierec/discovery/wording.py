@@ -1,9 +1,7 @@
 """Collections' names. They are stored as parts, and worded in each reader's language."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
@@ -32,7 +30,7 @@ GENRES = {
     "War": gettext_noop("war films"),
     "Western": gettext_noop("westerns"),
 }
-# For two genres that mostly come together.
+# The pairs of genres that have a word of their own.
 BLENDS = {
     frozenset(["Action", "Adventure"]): gettext_noop("action and adventure"),
     frozenset(["Action", "Comedy"]): gettext_noop("action comedies"),
@@ -58,8 +56,8 @@ BLENDS = {
     frozenset(["Mystery", "Thriller"]): gettext_noop("mystery thrillers"),
 }
 SUBJECTS = {
-    "director": gettext_noop("%(films)s by %(name)s and others"),
-    "cast": gettext_noop("%(films)s with %(name)s and company"),
+    "director": gettext_noop("%(films)s by %(name)s"),
+    "cast": gettext_noop("%(films)s with %(name)s"),
     "country": gettext_noop("%(films)s from %(name)s"),
     "keyword": gettext_noop("%(films)s tagged “%(name)s”"),
 }
@@ -67,42 +65,27 @@ LAST_CLASSIC_DECADE = 1970
 
 
 @dataclass(frozen=True)
-class Name:
-    genres: Sequence[str] = ()  # up to two
-    blended: bool = False
-    subject: Sequence[str] = ()  # the kind and name of a feature, as in SUBJECTS
-    era: Sequence[int] = ()  # the first decade and the last
-    film: str = ""  # a title, where the rest says too little
-
-    def says_the_same(self, other: Name) -> bool:
-        return replace(self, genres=sorted(self.genres)) == replace(
-            other, genres=sorted(other.genres)
-        )
+class CollectionName:
+    genres: Sequence[str] = ()  # One genre, or a pair from BLENDS.
+    subject: Sequence[str] = ()  # The kind and name of a feature, as in SUBJECTS.
+    era: Sequence[int] = ()  # The first decade and the last.
 
     def __str__(self) -> str:
-        if not (self.genres or self.subject or self.era):
-            return _("In the spirit of %(film)s") % {"film": self.film}
         text = self._kind_of_film()
         if self.subject:
             kind, name = self.subject
             text = _(SUBJECTS[kind]) % {"films": text, "name": name}
         if self.era:
             text = self._dated(text)
-        if self.film:
-            text = _("%(films)s, like %(film)s") % {"films": text, "film": self.film}
         return str(capfirst(text))
 
     def _kind_of_film(self) -> str:
-        if self.blended:
+        if len(self.genres) == 2:
             return _(BLENDS[frozenset(self.genres)])
-        kinds = [
-            _(GENRES[genre]) if genre in GENRES else _("%(genre)s films") % {"genre": genre.lower()}
-            for genre in self.genres
-        ]
-        if len(kinds) == 2:
-            return _("%(films)s and %(other_films)s") % {"films": kinds[0], "other_films": kinds[1]}
-        if kinds:
-            return kinds[0]
+        if self.genres:
+            (genre,) = self.genres
+            other = _("%(genre)s films") % {"genre": genre.lower()}
+            return _(GENRES[genre]) if genre in GENRES else other
         return _("classics") if self.era and self.era[1] <= LAST_CLASSIC_DECADE else _("favourites")
 
     def _dated(self, films: str) -> str:

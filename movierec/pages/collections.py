@@ -1,4 +1,4 @@
-"""Collections: films that the same people like."""
+"""Collections: films that fit one name."""
 
 from django.contrib import messages
 from django.core.paginator import Paginator

@@ -88,6 +88,8 @@ def _finish(request: MemberRequest) -> HttpResponse:
 
 def _page(request: MemberRequest, this_round: picker.Round, **more: object) -> HttpResponse:
     context = {"round": this_round, "cards": picker.CARDS, "verdicts": VERDICTS, **more}
+    if this_round.card:
+        context["rating"] = request.user.ratings.filter(movie=this_round.card).first()
     return render(request, "picker/round.html" if request.htmx else "picker/picker.html", context)
 
 

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from movierec.discovery.profile import (
     LINK_KINDS,
-    Tally,
+    FilmGroup,
     links_of_kind,
     profile,
     switchable_features,
@@ -34,7 +34,7 @@ def my_taste(request: MemberRequest) -> HttpResponse:
         "histogram": [
             (number_format(f"{half / 2:g}"), count) for half, count in enumerate(found.histogram, 1)
         ],
-        "genres": [_bar(tally) for tally in found.genres[:GENRES_CHARTED]],
+        "genres": [_bar(group) for group in found.genres[:GENRES_CHARTED]],
         "decades": decades,
         "decade": max(decades, key=lambda column: column[1], default=None),
     }
@@ -64,16 +64,18 @@ def switch_link(request: MemberRequest, pk: int) -> HttpResponse:
     return confirm(request, text % {"name": feature.label})
 
 
-def _timeline(decades: list[Tally]) -> list[tuple[str, int]]:
-    """With the empty decades between, so that the columns are to scale."""
-    films = {int(tally.name.removesuffix("s")): tally.films for tally in decades}
+def _timeline(decades: list[FilmGroup]) -> list[tuple[str, int]]:
+    """Include the empty decades in between, so that the columns are to scale."""
+    films = {int(group.name.removesuffix("s")): group.films for group in decades}
     years = range(min(films), max(films) + 1, 10) if films else []
     return [(_("%(decade)ss") % {"decade": year}, films.get(year, 0)) for year in years]
 
 
-def _bar(tally: Tally) -> tuple[str, int]:
-    words = {"name": tally.label, "stars": number_format(f"{tally.mean:.1f}")}
-    return _("%(name)s · %(stars)s ★") % words, tally.films
+def _bar(group: FilmGroup) -> tuple[str, int]:
+    if group.mean is None:
+        return group.label, group.films
+    words = {"name": group.label, "stars": number_format(f"{group.mean:.1f}")}
+    return _("%(name)s · %(stars)s ★") % words, group.films
 
 
 urlpatterns = [

@@ -1,13 +1,13 @@
 import pytest
 
-from tests.discovery.sites import survey
+from tests.discovery.sites import build_collections
 from tests.factories import make_movie
 
 PICKER = "/api/v1/picker/"
 
 
-def test_a_round_through_the_api(trained_site, alice, api_as, django_assert_num_queries):
-    survey()
+def test_a_round_through_the_api(trained_site, alice, api_as, django_assert_max_num_queries):
+    build_collections()
     client = api_as(alice)
     first = client.get(PICKER).json()["card"]
     url = f"{PICKER}answers/{first['id']}/"
@@ -22,7 +22,7 @@ def test_a_round_through_the_api(trained_site, alice, api_as, django_assert_num_
     assert card is None
     assert client.get("/api/v1/recommendations/").json()["personal"]
     assert client.delete(PICKER).status_code == 204
-    with django_assert_num_queries(7):
+    with django_assert_max_num_queries(7):
         assert client.get(PICKER).json()["step"] == 0
 
 

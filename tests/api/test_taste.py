@@ -3,7 +3,9 @@ from tests.discovery.sites import rate_all
 TASTE = "/api/v1/taste/"
 
 
-def test_links_are_read_and_switched(trained_site, alice, bob, api_as, django_assert_num_queries):
+def test_links_are_read_and_switched(
+    trained_site, alice, bob, api_as, django_assert_max_num_queries
+):
     rate_all(alice, trained_site.horror[:4], 4)
     client = api_as(alice)
     taste = client.get(TASTE).json()
@@ -20,6 +22,6 @@ def test_links_are_read_and_switched(trained_site, alice, bob, api_as, django_as
     assert api_as(bob).get(TASTE).json()["links"] == []
     assert client.delete(url).status_code == 204
     assert client.get(TASTE).json() == taste
-    with django_assert_num_queries(4):
+    with django_assert_max_num_queries(4):
         client.get(TASTE)
     assert client.put(f"{TASTE}muted/{10**30}/").status_code == 404

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.discovery.sites import survey
+from tests.discovery.sites import build_collections
 from tests.factories import PASSWORD
 
 pytestmark = pytest.mark.browser
@@ -20,7 +20,7 @@ def card(page):
 def test_a_newcomer_on_a_phone_goes_from_sign_up_to_their_own_list(
     page_as, trained_site, violations
 ):
-    survey()
+    build_collections()
     page = page_as(None, phone=True)
     page.goto("/")
     page.get_by_role("link", name="Find my taste").click()

@@ -1,64 +1,78 @@
 import json
+import math
 from dataclasses import asdict
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
 
-from movierec.discovery.naming import Described, describe, distinguish
-from movierec.discovery.wording import Name
+from movierec.discovery.matrices import FeatureMatrix
+from movierec.discovery.naming import PossibleNames, mutual_information
+from movierec.discovery.wording import CollectionName
 
-
-def trait(kind, name, information=0.1, films=range(10)):
-    return Described(kind, name, information, np.isin(np.arange(10), films))
-
-
-def names(*clusters):
-    titles = [["Dr. Strangelove or: How I Learned to Stop", "Alien"], ["Heat"]]
-    found = distinguish([describe(traits, 10)[0] for traits in clusters], titles[: len(clusters)])
-    return [str(Name(**json.loads(json.dumps(asdict(name))))) for name in found]
+COMEDY, CRIME, DRAMA = (("genre", name) for name in ("Comedy", "Crime", "Drama"))
+FORTIES, FIFTIES, EIGHTIES = (("decade", f"19{n}0s") for n in (4, 5, 8))
+VARDA, JAPAN, HEIST = ("director", "Agnès Varda"), ("country", "Japan"), ("keyword", "heist")
 
 
-FIRST_HALF, SECOND_HALF = range(5), range(5, 10)
+def collections(*clusters):
+    """The films of each name, for clusters of films that are given as lists of features."""
+    films = [film for cluster in clusters for film in cluster]
+    features = sorted({feature for film in films for feature in film})
+    cells = np.array([[feature in film for feature in features] for film in films], dtype=float)
+    names = PossibleNames(FeatureMatrix(sparse.csr_array(cells), features))
+    ends = np.cumsum([len(cluster) for cluster in clusters])
+    return names.assign(names.choose(np.split(np.arange(len(films)), ends[:-1])))
 
 
 @pytest.mark.parametrize(
-    ("traits", "name"),
+    ("cluster", "others", "name"),
     [
-        ([trait("genre", "Comedy"), trait("decade", "1980s")], "Comedies of the 1980s"),
-        ([trait("genre", "Romance"), trait("genre", "Comedy")], "Romantic comedies"),
-        (
-            [
-                trait("genre", "Romance", films=FIRST_HALF),
-                trait("genre", "Comedy", films=SECOND_HALF),
-            ],
-            "Love stories and comedies",
-        ),
-        (
-            [
-                trait("decade", "1950s", films=FIRST_HALF),
-                trait("decade", "1940s", films=SECOND_HALF),
-            ],
-            "Classics of the 1940s and 1950s, like Alien",
-        ),
-        ([trait("director", "Agnès Varda")], "Favourites by Agnès Varda and others"),
-        ([trait("country", "Japan"), trait("genre", "Animation")], "Animated films from Japan"),
-        ([trait("genre", "Wuxia")], "Wuxia films, like Alien"),
-        ([trait("genre", "IMAX", 0.9), trait("genre", "Action")], "Action films, like Alien"),
-        ([trait("genre", "Horror"), trait("genre", "Drama", 0.001)], "Horror films, like Alien"),
-        ([trait("genre", "War"), trait("decade", "1990s", films=[0])], "War films, like Alien"),
-        ([trait("cast", "Bill Murray", films=[0])], "In the spirit of Alien"),
-        ([], "In the spirit of Alien"),
+        ([[COMEDY, EIGHTIES]], [[COMEDY], [DRAMA, EIGHTIES]], "Comedies of the 1980s"),
+        ([[CRIME, DRAMA]], [[CRIME], [DRAMA]], "Crime dramas"),
+        ([[FORTIES], [FIFTIES]], [[EIGHTIES]], "Classics of the 1940s and 1950s"),
+        ([[VARDA]], [[DRAMA]], "Favourites by Agnès Varda"),
+        ([[JAPAN, DRAMA]], [[JAPAN], [DRAMA]], "Dramas from Japan"),
+        ([[HEIST, CRIME]], [[CRIME]], "Favourites tagged “heist”"),
+        ([[("genre", "Wuxia"), ("genre", "IMAX")]], [[DRAMA]], "Wuxia films"),
     ],
 )
-def test_a_name_says_what_sets_the_cluster_apart(traits, name):
-    assert names(traits) == [name]
+def test_a_name_says_what_sets_the_cluster_apart(cluster, others, name):
+    found = collections(cluster * 5, others * 5)
+    (first,) = (each for each, films in found.items() if 0 in films)
+    assert str(CollectionName(**json.loads(json.dumps(asdict(first))))) == name
 
 
-def test_clusters_with_the_same_traits_get_different_names():
-    crime, drama = trait("genre", "Crime"), trait("genre", "Drama")
-    assert names([crime, drama], [drama, crime]) == ["Crime dramas", "Crime dramas, like Heat"]
+FILM = st.tuples(
+    st.sets(st.sampled_from([COMEDY, CRIME, DRAMA, VARDA, JAPAN, HEIST]), min_size=1),
+    st.sampled_from([FORTIES, FIFTIES, EIGHTIES]),
+).map(lambda parts: {*parts[0], parts[1]})
 
 
-def test_films_that_fit_the_name_come_first():
-    _name, order = describe([trait("genre", "Crime", films=[2, 5, 6, 7])], 10)
-    assert order.tolist() == [2, 5, 6, 7, 0, 1, 3, 4, 8, 9]
+@given(st.lists(st.lists(FILM, min_size=6, max_size=15), min_size=2, max_size=4))
+def test_every_film_fits_its_name_and_has_only_one(clusters):
+    films = [film for cluster in clusters for film in cluster]
+    found = collections(*clusters)
+    placed = [n for members in found.values() for n in members]
+    assert len(placed) == len(set(placed))
+    for name, members in found.items():
+        for film in (films[n] for n in members):
+            assert {("genre", genre) for genre in name.genres} <= film
+            assert not name.subject or name.subject in film
+            decade = int(dict(film)["decade"][:4])
+            assert not name.era or name.era[0] <= decade <= name.era[1]
+
+
+@given(st.lists(st.tuples(st.booleans(), st.booleans()), min_size=1, max_size=40))
+def test_mutual_information_is_the_textbook_sum(cases):
+    first, second = np.array(cases).T
+    expected = sum(
+        joint * math.log(joint / ((first == a).mean() * (second == b).mean()))
+        for a in (True, False)
+        for b in (True, False)
+        if (joint := ((first == a) & (second == b)).mean())
+    )
+    found = mutual_information((first & second).sum(), first.sum(), second.sum(), len(cases))
+    assert found == pytest.approx(expected, abs=1e-9)

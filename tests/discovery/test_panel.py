@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from movierec.discovery.clustering import cluster_films
-from movierec.discovery.panel import Panel
+from movierec.discovery.clustering import clusters_by_likes
+from movierec.discovery.panel import RaterPanel
+from movierec.discovery.panel_fitting import fit_panel
 from tests.discovery.camps import camps
 
 IDS = np.arange(100, 140)
@@ -11,7 +12,7 @@ IDS = np.arange(100, 140)
 @pytest.fixture(scope="module")
 def panel():
     ratings = camps(4, 10)
-    return Panel.from_bytes(Panel.convene(ratings, cluster_films(ratings), IDS).to_bytes())
+    return RaterPanel.from_bytes(fit_panel(ratings, clusters_by_likes(ratings), IDS).to_bytes())
 
 
 def camp(film):

@@ -1,11 +1,14 @@
-from movierec.discovery.profile import profile
-from movierec.ratings.services import clear_rating, rate, set_muted
+from datetime import date
+
+from movierec.discovery.profile import links_of_kind, profile
+from movierec.movies.models import Movie
+from movierec.ratings.services import clear_rating, log_viewing, rate, set_muted
 from tests.discovery.sites import rate_all
 from tests.factories import make_movie
 
 
 def links(user):
-    return {link.feature.name: link[1:] for link in profile(user).links}
+    return {link.feature.name: (*link[1:4], link.muted) for link in profile(user).links}
 
 
 def test_ratings_are_tallied_even_without_a_model(alice):
@@ -20,18 +23,19 @@ def test_ratings_are_tallied_even_without_a_model(alice):
     assert found.decades == [("1970s", 1, 5), ("2000s", 1, 3.5)]
 
 
-def test_links_are_the_features_of_films_that_they_mostly_liked(trained_site, alice):
-    rate_all(alice, trained_site.horror[:3], 5)
-    rate_all(alice, [trained_site.horror[3], *trained_site.comedy[:3]], 1)
+def test_links_are_the_features_that_they_mostly_liked_and_every_genre(site, alice):
+    rate_all(alice, site.horror[:3], 5)
+    rate_all(alice, [site.horror[3], *site.comedy[:3]], 1)
     assert links(alice) == {
         "Horror": (0.1, 4, 3, False),
+        "Comedy": (0, 3, 0, False),
         "Horror Director 1": (0.05, 1, 1, False),
         "Horror Director 2": (0.05, 1, 1, False),
     }
 
 
-def test_a_link_that_is_switched_off_stays_listed_until_it_is_back_on(trained_site, alice):
-    film = trained_site.horror[0]
+def test_a_link_that_is_switched_off_stays_listed_until_it_is_back_on(site, alice):
+    film = site.horror[0]
     horror = film.features.get(name="Horror")
     rate(user=alice, movie=film, stars=5)
     set_muted(user=alice, feature=horror, muted=True)
@@ -40,3 +44,27 @@ def test_a_link_that_is_switched_off_stays_listed_until_it_is_back_on(trained_si
     assert links(alice) == {"Horror": (0, 0, 0, True)}
     set_muted(user=alice, feature=horror, muted=False)
     assert links(alice) == {}
+
+
+def test_viewings_without_stars_make_a_profile(site, alice):
+    for day, film in enumerate([*site.western[:4], site.western[0]], 1):
+        log_viewing(user=alice, movie=film, date=date(2024, 1, day))
+    found = profile(alice)
+    assert (found.films, found.watched, found.genres) == (0, 4, [("Western", 4, None)])
+    assert (found.links[0].feature.name, found.links[0].watched) == ("Western", 4)
+    assert found.links[0].strength == 0.1
+
+
+def test_a_weak_link_still_has_a_switch(site, alice):
+    rate(user=alice, movie=site.horror[0], stars=3)
+    assert "director" in profile(alice).kinds_with_more
+    assert [link.feature.name for link in links_of_kind(alice, "director")[:]] == [
+        "Horror Director 0"
+    ]
+
+
+def test_a_corrected_film_shows_at_once(site, alice):
+    rate(user=alice, movie=site.horror[0], stars=5)
+    assert profile(alice).genres[0].name == "Horror"
+    Movie.objects.filter(pk=site.horror[0].pk).update(genres=["Comedy"])
+    assert profile(alice).genres[0].name == "Comedy"

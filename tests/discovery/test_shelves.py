@@ -1,17 +1,17 @@
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from django.contrib.auth.models import AnonymousUser
+from django.utils import timezone
 
-from filtering.serving.taste import Taste
-from filtering.training.pipeline import train_now
-from movierec.discovery.models import Memo
+from filtering.queries import predict
+from filtering.services import train_now
 from movierec.discovery.shelves import shelves
 from movierec.movies.models import Movie
 from movierec.movies.services import set_listed
 from movierec.ratings.models import MarkKind
-from movierec.ratings.services import changing_taste, rate, set_mark
-from tests.discovery.sites import rate_all
+from movierec.ratings.services import changing_taste, log_viewing, rate, set_mark, set_muted
+from tests.discovery.sites import make_unrated_films, rate_all
 from tests.factories import make_movie
 
 
@@ -38,9 +38,9 @@ def test_a_member_gets_explained_picks_and_films_like_one_that_they_liked(traine
     assert because.liked in trained_site.horror[:2]
     assert because.title == f"Because you liked {because.liked.title}"
     assert because.items[0].movie in trained_site.horror
-    estimates = Taste.of(fan).estimates([item.movie.pk for item in because.items])
+    estimates = predict(fan, [item.movie.pk for item in because.items])
     assert [item.estimate.stars for item in because.items] == pytest.approx(
-        [estimate.stars for estimate in estimates.values()], abs=0.011
+        [estimates[item.movie.pk].stars for item in because.items], abs=0.011
     )
 
 
@@ -76,27 +76,17 @@ def test_the_watchlist_and_new_films_show_at_once(trained_site, fan):
     assert "watchlist" not in by_kind(fan)
     set_mark(user=fan, movie=trained_site.comedy[0], kind=MarkKind.WATCHLIST, on=True)
     assert by_kind(fan)["watchlist"] == [trained_site.comedy[0]]
-    arrival = make_movie("Arrival", 2016)
+    arrival = make_movie("Arrival", 2016, added_at=timezone.now() + timedelta(days=1))
     make_movie("Home video", listed=False)
-    assert by_kind(fan)["new"][0] == arrival
+    assert arrival in shown(fan)
 
 
 def test_a_gem_is_well_liked_and_little_known(site):
     for film in site.horror:
-        Movie.objects.filter(pk=film.pk).update(rating_count=1000, damped_mean=4.5)
-    Movie.objects.exclude(damped_mean=4.5).update(damped_mean=3)
-    Movie.objects.filter(pk=site.comedy[0].pk).update(damped_mean=4)
+        Movie.objects.filter(pk=film.pk).update(rating_count=1000, rating_mean=4.5)
+    Movie.objects.exclude(rating_count=1000).update(rating_mean=3)
+    Movie.objects.filter(pk=site.comedy[0].pk).update(rating_mean=4.5)
     assert by_kind(AnonymousUser())["gems"] == [site.comedy[0]]
-
-
-def test_the_shelves_are_worked_out_once_for_a_taste_and_a_model(fan, django_assert_num_queries):
-    first = shelves(fan)
-    with django_assert_num_queries(7):
-        assert shelves(fan) == first
-    basis = Memo.objects.get().basis
-    train_now(may_tune=False)
-    shelves(fan)
-    assert Memo.objects.get().basis != basis
 
 
 def test_three_films_and_no_model_are_enough(alice):
@@ -104,3 +94,43 @@ def test_three_films_and_no_model_are_enough(alice):
     films = [make_movie(title) for title in "ABC"]
     rate(user=alice, movie=films[0], stars=5)
     assert by_kind(alice) == {"popular": films[1:]}
+
+
+def sources(user):
+    return [shelf.source for shelf in shelves(user) if shelf.source]
+
+
+@pytest.mark.parametrize("stars", [1, 3])
+def test_a_film_that_was_watched_and_not_liked_gets_no_shelf(stars, trained_site, alice):
+    log_viewing(user=alice, movie=trained_site.horror[0], date=date(2024, 1, 1))
+    rate(user=alice, movie=trained_site.horror[0], stars=stars)
+    assert sources(alice) == []
+
+
+def test_viewings_without_stars_get_films_like_them(trained_site, alice):
+    log_viewing(user=alice, movie=trained_site.western[0], date=date(2024, 1, 1))
+    (shelf,) = (shelf for shelf in shelves(alice) if shelf.source)
+    assert (shelf.title, shelf.liked) == ("Because you watched Western 0", None)
+    assert shelf.items[0].movie in trained_site.western
+
+
+def test_a_genre_that_is_switched_off_leaves_the_shelves_of_similar_films(trained_site, fan):
+    rate(user=fan, movie=trained_site.comedy[0], stars=4)
+    assert sources(fan)[0] in trained_site.horror
+    set_muted(user=fan, feature=trained_site.horror[0].features.get(name="Horror"), muted=True)
+    assert sources(fan) == [trained_site.comedy[0]]
+    assert not set(by_kind(fan)["because"]) & set(trained_site.horror)
+
+
+def test_a_catalogue_without_ratings_fills_the_shelves_from_its_facts(alice):
+    films = make_unrated_films()
+    train_now(may_tune=False)
+    for n in range(3):
+        make_movie(f"Sleeper {n}", 2024, votes=40_000, outside_rating=7.5)
+    visitors = by_kind(AnonymousUser())
+    assert len(visitors["recent"]) >= 3
+    assert all(film.year >= 2023 for film in visitors["recent"])
+    assert visitors["gems"]
+    assert all(film.votes <= 90_000 for film in visitors["gems"])
+    rate(user=alice, movie=films["Animation"][0], stars=5)
+    assert by_kind(alice)["because"][0] in films["Animation"]

@@ -1,0 +1,62 @@
+"""Rebuilding the collections and the picker's panel."""
+
+from dataclasses import asdict
+
+import numpy as np
+from django.db import transaction
+from django.utils.translation import gettext_noop
+
+from movierec.core.jobs.services import Progress
+from movierec.discovery.clustering import MOST_FILMS, clusters_by_facts, clusters_by_likes
+from movierec.discovery.matrices import feature_matrix, sample_ratings
+from movierec.discovery.models import Collection, CollectionBuild, CollectionFilm
+from movierec.discovery.naming import PossibleNames
+from movierec.discovery.panel_fitting import fit_panel
+from movierec.discovery.wording import CollectionName
+from movierec.movies.models import Movie
+
+LARGEST_COLLECTION = 180
+
+
+def build_collections(build: CollectionBuild, progress: Progress) -> None:
+    best_known = Movie.objects.recommendable().order_by("-popularity", "pk")[:MOST_FILMS]
+    popularity = dict(best_known.values_list("pk", "popularity"))
+    ids = np.array(sorted(popularity), dtype=np.int64)
+
+    ratings = sample_ratings(ids)
+    if liked := clusters_by_likes(ratings):
+        build.panel = fit_panel(ratings, liked, ids).to_bytes()
+    progress(gettext_noop("Naming collections"), 0.7)
+    facts = feature_matrix(ids)
+    unrated = np.setdiff1d(np.arange(len(ids)), [film for cluster in liked for film in cluster])
+    names = PossibleNames(facts)
+    chosen = names.choose(liked)
+    chosen += names.choose(clusters_by_facts(facts.matrix, unrated), taken=chosen)
+
+    collections = {
+        name: sorted(ids[films].tolist(), key=lambda pk: -popularity[pk])[:LARGEST_COLLECTION]
+        for name, films in names.assign(chosen).items()
+    }
+    in_order = sorted(
+        collections.items(), key=lambda each: -sum(map(popularity.__getitem__, each[1]))
+    )
+    with transaction.atomic():
+        _replace_collections(in_order)
+        build.save(update_fields=["panel"])
+        CollectionBuild.objects.exclude(pk=build.pk).delete()
+
+
+def _replace_collections(collections: list[tuple[CollectionName, list[int]]]) -> None:
+    CollectionFilm.objects.all().delete()
+    Collection.objects.all().delete()
+    for position, (name, ids) in enumerate(collections):
+        # A film may have been merged or unlisted since it was read.
+        listed = set(Movie.objects.listed().filter(pk__in=ids).values_list("pk", flat=True))
+        if ids := [pk for pk in ids if pk in listed]:
+            collection = Collection.objects.create(
+                pk=ids[0], position=position, name_parts=asdict(name)
+            )
+            CollectionFilm.objects.bulk_create(
+                CollectionFilm(movie_id=pk, collection=collection, rank=rank)
+                for rank, pk in enumerate(ids)
+            )

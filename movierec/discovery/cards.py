@@ -1,0 +1,71 @@
+"""Which film the picker asks about next.
+
+A panel of past raters chooses most cards, but it only knows the films that they rated. So recent
+films, and every card on a site with few ratings, are chosen by how well known they are.
+"""
+
+from django.db.models import QuerySet
+
+from filtering.queries import eligible
+from movierec.discovery.models import Answer, CollectionBuild
+from movierec.discovery.recent import newest_year
+from movierec.movies.models import Movie
+from movierec.users.models import User
+
+PANEL_CHOICES = 30  # The first of these that the member hasn't seen or hidden is the card.
+WELL_KNOWN_CHOICES = 60
+RECENT_YEARS = 10
+RECENT_SHARE = 0.4
+# A well-known film's worth is 1 / (its place + RANK_OFFSET), and it is cut to SAME_GENRES for each
+# earlier card with the same genres.
+RANK_OFFSET = 20
+SAME_GENRES = 0.25
+
+
+def next_card(user: User, asked: list[Movie]) -> Movie | None:
+    """The next film for a round that has asked about these, or None if none is left."""
+    answered = list(Answer.objects.filter(user=user).values_list("movie", flat=True))
+    films = eligible(Movie.objects.exclude(pk__in=answered), user)
+    return (
+        _recent_card(films, asked)
+        or _panel_card(films, user, answered)
+        or _well_known_card(films, asked)
+    )
+
+
+def _recent_card(films: QuerySet[Movie], asked: list[Movie]) -> Movie | None:
+    """A recent film that is known outside this site, if the round is short of recent films."""
+    since = newest_year() - RECENT_YEARS + 1
+    recent = sum((movie.year or 0) >= since for movie in asked)
+    if recent >= round(RECENT_SHARE * (len(asked) + 1)):
+        return None
+    return _well_known_card(films.filter(year__gte=since, votes__gt=0), asked)
+
+
+def _panel_card(films: QuerySet[Movie], user: User, answered: list[int]) -> Movie | None:
+    # Imported here, so that a process which never serves the picker need not load NumPy.
+    from movierec.discovery.panel import RaterPanel
+
+    builds = CollectionBuild.objects.filter(panel__isnull=False)
+    if not (stored := builds.values_list("panel", flat=True).first()):
+        return None
+    panel = RaterPanel.from_bytes(bytes(stored))
+    ratings = user.ratings.filter(movie__in=panel.films.tolist()).values_list("movie", "half_stars")
+    stars = dict.fromkeys(answered, 0.0) | {pk: half_stars / 2 for pk, half_stars in ratings}
+    ids = panel.next_cards(stars)[:PANEL_CHOICES]
+    left = set(films.filter(pk__in=ids).values_list("pk", flat=True))
+    return next((Movie.objects.filter(pk=pk).first() for pk in ids if pk in left), None)
+
+
+def _well_known_card(films: QuerySet[Movie], asked: list[Movie]) -> Movie | None:
+    """One of the best-known films, whose genres are unlike those of the cards so far."""
+    choices = films.order_by("-popularity", "pk").values_list("pk", "genres")[:WELL_KNOWN_CHOICES]
+    worth = {}
+    for place, (pk, genres) in enumerate(choices, RANK_OFFSET):
+        overlap = sum(_jaccard(set(genres), set(movie.genres)) for movie in asked)
+        worth[pk] = SAME_GENRES**overlap / place
+    return Movie.objects.filter(pk=max(worth, key=worth.__getitem__)).first() if worth else None
+
+
+def _jaccard(first: set[str], second: set[str]) -> float:
+    return len(first & second) / max(len(first | second), 1)

@@ -1,0 +1,152 @@
+"""The films that each shelf of the home page could hold.
+
+To add a shelf, give it a `ShelfKind` and a function that returns its `Draft`, and call that in
+`drafts_for`. The page and the API then show it.
+"""
+
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
+from itertools import islice
+from typing import NamedTuple
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import F, Q, QuerySet, TextChoices
+from django.utils.translation import gettext_lazy as _
+
+from filtering.queries import similar_ids
+from movierec.discovery.recent import newest_year, released_since
+from movierec.movies.models import Movie, MovieFeature
+from movierec.ratings.models import MarkKind
+from movierec.users.models import User
+
+CANDIDATES = 150  # For each shelf, before the films that the member has seen are taken out.
+FEWEST_FILMS = 3
+
+SIMILAR_DRAFTS = 3  # One more than is shown, in case they have seen all of one.
+SIMILAR_FILMS = 60
+CLOSELY_SIMILAR = 10
+LATEST_SOURCES = 15
+LOVED_FROM = 8  # In half stars.
+
+RECENT_YEARS = 3
+RECENT_ACCLAIM = 3.25
+GEM_ACCLAIM = 3.4
+GEM_POPULARITY = 0.1  # As a share of the best-known film's.
+GEM_VOTES = 100_000
+
+
+class ShelfKind(TextChoices):
+    TOP = "top", _("Top picks for you")
+    POPULAR = "popular", _("Popular and well liked")
+    BECAUSE = "because", _("Because you liked a film")
+    WATCHED = "watched", _("Because you watched a film")
+    WATCHLIST = "watchlist", _("From your watchlist")
+    RECENT = "recent", _("Recent and well liked")
+    GEMS = "gems", _("Hidden gems")
+    NEW = "new", _("New to the catalogue")
+
+
+class Draft(NamedTuple):
+    kind: ShelfKind
+    ids: list[int]
+    source: Movie | None = None  # The film that a shelf of similar films is about.
+    ranked: bool = False  # Whether to put the films in the order of the member's taste.
+    suggested: bool = False  # Whether to leave out films that the member would probably dislike.
+    fewest: int = 1  # With fewer films than this, the shelf is not shown.
+
+
+def drafts_for(user: User | AnonymousUser) -> list[Draft]:
+    """In the order of the page. A film goes on the first shelf that takes it."""
+    recent_since = newest_year() - RECENT_YEARS + 1
+    recent, gems = _recent(recent_since), _gems(recent_since)
+    if not isinstance(user, User):
+        return [recent, gems, _newly_added()]
+    similar = list(islice(_similar(user), SIMILAR_DRAFTS))
+    return [_watchlist(user), *similar[:1], recent, *similar[1:], gems, _newly_added()]
+
+
+def _watchlist(user: User) -> Draft:
+    marks = user.marks.filter(kind=MarkKind.WATCHLIST).order_by("-pk")
+    ids = list(marks.values_list("movie", flat=True)[:CANDIDATES])
+    return Draft(ShelfKind.WATCHLIST, ids, ranked=True)
+
+
+def _recent(since: int) -> Draft:
+    films = released_since(since).filter(listed=True, acclaim__gte=RECENT_ACCLAIM)
+    # Adding 0 keeps the database on the index of years, which leaves few films to sort.
+    ids = _ids(films.order_by((F("popularity") + 0).desc(), "pk"))
+    return Draft(ShelfKind.RECENT, ids, ranked=True, suggested=True, fewest=FEWEST_FILMS)
+
+
+def _gems(recent_since: int) -> Draft:
+    """Little-known films that are well liked. A recent film has had no time to become known."""
+    listed = Movie.objects.listed()
+    most = listed.order_by("-popularity").values_list("popularity", flat=True).first() or 0
+    # Adding 0 keeps the database on the index of acclaim, which gives the order too.
+    films = listed.alias(known=F("popularity") + 0).filter(
+        acclaim__gte=GEM_ACCLAIM, known__lte=int(GEM_POPULARITY * most)
+    )
+    films = films.exclude(votes__gt=GEM_VOTES).exclude(year__gte=recent_since)
+    return Draft(
+        ShelfKind.GEMS, _ids(films.order_by("-acclaim", "pk")), ranked=True, suggested=True
+    )
+
+
+def _newly_added() -> Draft:
+    """The films added last. Of those that came on one day, the best known are first."""
+    latest = Movie.objects.listed().order_by("-pk")[:CANDIDATES]
+    rows = latest.values_list("added_at", "popularity", "pk")
+    in_order = sorted(((added_at.date(), known, pk) for added_at, known, pk in rows), reverse=True)
+    return Draft(ShelfKind.NEW, [pk for _day, _known, pk in in_order])
+
+
+def _similar(user: User) -> Iterator[Draft]:
+    """Films like each of the member's latest films, skipping any that is like an earlier one.
+
+    Neither the source nor the shelf has a feature that the member has switched off.
+    """
+    muted = list(user.muted.values_list("feature", flat=True))
+    switched_off = MovieFeature.objects.filter(feature__in=muted).values_list("movie", flat=True)
+    sources = _sources(user, Q(movie__listed=True) & ~Q(movie__in=switched_off))
+    movies = Movie.objects.in_bulk([source.movie_id for source in sources])
+    covered: set[int] = set()
+    for source in sources:
+        if source.movie_id not in covered and (movie := movies.get(source.movie_id)):
+            ids = similar_ids(movie.pk, SIMILAR_FILMS)
+            covered.update(ids[:CLOSELY_SIMILAR])
+            unwanted = set(switched_off.filter(movie__in=ids))
+            ids = [pk for pk in ids if pk not in unwanted]
+            kind = ShelfKind.BECAUSE if source.half_stars else ShelfKind.WATCHED
+            yield Draft(kind, ids, movie, suggested=True, fewest=FEWEST_FILMS)
+
+
+class _Source(NamedTuple):
+    half_stars: int  # 0 for a film that was watched and not rated.
+    day: date
+    movie_id: int
+
+
+def _sources(user: User, usable: Q) -> list[_Source]:
+    """The latest films that the member loved, or watched without rating. The best rated lead."""
+    loved = user.ratings.filter(usable, half_stars__gte=LOVED_FROM).order_by("-time", "-half_stars")
+    sources = [
+        _Source(half_stars, datetime.fromtimestamp(time, UTC).date(), pk)
+        for half_stars, time, pk in loved.values_list("half_stars", "time", "movie")[
+            :LATEST_SOURCES
+        ]
+    ]
+    hidden = user.marks.filter(kind=MarkKind.HIDDEN).values("movie")
+    unrated = usable & ~Q(movie__in=user.ratings.values("movie")) & ~Q(movie__in=hidden)
+    viewings = user.viewings.filter(unrated).order_by("-date")
+    days = dict(viewings.values_list("movie", "date")[:LATEST_SOURCES])
+    if not (sources or days):
+        # A mark doesn't say when the film was seen, so marks are the last resort.
+        marks = user.marks.filter(unrated, kind=MarkKind.SEEN).order_by("-pk")
+        days = dict(marks.values_list("movie", "created_at__date")[:LATEST_SOURCES])
+    sources += [_Source(0, day, pk) for pk, day in days.items()]
+    latest = sorted(sources, key=lambda source: source.day, reverse=True)[:LATEST_SOURCES]
+    return sorted(latest, key=lambda source: source.half_stars, reverse=True)
+
+
+def _ids(films: QuerySet[Movie]) -> list[int]:
+    return list(films.values_list("pk", flat=True)[:CANDIDATES])
