@@ -19,7 +19,7 @@ from movierec.pages.urls import urlpatterns
 from movierec.ratings import services as ratings
 from movierec.ratings.models import MarkKind
 from movierec.users.invitations import invite
-from tests.discovery.sites import survey
+from tests.discovery.sites import build_collections
 
 
 def furnish(member, friend, films):
@@ -55,7 +55,7 @@ def furnish(member, friend, films):
     experiment = offline.start_experiment(kinds=["next"], model_names=["popular"], max_raters=200)
     perform(type(experiment), experiment.pk, offline.run)
     train_now(may_tune=False)
-    survey()
+    build_collections()
 
     return {
         "accounts/welcome/": {"key": invite().key},
