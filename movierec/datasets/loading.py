@@ -12,15 +12,23 @@ from movierec.core import bulk
 from movierec.datasets import raters, tallies
 from movierec.datasets.spool import Spool
 from movierec.ratings.models import Rating
+from movierec.ratings.precedence import newer_sql
 from movierec.readers.ratings import Ratings
 
 TABLE = Rating._meta.db_table
 COLUMNS = "user_id, movie_id, half_stars, time"
-# Of two ratings of a film the newer stands, or else the higher, whichever of them came first.
+
+
+def _replaces(new: str, old: str) -> str:
+    """A file may rate a film twice at one time. The higher stands, whichever row came first."""
+    higher = f"{new}.time = {old}.time AND {new}.half_stars > {old}.half_stars"
+    return f"({newer_sql(new, old)} OR ({higher}))"
+
+
 ON_CLASH = f"""
     ON CONFLICT (user_id, movie_id) DO UPDATE
     SET half_stars = excluded.half_stars, time = excluded.time, date_only = false
-    WHERE (excluded.time, excluded.half_stars) > ({TABLE}.time, {TABLE}.half_stars)
+    WHERE {_replaces("excluded", TABLE)}
 """
 ROWS_A_STATEMENT = 200
 
@@ -131,7 +139,7 @@ def _upsert(rows: Rows) -> int:
                 f"INSERT INTO {TABLE} ({COLUMNS}) SELECT * FROM arriving WHERE NOT EXISTS ("
                 f" SELECT FROM {TABLE} AS old WHERE old.user_id BETWEEN %s AND %s"
                 " AND (old.user_id, old.movie_id) = (arriving.user_id, arriving.movie_id)"
-                " AND (old.time, old.half_stars) >= (arriving.time, arriving.half_stars)"
+                f" AND NOT {_replaces('arriving', 'old')}"
                 f") {ON_CLASH}",
                 [int(rows[:, 0].min(initial=2**31 - 1)), int(rows[:, 0].max(initial=0))],
             )

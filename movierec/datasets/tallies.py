@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from django.db.models import Count
 
 from movierec.core import bulk
+from movierec.movies import services
 from movierec.movies.models import Movie
 from movierec.ratings import tallies
 from movierec.ratings.models import Rating
@@ -50,4 +51,4 @@ def adjust(*, added: Histograms, removed: Histograms) -> None:
 
 def lock_movies(movie_ids: Sequence[int]) -> list[int]:
     """Lock any number of films, given in ascending order. Returns those that still exist."""
-    return [pk for batch in bulk.batches(movie_ids, 10_000) for pk in tallies.lock_movies(batch)]
+    return [pk for batch in bulk.batches(movie_ids, 10_000) for pk in services.lock_movies(batch)]

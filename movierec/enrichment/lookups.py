@@ -11,7 +11,7 @@ from movierec.enrichment.models import Lookup
 from movierec.enrichment.wikidata import MOST_HITS, Wikidata, Years
 from movierec.movies import sources
 from movierec.movies.facts import Facts
-from movierec.movies.matching.identity import years_agree
+from movierec.movies.matching import years_agree
 from movierec.movies.models import Movie
 from movierec.movies.services import lock_movies
 

@@ -95,10 +95,6 @@ def needs_setup() -> bool:
     return not (asked.exists() or Movie.objects.exclude(main_source="").exists())
 
 
-def tmdb_is_on() -> bool:
-    return Service.objects.filter(name=Service.Name.TMDB, on=True).exists()
-
-
 def holds_imdb_data() -> bool:
     return Movie.objects.filter(sources__icontains=f'"{sources.IMDB}"').exists()
 

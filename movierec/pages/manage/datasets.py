@@ -41,9 +41,9 @@ def load(request: MemberRequest) -> HttpResponse:
 @admin_required
 @require_POST
 def remove(request: MemberRequest, pk: int) -> HttpResponse:
-    dataset = get_object_or_404(Dataset, pk=pk)
     with refusal_as_message(request):
-        services.request_removal(dataset=dataset, keep_films="keep_films" in request.POST)
+        if dataset := Dataset.objects.filter(pk=pk).first():  # Another tab may have removed it.
+            services.request_removal(dataset=dataset, keep_films="keep_films" in request.POST)
     return redirect("manage_datasets")
 
 
