@@ -75,3 +75,8 @@ def reported() -> QuerySet[Comment]:
         .prefetch_related(Prefetch("reports", reports))
         .order_by("first_report")
     )
+
+
+def reported_count() -> int:
+    """How many comments are waiting in the moderation queue."""
+    return len(set(Report.objects.values_list("comment_id")))

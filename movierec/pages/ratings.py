@@ -13,7 +13,7 @@ from django_htmx.http import trigger_client_event
 from movierec.movies.models import Movie
 from movierec.pages.access import MemberRequest, member_required
 from movierec.pages.movies import estimate_for, visible_film
-from movierec.pages.templatetags.ui_cards import cards
+from movierec.pages.stars import stars_label, stars_number
 from movierec.pages.toasts import Undo, confirm
 from movierec.ratings import queries, services
 from movierec.ratings.models import MarkKind
@@ -50,7 +50,7 @@ def rate(request: MemberRequest, pk: int) -> HttpResponse:
             rating = services.rate(
                 user=request.user, movie=movie, stars=given.pop("rating"), **given
             )
-            stars = cards().star_names[rating.half_stars]
+            stars = stars_label(rating.stars)
             text = gettext("You gave %(title)s %(stars)s.") % {"title": movie.title, "stars": stars}
         else:
             raise ValidationError(form.errors.as_data())
@@ -94,7 +94,7 @@ def announce(request: MemberRequest, movie: Movie, text: str, undo: Undo | None)
         detail = {
             "film": movie.pk,
             "stars": stance.stars,
-            "shown": cards().number(stance.stars or 0),
+            "shown": stars_number(stance.stars or 0),
             "marks": sorted(stance.marks),
         }
         trigger_client_event(response, "stance", detail)

@@ -1,4 +1,4 @@
-// Helping with a form that has come back: showing its error, and putting back a draft.
+// What every form gets: its error in view, its draft put back, and the member's own date.
 
 const ERRORS = "main :is([aria-invalid=true], .errorlist, .notice.error[role=alert])";
 
@@ -34,3 +34,11 @@ function heldDraft(form) {
     hidden.every(({ name, value }) => draft.fields[name]?.includes(value))
   );
 }
+
+// The server's day may not be the member's.
+htmx.onLoad((content) => {
+  const now = new Date();
+  const today = new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+  for (const field of content.querySelectorAll("input[data-today]")) field.defaultValue = today;
+  for (const field of content.querySelectorAll("input[data-until-today]")) field.max = today;
+});

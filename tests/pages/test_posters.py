@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from movierec.movies.models import Movie
-from movierec.pages.templatetags.ui_posters import ANY_MOOD, MOODS, poster
+from movierec.pages.posters import ANY_MOOD, MOODS
+from movierec.pages.templatetags.ui_films import poster
 
 
 def classes(movie):

@@ -18,6 +18,7 @@ def comments_section(context: Context, movie: Movie) -> dict[str, Any]:
     return {
         "request": request,
         "user": request.user,
+        "sign_in_url": context["sign_in_url"],
         "movie": movie,
         "threads": heads and queries.with_last_replies(heads[:NEWEST], request.user, most=1),
         "more": len(heads) > NEWEST,

@@ -8,12 +8,11 @@ from typing import Any
 from django.core.paginator import Page
 from django.forms import BaseForm, BoundField
 from django.template import Context, Library
-from django.utils.safestring import SafeString
 
 from movierec.core.jobs.models import Job
 from movierec.core.submissions.drafts import pop_draft
 from movierec.pages import toasts
-from movierec.pages.templatetags import ui_posters
+from movierec.pages.macros import macros
 
 register = Library()
 register.filter("undo", toasts.undo_of)
@@ -60,7 +59,7 @@ def job_progress(job: Job) -> dict[str, Job]:
 
 @register.simple_tag
 def avatar(name: str, size: str = "") -> str:
-    return SafeString(ui_posters.avatar(name, size))
+    return macros("shell.html").avatar(name, size)
 
 
 @register.inclusion_tag("ui/draft.html", takes_context=True)

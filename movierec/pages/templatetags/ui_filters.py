@@ -1,24 +1,16 @@
-"""The fields of `filtering.serving.filters`, for a page to put in a GET form."""
+"""The fields of `filtering.queries.Filters`, for a page to put in a GET form."""
 
-from html import escape
 from typing import Any
 
 from django.template import Context, Library
-from django.utils.safestring import SafeString
+from rest_framework.fields import BooleanField
 
 from movierec.movies import queries
+from movierec.pages.macros import macros
 
 register = Library()
 
-NARROWING = [
-    "genre",
-    "not_genre",
-    "year_from",
-    "year_to",
-    "runtime_min",
-    "runtime_max",
-    "watchlist",
-]
+NARROWING = ["genre", "not_genre", "year_from", "year_to", "runtime_min", "runtime_max"]
 
 
 @register.inclusion_tag("ui/filters.html", takes_context=True)
@@ -26,23 +18,16 @@ def filter_fields(
     context: Context, adventure: bool = True, watchlist: bool = True
 ) -> dict[str, Any]:
     query = context["request"].GET
-    genres = [(escape(genre.name), escape(genre.label)) for genre in queries.genres()]
-
-    def chips(name: str, classes: str) -> str:
-        chosen = set(map(escape, query.getlist(name)))
-        return SafeString(
-            "".join(
-                f'<label class="{classes}"><input type="checkbox" name="{name}" value="{genre}"'
-                f"{' checked' * (genre in chosen)}>{label}</label>"
-                for genre, label in genres
-            )
-        )
-
+    genres = [(genre.name, genre.label) for genre in queries.genres()]
+    chips = macros("shell.html").genre_chips
+    on_watchlist = query.get("watchlist", "").lower() in BooleanField.TRUE_VALUES
+    used = [value for name in NARROWING for value in query.getlist(name) if value]
     return {
         "query": query,
-        "wanted": chips("genre", "chip"),
-        "unwanted": chips("not_genre", "chip struck"),
-        "active": sum(bool(value) for name in NARROWING for value in query.getlist(name)),
+        "wanted": chips(genres, "genre", query.getlist("genre"), "chip"),
+        "unwanted": chips(genres, "not_genre", query.getlist("not_genre"), "chip struck"),
+        "active": len(used) + on_watchlist,
         "adventure": adventure,
         "watchlist": watchlist,
+        "on_watchlist": on_watchlist,
     }

@@ -1,22 +1,16 @@
-"""The parts of base.html that are the same from page to page, made once for each language."""
+"""The site's menus."""
 
-from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
 from django.template import Context, Library
-from django.templatetags.static import static
-from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
-from django.utils.translation import get_language
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from movierec.pages.templatetags.ui_links import link
+from movierec.comments.queries import reported_count
+from movierec.pages.macros import macros
 
 register = Library()
-
-STYLES = ["fonts", "base", "icons", "forms", "components", "shell", "posters", "films", "charts"]
-FONTS = ["fraunces-latin", "hanken-grotesk-latin"]
 
 # Each link is a label, an icon, and a URL's name with its arguments.
 BROWSING: list[tuple[Any, ...]] = [
@@ -64,50 +58,28 @@ MENUS: dict[str, list[tuple[Any, ...]]] = {
 
 @register.simple_tag(name="link")
 def link_tag(name: str) -> str:
-    return link(name)
-
-
-@register.simple_tag
-def assets() -> str:
-    return _assets(static(""))
+    return reverse(name)
 
 
 @register.simple_tag(takes_context=True)
 def menu(context: Context, name: str) -> str:
     """A menu's links. The current one is the longest that the page's path starts with."""
     path = getattr(context.get("request"), "path", "")
-    home = link("home")
-    links = _links(name, get_language(), home)
-    within = [url for url in links if path == url or (url != home and path.startswith(url))]
-    current = max(within, key=len, default=None)
-    mark = ' aria-current="page"'
-    return SafeString("".join(f"<a{mark * (url == current)} {rest}" for url, rest in links.items()))
+    counts = {"manage_moderation": context.get("waiting_reports")}
+    links = [
+        (reverse(view, args=args), label, icon, counts.get(view))
+        for label, icon, view, *args in MENUS[name]
+    ]
+    within = [url for url, *_ in links if path == url or (url != "/" and path.startswith(url))]
+    return macros("shell.html").menu(links, max(within, key=len, default=None))
+
+
+@register.simple_tag(takes_context=True)
+def count_waiting_reports(context: Context) -> int:
+    return reported_count() if getattr(context.get("user"), "is_staff", False) else 0
 
 
 @register.simple_tag
 def own_language_names() -> list[tuple[str, str]]:
     """Django's tag translates them, which hides English from someone lost in Vietnamese."""
     return settings.LANGUAGES
-
-
-@lru_cache(maxsize=32)
-def _links(name: str, language: str, home: str) -> dict[str, str]:
-    return {
-        (url := link(*target)): format_html(
-            'class="{}" href="{}">{}</a>', icon and f"icon-{icon}", url, label
-        )
-        for label, icon, *target in MENUS[name]
-    }
-
-
-@lru_cache(maxsize=4)
-def _assets(root: str) -> str:
-    fonts = format_html_join(
-        "",
-        '<link rel="preload" href="{}fonts/{}.woff2" as="font" type="font/woff2" crossorigin>',
-        [(root, name) for name in FONTS],
-    )
-    styles = format_html_join(
-        "", '<link rel="stylesheet" href="{}css/{}.css">', [(root, name) for name in STYLES]
-    )
-    return fonts + styles
