@@ -1,7 +1,6 @@
 """Comments, reports and the moderation queue."""
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -15,7 +14,7 @@ from movierec.api.authentication import member
 from movierec.api.ratings import visible_movie
 from movierec.api.serializers import MovieSerializer, validated
 from movierec.comments import queries, services
-from movierec.comments.models import Comment, Reason, Report
+from movierec.comments.models import Comment, Report, ReportReason
 
 
 class CommentTextSerializer(serializers.Serializer[Comment]):
@@ -36,6 +35,7 @@ class CommentSerializer(serializers.Serializer[Comment]):
     author = serializers.CharField(source="user.username", allow_null=True)
     text = serializers.CharField(allow_blank=True)
     spoiler = serializers.BooleanField()
+    covered = serializers.BooleanField(help_text="An admin made it a spoiler, and it stays one.")
     private = serializers.BooleanField(help_text="An imported review that is not yet published.")
     deleted = serializers.BooleanField(help_text="Kept, empty, because it has replies.")
     created_at = serializers.DateTimeField()
@@ -48,7 +48,8 @@ class OwnCommentSerializer(CommentSerializer):
 
 class CommentReportSerializer(serializers.Serializer[Report]):
     reporter = serializers.CharField(source="user.username", read_only=True)
-    reason = serializers.ChoiceField(Reason.choices)
+    reason = serializers.ChoiceField(ReportReason.choices)
+    text = serializers.CharField(read_only=True, help_text="The comment as it was reported.")
     note = serializers.CharField(max_length=500, allow_blank=True, default="")
 
 
@@ -60,8 +61,7 @@ class VerdictSerializer(serializers.Serializer[None]):
     verdict = serializers.ChoiceField(services.VERDICTS)
 
 
-def visible(request: Request, pk: int) -> Comment:
-    return get_object_or_404(queries.visible_to(request.user), pk=pk)
+
 
 
 class MovieComments(ListAPIView[Comment]):
@@ -90,11 +90,11 @@ class OneComment(APIView):
 
     @extend_schema(responses=CommentSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(CommentSerializer(visible(request, pk)).data)
+        return Response(CommentSerializer(queries.visible_comment(request.user, pk)).data)
 
     @extend_schema(request=CommentTextSerializer, responses=CommentSerializer)
     def patch(self, request: Request, pk: int) -> Response:
-        comment = visible(request, pk)
+        comment = queries.visible_comment(request.user, pk)
         changes = CommentTextSerializer(data=request.data, partial=True)
         changes.is_valid(raise_exception=True)
         services.edit_comment(user=member(request), comment=comment, **changes.validated_data)
@@ -103,7 +103,7 @@ class OneComment(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Delete your own comment or, as an admin, anyone's."""
-        services.delete_comment(user=member(request), comment=visible(request, pk))
+        services.delete_comment(user=member(request), comment=queries.visible_comment(request.user, pk))
         return Response(status=204)
 
 
@@ -114,14 +114,14 @@ class Replies(ListAPIView[Comment]):
     serializer_class = CommentSerializer
 
     def get_queryset(self) -> QuerySet[Comment]:
-        return queries.replies_to(visible(self.request, self.kwargs["pk"]), self.request.user)
+        return queries.replies_to(queries.visible_comment(self.request.user, self.kwargs["pk"]), self.request.user)
 
 
 class Publication(APIView):
     @extend_schema(request=None, responses=CommentSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Publish an imported review."""
-        comment = visible(request, pk)
+        comment = queries.visible_comment(request.user, pk)
         services.publish_comment(user=member(request), comment=comment)
         return Response(CommentSerializer(comment).data)
 
@@ -146,7 +146,7 @@ class Reporting(APIView):
     def post(self, request: Request, pk: int) -> Response:
         services.report_comment(
             user=member(request),
-            comment=visible(request, pk),
+            comment=queries.visible_comment(request.user, pk),
             **validated(CommentReportSerializer, request.data),
         )
         return Response(status=204)
@@ -168,7 +168,7 @@ class Verdict(APIView):
     @extend_schema(request=VerdictSerializer, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
         """Settle a comment's reports: keep it, cover it as a spoiler, or remove it."""
-        comment = visible(request, pk)
+        comment = queries.visible_comment(request.user, pk)
         services.settle_reports(comment=comment, **validated(VerdictSerializer, request.data))
         return Response(status=204)
 

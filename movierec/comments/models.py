@@ -11,14 +11,15 @@ class Comment(models.Model):
     """A comment on a film, a reply to one, or an imported review. Threads are one level deep."""
 
     movie = models.ForeignKey(Movie, models.CASCADE, "comments", db_index=False)
-    # Nobody's, and without text, once deleted while its replies live on.
+    # A deleted comment that has replies stays, with no author and no text.
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, "comments", null=True, db_index=False
     )
     parent = models.ForeignKey("self", models.CASCADE, "replies", null=True, blank=True)
     text = models.TextField()
     spoiler = models.BooleanField(default=False)
-    private = models.BooleanField(default=False)  # only its author sees it, not even admins
+    covered = models.BooleanField(default=False, db_default=False)  # An admin made it a spoiler.
+    private = models.BooleanField(default=False)  # Only its author sees it, not even admins.
     created_at = models.DateTimeField(default=timezone.now)
     edited_at = models.DateTimeField(null=True, blank=True)
 
@@ -39,11 +40,14 @@ class Comment(models.Model):
         return self.user_id is None
 
 
-class Reason(models.TextChoices):
+class ReportReason(models.TextChoices):
     SPOILER = "spoiler", _("It spoils the film without warning")
     ABUSE = "abuse", _("It is abusive")
     SPAM = "spam", _("It is spam")
     OTHER = "other", _("Something else")
+
+
+Reason = ReportReason
 
 
 class Report(models.Model):
@@ -51,7 +55,9 @@ class Report(models.Model):
 
     comment = models.ForeignKey(Comment, models.CASCADE, "reports", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "reports")
-    reason = models.CharField(max_length=7, choices=Reason)
+    reason = models.CharField(max_length=7, choices=ReportReason)
+    # The comment as it was reported, since its author can still edit it.
+    text = models.TextField(default="", db_default="")
     note = models.CharField(max_length=500, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Min, Prefetch, Q, QuerySet
+from django.db.models import Exists, Min, OuterRef, Prefetch, Q, QuerySet
+from django.shortcuts import get_object_or_404
 
 from movierec.comments.models import Comment, Report
 from movierec.movies.models import Movie
@@ -12,14 +13,14 @@ from movierec.users.models import User
 
 Reader = User | AnonymousUser
 NEWEST_FIRST = ("-created_at", "-pk")
-SHOWN = ("movie", "parent", "text", "spoiler", "private", "created_at", "edited_at")
+SHOWN = ("movie", "parent", "text", "spoiler", "covered", "private", "created_at", "edited_at")
 
 
 @dataclass
 class Thread:
     head: Comment
     replies: list[Comment]
-    earlier: int = 0  # how many replies come before these
+    earlier: int = 0  # The number of replies that come before these.
 
 
 def readable(user: Reader) -> QuerySet[Comment]:
@@ -30,8 +31,16 @@ def readable(user: Reader) -> QuerySet[Comment]:
 
 
 def visible_to(user: Reader) -> QuerySet[Comment]:
-    films = Movie.objects.visible_to(user)
-    return readable(user).filter(Q(movie__listed=True) | Q(movie__in=films.filter(listed=False)))
+    return readable(user).filter(Exists(Movie.objects.visible_to(user).filter(pk=OuterRef("movie"))))
+
+
+def visible_comment(user: Reader, pk: int) -> Comment:
+    """Raises Http404 unless the reader may see both the comment and its film."""
+    return get_object_or_404(visible_to(user), pk=pk)
+
+
+def is_gone(pk: int) -> bool:
+    return not Comment.objects.filter(pk=pk, user__isnull=False).exists()
 
 
 def comments_on(movie: Movie, user: Reader) -> QuerySet[Comment]:

@@ -8,8 +8,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from movierec.comments.models import Comment, Reason, Report
+from movierec.comments.models import Comment, Report, ReportReason
 from movierec.movies.models import Movie
+from movierec.movies.services import lock_movie
 from movierec.users.models import User
 
 LONGEST = 10_000
@@ -21,6 +22,7 @@ def write_comment(
     *, user: User, movie: Movie, text: str, spoiler: bool = False, parent: int | None = None
 ) -> Comment:
     """A reply to a reply joins the same thread."""
+    movie = lock_movie(movie)
     if parent is not None:
         answered = movie.comments.filter(pk=parent, private=False).first()
         thread = answered and _lock_thread(answered)
@@ -32,11 +34,14 @@ def write_comment(
     )
 
 
+@transaction.atomic
 def edit_comment(
     *, user: User, comment: Comment, text: str | None = None, spoiler: bool | None = None
 ) -> None:
+    """A spoiler cover that an admin has put on stays on."""
     _require_author(user, comment)
-    changes: dict[str, Any] = {} if spoiler is None else {"spoiler": spoiler}
+    covered = _lock(comment).covered
+    changes: dict[str, Any] = {} if spoiler is None else {"spoiler": spoiler or covered}
     # An imported review may be longer than one typed here, and can still be corrected.
     if text is not None and (text := _clean(text, max(LONGEST, len(comment.text)))) != comment.text:
         changes |= {"text": text, "edited_at": timezone.now()}
@@ -71,15 +76,20 @@ def erase(comments: QuerySet[Comment]) -> None:
     list(Comment.objects.filter(pk__in=threads).order_by("pk").select_for_update().only("pk"))
     Report.objects.filter(comment__in=comments).delete()
     comments.filter(parent__isnull=False).delete()
-    comments.update(user=None, text="", spoiler=False, edited_at=None)
+    comments.update(user=None, text="", spoiler=False, covered=False, edited_at=None)
     Comment.objects.filter(pk__in=threads, user=None, replies=None).delete()
 
 
-def report_comment(*, user: User, comment: Comment, reason: Reason, note: str = "") -> None:
+@transaction.atomic
+def report_comment(*, user: User, comment: Comment, reason: ReportReason, note: str = "") -> None:
     if comment.deleted or comment.user_id == user.pk:
         raise ValidationError(_("You can only report what someone else has written."))
+    complaint = {"reason": reason, "note": note}
     Report.objects.update_or_create(
-        comment=comment, user=user, defaults={"reason": reason, "note": note}
+        comment=comment,
+        user=user,
+        defaults=complaint,
+        create_defaults={**complaint, "text": _lock(comment).text},
     )
 
 
@@ -91,12 +101,20 @@ def settle_reports(*, comment: Comment, verdict: str) -> None:
         erase(comments)
         return
     if verdict == "cover":
-        comments.update(spoiler=True)
+        comments.update(spoiler=True, covered=True)
     comment.reports.all().delete()
 
 
+def _lock(comment: Comment) -> Comment:
+    """The comment as it is now, which then can't change until the transaction ends."""
+    current = Comment.objects.select_for_update().filter(pk=comment.pk).first()
+    if not current or current.deleted:
+        raise ValidationError(_("This comment was deleted."))
+    return current
+
+
 def _lock_thread(comment: Comment) -> Comment | None:
-    """Keeps the head from being deleted, and a new reply with it."""
+    """Lock a thread's first comment, so that it can't be deleted along with a new reply."""
     return Comment.objects.select_for_update().filter(pk=comment.parent_id or comment.pk).first()
 
 

@@ -5,14 +5,14 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from movierec.comments import queries, services
-from movierec.comments.models import Comment, Reason
+from movierec.comments.models import Comment, ReportReason
 from movierec.pages.access import MemberRequest, Request, member_required
 from movierec.pages.movies import visible_film
 from movierec.pages.refusals import refusal_in_form
@@ -34,7 +34,7 @@ class NewCommentForm(CommentForm):
 
 class ReportForm(forms.Form):
     reason = forms.ChoiceField(
-        label=gettext_lazy("What is wrong with it?"), choices=Reason, widget=forms.RadioSelect
+        label=gettext_lazy("What is wrong with it?"), choices=ReportReason, widget=forms.RadioSelect
     )
     note = forms.CharField(
         label=gettext_lazy("Anything the admins should know (optional)"),
@@ -43,8 +43,7 @@ class ReportForm(forms.Form):
     )
 
 
-def visible(request: Request, pk: int) -> Comment:
-    return get_object_or_404(queries.visible_to(request.user), pk=pk)
+
 
 
 @require_safe
@@ -59,8 +58,8 @@ def film_comments(request: Request, pk: int) -> HttpResponse:
 @require_safe
 def thread(request: Request, pk: int) -> HttpResponse:
     """A whole thread. A reply's address opens it at that reply's page."""
-    comment = visible(request, pk)
-    head = visible(request, comment.parent_id) if comment.parent_id else comment
+    comment = queries.visible_comment(request.user, pk)
+    head = queries.visible_comment(request.user, comment.parent_id) if comment.parent_id else comment
     replies = queries.replies_to(head, request.user)
     number = request.GET.get("page") or replies.filter(pk__lt=pk).count() // COMMENTS_A_PAGE + 1
     page = Paginator(replies, COMMENTS_A_PAGE).get_page(number)
@@ -79,16 +78,26 @@ def write(request: MemberRequest, pk: int) -> HttpResponse:
             if comment.parent_id:
                 return redirect(comment)
             return redirect(f"{movie.get_absolute_url()}#comment-{comment.pk}")
+    if form.has_error("parent"):
+        # The thread has gone, so the same words are offered as a comment of their own.
+        messages.warning(
+            request,
+            _("The comment you are replying to has gone. You can post this as a new comment."),
+        )
+        form = NewCommentForm(initial={key: request.POST.get(key) for key in ("text", "spoiler")})
     return render(request, "comments/form.html", {"movie": movie, "form": form})
 
 
 @member_required
 @require_http_methods(["GET", "POST"])
 def edit(request: MemberRequest, pk: int) -> HttpResponse:
-    comment = visible(request, pk)
+    comment = queries.visible_comment(request.user, pk)
     if comment.user_id != request.user.pk:
         raise PermissionDenied
     form = CommentForm(request.POST or None, initial=vars(comment))
+    if comment.covered:
+        form.fields["spoiler"].disabled = True
+        form.fields["spoiler"].help_text = _("An admin has covered this comment as a spoiler.")
     if form.is_valid():
         with refusal_in_form(form):
             services.edit_comment(user=request.user, comment=comment, **form.cleaned_data)
@@ -99,7 +108,10 @@ def edit(request: MemberRequest, pk: int) -> HttpResponse:
 @member_required
 @require_http_methods(["GET", "POST"])
 def delete(request: MemberRequest, pk: int) -> HttpResponse:
-    comment = visible(request, pk)
+    if request.method == "POST" and queries.is_gone(pk):
+        messages.success(request, _("The comment is deleted."))
+        return redirect("my_comments")
+    comment = queries.visible_comment(request.user, pk)
     if not services.may_delete(request.user, comment):
         raise PermissionDenied
     if request.method == "GET":
@@ -112,7 +124,7 @@ def delete(request: MemberRequest, pk: int) -> HttpResponse:
 @member_required
 @require_http_methods(["GET", "POST"])
 def report(request: MemberRequest, pk: int) -> HttpResponse:
-    comment = visible(request, pk)
+    comment = queries.visible_comment(request.user, pk)
     form = ReportForm(request.POST or None)
     if form.is_valid():
         with refusal_in_form(form):
@@ -135,7 +147,7 @@ def my_comments(request: MemberRequest) -> HttpResponse:
 @member_required
 @require_POST
 def publish(request: MemberRequest, pk: int) -> HttpResponse:
-    services.publish_comment(user=request.user, comment=visible(request, pk))
+    services.publish_comment(user=request.user, comment=queries.visible_comment(request.user, pk))
     return confirm(request, _("Your review is published."))
 
 

@@ -40,6 +40,7 @@ class RatingForm(forms.Form):
 def rate(request: MemberRequest, pk: int) -> HttpResponse:
     movie = visible_film(request, pk)
     old = request.user.ratings.filter(movie=movie).first()
+    before = _stance(request, movie)
     form = RatingForm(request.POST)
     try:
         if "clear" in request.POST:
@@ -56,10 +57,11 @@ def rate(request: MemberRequest, pk: int) -> HttpResponse:
             raise ValidationError(form.errors.as_data())
     except ValidationError as error:
         return confirm(request, error.messages[0], error=True)
+    _restore_watchlist(request, movie)
     fields: dict[str, object] = {"clear": 1}
     if old:
         fields = {"rating": old.stars, "time": old.time, "date_only": old.date_only}
-    return announce(request, movie, text, {"url": request.path, "fields": fields})
+    return announce(request, movie, text, _undo(request, before, fields))
 
 
 @require_POST
@@ -67,9 +69,12 @@ def rate(request: MemberRequest, pk: int) -> HttpResponse:
 def mark(request: MemberRequest, pk: int, kind: str) -> HttpResponse:
     movie, kind = visible_film(request, pk), mark_kind(kind)
     on = request.POST.get("on") != "0"
+    before = _stance(request, movie)
     services.set_mark(user=request.user, movie=movie, kind=kind, on=on)
+    _restore_watchlist(request, movie)
     text = MARKED[kind, on] % {"title": movie.title}
-    return announce(request, movie, text, {"url": request.path, "fields": {"on": int(not on)}})
+    fields: dict[str, object] = {"on": int(kind in before.marks)}
+    return announce(request, movie, text, _undo(request, before, fields))
 
 
 @require_safe
@@ -90,7 +95,7 @@ def announce(request: MemberRequest, movie: Movie, text: str, undo: Undo | None)
     """Confirm a change, and tell the page where the film now stands."""
     response = confirm(request, text, undo)
     if request.htmx:
-        stance = queries.stances(request.user, [movie.pk])[movie.pk]
+        stance = _stance(request, movie)
         detail = {
             "film": movie.pk,
             "stars": stance.stars,
@@ -99,6 +104,24 @@ def announce(request: MemberRequest, movie: Movie, text: str, undo: Undo | None)
         }
         trigger_client_event(response, "stance", detail)
     return response
+
+
+def _stance(request: MemberRequest, movie: Movie) -> queries.Stance:
+    return queries.stances(request.user, [movie.pk])[movie.pk]
+
+
+def _undo(
+    request: MemberRequest, before: queries.Stance, fields: dict[str, object]
+) -> Undo:
+    """Rating or seeing a film takes it off the watchlist, so Undo says where it was."""
+    was_listed = MarkKind.WATCHLIST in before.marks
+    return {"url": request.path, "fields": {**fields, "watchlist": int(was_listed)}}
+
+
+def _restore_watchlist(request: MemberRequest, movie: Movie) -> None:
+    if "watchlist" in request.POST:
+        on = request.POST["watchlist"] == "1"
+        services.set_mark(user=request.user, movie=movie, kind=MarkKind.WATCHLIST, on=on)
 
 
 urlpatterns = [

@@ -2,7 +2,13 @@ import pytest
 from django.urls import reverse
 
 from movierec.comments.models import Comment, Report
-from movierec.comments.services import LONGEST, report_comment, write_comment
+from movierec.comments.services import (
+    LONGEST,
+    delete_comment,
+    report_comment,
+    settle_reports,
+    write_comment,
+)
 from tests.factories import make_member, make_movie
 
 
@@ -179,3 +185,52 @@ def test_queries_do_not_grow_with_the_comments(pages_as, admin, film, count_quer
     for n in range(6):
         converse(f"member{n}")
     assert {url: count_queries(browser, url) for url in urls} == few
+
+
+def test_an_admins_cover_outlasts_the_authors_edits(pages_as, api_as, alice, comment):
+    settle_reports(comment=comment, verdict="cover")
+    pages_as(alice).post(reverse("comment_edit", args=[comment.pk]), {"text": "The cat lives"})
+    row = api_as(alice).patch(api(comment), {"spoiler": False}).json()
+    comment.refresh_from_db()
+    assert (comment.text, comment.spoiler, row["spoiler"]) == ("The cat lives", True, True)
+
+
+def test_a_report_keeps_the_words_that_were_reported(pages_as, api_as, alice, bob, admin, comment):
+    report_comment(user=bob, comment=comment, reason="abuse")
+    api_as(alice).patch(api(comment), {"text": "Something mild"})
+    report_comment(user=bob, comment=comment, reason="spam")
+    page = pages_as(admin).get(reverse("manage_moderation")).text
+    assert "The cat makes it" in page
+    assert "Something mild" in page
+    [row] = api_as(admin).get("/api/v1/moderation/").json()["results"]
+    assert row["reports"][0]["text"] == "The cat makes it"
+
+
+def test_admins_see_how_many_comments_are_waiting(pages_as, bob, admin, comment):
+    for reporter in (bob, admin):
+        report_comment(user=reporter, comment=comment, reason="spam")
+    count = 'Moderation <span class="badge accent">1</span>'
+    assert count in pages_as(admin).get("/films/").text
+    assert "Moderation" not in pages_as(bob).get("/films/").text
+
+
+def test_a_reply_to_a_deleted_comment_can_be_posted_on_its_own(pages_as, alice, bob, film, comment):
+    delete_comment(user=alice, comment=comment)
+    url, browser = reverse("comment_write", args=[film.pk]), pages_as(bob)
+    form = browser.post(url, {"text": "Jones!", "parent": comment.pk}).context["form"]
+    browser.post(url, {field.name: field.value() or "" for field in form})
+    assert list(bob.comments.values_list("text", "parent")) == [("Jones!", None)]
+
+
+def test_an_edit_of_a_removed_comment_hands_the_words_back(pages_as, alice, admin, comment):
+    delete_comment(user=admin, comment=comment)
+    url, origin = reverse("comment_edit", args=[comment.pk]), {"Origin": "http://testserver"}
+    page = pages_as(alice).post(url, {"text": "Second thoughts"}, headers=origin)
+    assert "Second thoughts</textarea>" in page.text
+
+
+def test_deleting_or_judging_a_comment_that_has_gone_ends_well(pages_as, alice, admin, comment):
+    delete_comment(user=alice, comment=comment)
+    deleted = pages_as(alice).post(reverse("comment_delete", args=[comment.pk]))
+    judged = pages_as(admin).post(reverse("manage_verdict", args=[comment.pk]), {"verdict": "keep"})
+    assert deleted.status_code == judged.status_code == 302

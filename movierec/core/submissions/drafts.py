@@ -51,6 +51,12 @@ def pop_draft(request: HttpRequest) -> dict[str, Any] | None:
     return None
 
 
+def typed_fields(request: HttpRequest) -> dict[str, list[str]]:
+    """The fields of a form from one of our pages, without any secret."""
+    sent = request.POST.lists() if posted_from_this_site(request) else []
+    return {name: values for name, values in sent if not SECRET_FIELD.search(name)}
+
+
 def _asks_to_sign_in(request: HttpRequest, response: HttpResponseBase) -> bool:
     if "Location" not in response or request.user.is_authenticated:
         return False
@@ -58,7 +64,7 @@ def _asks_to_sign_in(request: HttpRequest, response: HttpResponseBase) -> bool:
 
 
 def _keep_draft(request: HttpRequest) -> None:
-    fields = {name: each for name, each in request.POST.lists() if not SECRET_FIELD.search(name)}
+    fields = typed_fields(request)
     if len(str(fields)) <= MOST_CHARACTERS:
         draft = {"page": referring_page(request), "action": request.path, "fields": fields}
         request.session[SESSION_KEY] = draft

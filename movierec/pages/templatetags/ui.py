@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import chain
 from typing import Any
 
 from django.core.paginator import Page
@@ -10,7 +9,7 @@ from django.forms import BaseForm, BoundField
 from django.template import Context, Library
 
 from movierec.core.jobs.models import Job
-from movierec.core.submissions.drafts import pop_draft
+from movierec.core.submissions.drafts import pop_draft, typed_fields
 from movierec.pages import toasts
 from movierec.pages.macros import macros
 
@@ -67,5 +66,15 @@ def draft(context: Context) -> dict[str, Any]:
     """What was typed on this page but not accepted. Its sentences are shown for copying."""
     request = context.get("request")
     kept = pop_draft(request) if hasattr(request, "session") else None
-    values = chain.from_iterable(kept["fields"].values()) if kept else []
-    return {"draft": kept, "text": "\n\n".join(value for value in values if " " in value)}
+    return {"draft": kept, "text": _sentences(kept["fields"]) if kept else ""}
+
+
+@register.simple_tag(takes_context=True)
+def typed_text(context: Context) -> str:
+    """The sentences in the form that an error page is refusing."""
+    request = context.get("request")
+    return _sentences(typed_fields(request)) if request else ""
+
+
+def _sentences(fields: dict[str, list[str]]) -> str:
+    return "\n\n".join(value for values in fields.values() for value in values if " " in value)

@@ -1,0 +1,52 @@
+import html
+import re
+
+import pytest
+from django.urls import resolve
+from django.utils import translation
+
+from filtering.queries import Reason
+from movierec.pages.templatetags import ui_films
+from movierec.ratings.models import MarkKind
+from movierec.ratings.services import set_mark
+
+
+def words(markup):
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", markup)).split())
+
+
+def test_a_cards_controls_lead_to_their_views(pages_as, site, alice):
+    browser = pages_as(alice)
+    pages = browser.get("/films/").text + browser.get("/for-you/").text
+    addresses = re.findall(r'hx-(?:get|post)="(/films/\d[^"]*)"', pages)
+    assert {resolve(url).url_name for url in addresses} == {"film_actions", "mark", "rate"}
+
+
+def test_two_liked_films_share_a_sentence_and_their_titles_stay_text():
+    given = [Reason("film", 1, "<i>Up</i>"), Reason("director", 2, "Ozu"), Reason("film", 3, "%s")]
+    assert words(ui_films.reasons(given)) == f"Because you liked <i>Up</i> and %s. {given[1].text}"
+    assert words(ui_films.reasons(given[:2])) == f"{given[0].text} {given[1].text}"
+
+
+def test_stars_are_named_in_the_readers_language():
+    assert 'aria-label="3.5 stars"' in ui_films.stars(3.5)
+    with translation.override("vi"):
+        assert 'aria-label="3,5 sao"' in ui_films.stars(3.5)
+
+
+@pytest.mark.parametrize(("action", "fields"), [("rate/", {"rating": 4}), ("mark/seen/", {})])
+def test_undo_puts_a_film_back_on_the_watchlist(pages_as, site, alice, action, fields):
+    film, browser = site.films[0], pages_as(alice)
+    set_mark(user=alice, movie=film, kind=MarkKind.WATCHLIST, on=True)
+    url = film.get_absolute_url() + action
+    toast = browser.post(url, fields, headers={"HX-Request": "true"}).text
+    assert not alice.marks.filter(kind=MarkKind.WATCHLIST).exists()
+    browser.post(url, dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', toast)))
+    assert [mark.kind for mark in alice.marks.all()] == [MarkKind.WATCHLIST]
+    assert not alice.ratings.exists()
+
+
+@pytest.mark.parametrize(("value", "ticked"), [("0", False), ("1", True), ("true", True)])
+def test_the_watchlist_box_shows_what_the_address_means(pages_as, site, alice, value, ticked):
+    page = pages_as(alice).get("/for-you/", {"watchlist": value}).text
+    assert ('name="watchlist" value="1" checked' in page) == ticked
