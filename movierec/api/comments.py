@@ -61,9 +61,6 @@ class VerdictSerializer(serializers.Serializer[None]):
     verdict = serializers.ChoiceField(services.VERDICTS)
 
 
-
-
-
 class MovieComments(ListAPIView[Comment]):
     """A film's comments and their replies, newest first."""
 
@@ -103,7 +100,9 @@ class OneComment(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Delete your own comment or, as an admin, anyone's."""
-        services.delete_comment(user=member(request), comment=queries.visible_comment(request.user, pk))
+        services.delete_comment(
+            user=member(request), comment=queries.visible_comment(request.user, pk)
+        )
         return Response(status=204)
 
 
@@ -114,7 +113,9 @@ class Replies(ListAPIView[Comment]):
     serializer_class = CommentSerializer
 
     def get_queryset(self) -> QuerySet[Comment]:
-        return queries.replies_to(queries.visible_comment(self.request.user, self.kwargs["pk"]), self.request.user)
+        return queries.replies_to(
+            queries.visible_comment(self.request.user, self.kwargs["pk"]), self.request.user
+        )
 
 
 class Publication(APIView):

@@ -31,7 +31,9 @@ def readable(user: Reader) -> QuerySet[Comment]:
 
 
 def visible_to(user: Reader) -> QuerySet[Comment]:
-    return readable(user).filter(Exists(Movie.objects.visible_to(user).filter(pk=OuterRef("movie"))))
+    return readable(user).filter(
+        Exists(Movie.objects.visible_to(user).filter(pk=OuterRef("movie")))
+    )
 
 
 def visible_comment(user: Reader, pk: int) -> Comment:

@@ -43,9 +43,6 @@ class ReportForm(forms.Form):
     )
 
 
-
-
-
 @require_safe
 def film_comments(request: Request, pk: int) -> HttpResponse:
     movie = visible_film(request, pk)
@@ -59,7 +56,9 @@ def film_comments(request: Request, pk: int) -> HttpResponse:
 def thread(request: Request, pk: int) -> HttpResponse:
     """A whole thread. A reply's address opens it at that reply's page."""
     comment = queries.visible_comment(request.user, pk)
-    head = queries.visible_comment(request.user, comment.parent_id) if comment.parent_id else comment
+    head = (
+        queries.visible_comment(request.user, comment.parent_id) if comment.parent_id else comment
+    )
     replies = queries.replies_to(head, request.user)
     number = request.GET.get("page") or replies.filter(pk__lt=pk).count() // COMMENTS_A_PAGE + 1
     page = Paginator(replies, COMMENTS_A_PAGE).get_page(number)

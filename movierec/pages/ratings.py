@@ -110,9 +110,7 @@ def _stance(request: MemberRequest, movie: Movie) -> queries.Stance:
     return queries.stances(request.user, [movie.pk])[movie.pk]
 
 
-def _undo(
-    request: MemberRequest, before: queries.Stance, fields: dict[str, object]
-) -> Undo:
+def _undo(request: MemberRequest, before: queries.Stance, fields: dict[str, object]) -> Undo:
     """Rating or seeing a film takes it off the watchlist, so Undo says where it was."""
     was_listed = MarkKind.WATCHLIST in before.marks
     return {"url": request.path, "fields": {**fields, "watchlist": int(was_listed)}}
