@@ -9,7 +9,7 @@ from django.urls import reverse
 from filtering.training.pipeline import train_now
 from movierec.clubs import services as clubs
 from movierec.comments import services as comments
-from movierec.comments.models import Reason
+from movierec.comments.models import ReportReason
 from movierec.core.jobs.services import perform
 from movierec.discovery.models import Collection
 from movierec.experiments import offline
@@ -40,7 +40,7 @@ def furnish(member, friend, films):
     own = comments.write_comment(user=member, movie=film, text="Better on a second viewing.")
     comments.write_comment(user=friend, movie=film, text="And on a third.", parent=own.pk)
     spoiler = comments.write_comment(user=friend, movie=film, text="They all live.", spoiler=True)
-    comments.report_comment(user=member, comment=spoiler, reason=Reason.SPOILER)
+    comments.report_comment(user=member, comment=spoiler, reason=ReportReason.SPOILER)
 
     host = clubs.create_club(user=member, name="Friday films")
     invitation = clubs.invite(by=host)
