@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -73,6 +74,7 @@ class Model(ABC):
     """
 
     name: ClassVar[str]
+    uses_implicit_feedback: ClassVar[bool] = False
 
     def __init__(self, arrays: Arrays) -> None:
         self.arrays = arrays
@@ -142,9 +144,32 @@ def best(scores: Floats, n: int) -> Ranking:
     values = np.full((len(scores), n), -np.inf, dtype=np.float32)
     width = min(n, scores.shape[1])
     if width:
-        chosen = np.sort(np.argpartition(scores, -width, axis=1)[:, -width:], axis=1)
+        chosen = np.sort(_largest(scores, width), axis=1)
         order = np.argsort(-np.take_along_axis(scores, chosen, axis=1), axis=1, kind="stable")
         chosen = np.take_along_axis(chosen, order, axis=1)
         values[:, :width] = np.take_along_axis(scores, chosen, axis=1)
         films[:, :width] = np.where(np.isneginf(values[:, :width]), ABSENT, chosen)
     return Ranking(films, values)
+
+
+def _largest(scores: Floats, n: int) -> Ints:
+    """The columns of each row's n highest entries, in no order.
+
+    A wide row is dealt into groups, and only the n groups with the highest maxima are searched.
+    That gives the same answer several times faster.
+    """
+    rows, width = scores.shape
+    size = math.isqrt(width // n)
+    if size < 4:
+        return np.argpartition(scores, -n, axis=1)[:, -n:]
+    count = width // size
+    maxima = scores[:, : size * count].reshape(rows, size, count).max(axis=1)
+    groups = np.argpartition(maxima, -n, axis=1)[:, -n:]
+    columns = np.hstack(
+        [
+            (groups[:, None] + count * np.arange(size)[:, None]).reshape(rows, size * n),
+            np.tile(np.arange(size * count, width), (rows, 1)),
+        ]
+    )
+    chosen = np.argpartition(np.take_along_axis(scores, columns, axis=1), -n, axis=1)[:, -n:]
+    return np.take_along_axis(columns, chosen, axis=1)
