@@ -89,7 +89,7 @@ def _member_names(
         for name, pk, password, link in holders.values_list(
             "folded_username", "pk", "password", "dataset_id"
         ):
-            each = doubtful[name]
+            each = doubtful[str(name)]
             if take_over and password == NO_PASSWORD and link is None:
                 users[each] = pk
                 del names[each]

@@ -112,7 +112,9 @@ def add_hit(*, job: EnrichmentJob, item: str) -> Movie:
 
     for hit in queries.hits(job):
         if hit.item == item:
-            return hit.movie or Movie.objects.get(pk=add_films([hit.facts]).movie_ids[0])
+            if movie_id := hit.movie.pk if hit.movie else add_films([hit.facts]).movie_ids[0]:
+                return Movie.objects.get(pk=movie_id)
+            raise ValidationError(_("An admin deleted this film. Add it on the Curation page."))
     raise ValidationError({"item": _("This search didn’t find that film.")})
 
 

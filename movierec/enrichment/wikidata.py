@@ -115,7 +115,7 @@ class Wikidata:
 
     def facts(self, items: Sequence[str]) -> dict[str, Facts]:
         """Of those of the items that are films or series, each with Wikipedia's introduction."""
-        found = {}
+        found: dict[str, Facts] = {}
         for batch in batches(items, FILMS_PER_QUERY):
             rows = self._select(wikidata_facts.query(_items(batch)))
             found |= wikidata_facts.read(batch, rows)

@@ -68,7 +68,7 @@ def read_imdb(open_file: Opener, wanted: Wanted) -> list[Facts]:
         line[: line.index(b"\t")]
         for block in _blocks(open_file, "title.ratings")
         for line in block.split(b"\n")[1:-1]
-        if (votes := line.rpartition(b"\t")[2].strip()).isdigit() and int(votes) >= wanted.min_votes
+        if (count := line.rpartition(b"\t")[2].strip()).isdigit() and int(count) >= wanted.min_votes
     }
     ours = {b"tt%07d" % imdb_id for imdb_id in wanted.imdb_ids}
     basics, namesakes = _read_basics(open_file, popular | ours, wanted.names)

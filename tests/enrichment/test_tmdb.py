@@ -58,6 +58,14 @@ def test_a_wrong_token(themoviedb, work, alien):
     assert len(themoviedb.requests) == 1
 
 
+def test_the_token_follows_no_redirect(themoviedb, work, alien):
+    themoviedb.first.append(Reply(status=302, headers={"Location": "/elsewhere"}))
+    themoviedb.turn_on()
+    work()
+    assert "HTTP 302" in EnrichmentJob.objects.get().error
+    assert len(themoviedb.requests) == 1
+
+
 def test_nothing_is_kept_for_over_six_months(themoviedb, work, alien):
     themoviedb.turn_on()
     work()
