@@ -34,7 +34,7 @@ def main() -> None:
         for folder, site in found.items():
             load_and_train(site, folder)
             site.sql("UPDATE filtering_storedlist SET run_id = 0")
-            chunks = cast(site, "stale_chunks()")
+            chunks = cast(site, "chunks_due()")
             sender = Celery(broker=site.env["REDIS_URL"])
             medians = []
             for workers in (1, 2):

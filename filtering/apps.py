@@ -1,7 +1,9 @@
+from datetime import datetime
+
 from django.apps import AppConfig
 
 from movierec.core.jobs.broker import enqueue
-from movierec.datasets.signals import dataset_changed
+from movierec.datasets.signals import dataset_changed, dataset_removed
 from movierec.ratings.signals import taste_changed
 
 
@@ -10,10 +12,15 @@ def queue_refresh(user_id: int, **kwargs: object) -> None:
 
 
 def queue_training(**kwargs: object) -> None:
-    from filtering.models import Trigger
-    from filtering.training.runs import request_training
+    from filtering.training.runs import retrain_on_new_data
 
-    request_training(trigger=Trigger.ADMIN)
+    retrain_on_new_data()
+
+
+def replace_models(loaded_at: datetime, **kwargs: object) -> None:
+    from filtering.training.runs import retire_models
+
+    retire_models(trained_since=loaded_at)
 
 
 class FilteringConfig(AppConfig):
@@ -22,3 +29,4 @@ class FilteringConfig(AppConfig):
     def ready(self) -> None:
         taste_changed.connect(queue_refresh)
         dataset_changed.connect(queue_training)
+        dataset_removed.connect(replace_models)

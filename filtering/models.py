@@ -1,3 +1,4 @@
+import struct
 import uuid
 
 from django.conf import settings
@@ -6,6 +7,9 @@ from django.utils.translation import gettext_lazy as _
 
 from filtering.engine.registry import DEFAULT_MODEL
 from movierec.core.jobs.models import UNFINISHED, Job
+
+# Raise it when any model's arrays or tuning change shape. Older models are then trained afresh.
+MODEL_FORMAT = 2
 
 
 class Trigger(models.TextChoices):
@@ -17,6 +21,12 @@ class Trigger(models.TextChoices):
 class Role(models.TextChoices):
     LIVE = "live", _("Live")
     CHALLENGER = "challenger", _("Challenger")  # serves half the members during an A/B test
+
+
+class TrainingRunQuerySet(models.QuerySet["TrainingRun"]):
+    def usable(self) -> "TrainingRunQuerySet":
+        """The runs whose model can be made live."""
+        return self.filter(manifest__format=MODEL_FORMAT, damaged=False, data_removed=False)
 
 
 class TrainingRun(Job):
@@ -36,7 +46,11 @@ class TrainingRun(Job):
     tuned_on = models.JSONField(null=True)
     seconds = models.JSONField(default=list)  # [stage, seconds] pairs
 
-    # On ratings held out of a second fit. `ndcg_by_rater` allows a paired comparison.
+    # How a second fit did on the ratings from `tested_from` on (Unix seconds), or on a random
+    # share where there are no dates. `ndcg_by_rater` allows a paired comparison, and is None until
+    # the measurement has finished.
+    tested_from = models.BigIntegerField(null=True)
+    measure_attempts = models.PositiveSmallIntegerField(default=0)
     ndcg = models.FloatField(null=True)
     coverage = models.FloatField(null=True)
     ndcg_by_rater = models.JSONField(null=True)
@@ -46,10 +60,14 @@ class TrainingRun(Job):
     key = models.UUIDField(default=uuid.uuid4)
     manifest = models.JSONField(null=True)
     damaged = models.BooleanField(default=False)
+    data_removed = models.BooleanField(default=False)  # It learned from a data set that is gone.
+    live_at = models.DateTimeField(null=True)  # when it was last made live
     role = models.CharField(max_length=10, choices=Role, null=True, unique=True)  # noqa: DJ001
 
     # The same in every row, so that the constraint below admits one unfinished run.
     slot = models.BooleanField(default=True)
+
+    objects = TrainingRunQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -63,7 +81,14 @@ class TrainingRun(Job):
 
     @property
     def usable(self) -> bool:
-        return self.manifest is not None and not self.damaged
+        return self.manifest is not None and not (
+            self.damaged or self.data_removed or self.outdated
+        )
+
+    @property
+    def outdated(self) -> bool:
+        """Whether its model was saved by a version of movierec whose files can't be read now."""
+        return self.manifest is not None and self.manifest["format"] != MODEL_FORMAT
 
     @property
     def stage_seconds(self) -> dict[str, float]:
@@ -75,16 +100,26 @@ class TrainingRun(Job):
 
 
 class StoredList(models.Model):
-    """A member's best films. It is stale when their taste or the model has moved on."""
+    """A member's best films. `serving.freshness` says when it is stale."""
 
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="stored_list"
     )
     run_id = models.PositiveIntegerField()
     taste_version = models.PositiveIntegerField()
+    catalogue_version = models.BigIntegerField(null=True)
     films = models.BinaryField()  # film ids, best first, as little-endian int32
-    # Predicted stars and reasons by film id, worked out when a film is first shown.
+    # By film id, its `Estimate` and `Citation`s. They are worked out when it is first shown.
     details = models.JSONField(default=dict)
+    history_use = models.JSONField(null=True)  # a `HistoryUse`
 
     def __str__(self) -> str:
         return f"List of member {self.user_id}"
+
+    @property
+    def movie_ids(self) -> list[int]:
+        return list(struct.unpack(f"<{len(self.films) // 4}i", self.films))
+
+    @movie_ids.setter
+    def movie_ids(self, ids: list[int]) -> None:
+        self.films = struct.pack(f"<{len(ids)}i", *ids)

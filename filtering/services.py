@@ -4,6 +4,7 @@ from django.contrib.auth.models import AnonymousUser
 
 from filtering.engine.registry import DEFAULT_MODEL
 from filtering.models import TrainingRun
+from filtering.serving.model_cache import live_model
 from filtering.serving.results import Recommendations
 from filtering.signals import recommendations_shown
 from filtering.training.runs import end_challenge, make_live, request_training, start_challenge
@@ -24,8 +25,6 @@ def train_now(
 
 def load_live_model() -> None:
     """Map the live model into this process, so that the first visitor need not wait for it."""
-    from filtering.serving.live import live_model
-
     live_model()
 
 

@@ -29,12 +29,13 @@ class Filters:
     def __bool__(self) -> bool:
         return self != Filters()
 
-    def on_films(self) -> "Filters":
-        """The part that depends on the film alone, and so is the same for every member."""
-        return replace(self, watchlist_only=False, adventure=0)
+    @property
+    def narrows(self) -> bool:
+        """Whether it leaves any film out. The adventure control only changes the order."""
+        return bool(replace(self, adventure=0))
 
     def apply(self, movies: QuerySet[Movie]) -> QuerySet[Movie]:
-        """Those of the films that pass `on_films`. An unknown year or runtime fails its filter."""
+        """The films that pass the filters on their facts. An unknown year or runtime fails."""
         if self.genres:
             movies = movies.filter(pk__in=_films_of(self.genres))
         if self.without_genres:

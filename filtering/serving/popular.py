@@ -1,41 +1,76 @@
-"""Popular, well-liked films: what someone sees until they have rated one. Needs no model."""
+"""Popular, well-liked films, which people see until a list can be personal. It needs no model."""
 
-import math
+from collections.abc import Sequence
+from typing import Any
 
-from django.contrib.auth.models import AnonymousUser
-from django.db.models import QuerySet
+from django.db.models import Avg, QuerySet
 
-from filtering.serving.filters import NO_FILTERS, Filters
+from filtering.serving.eligibility import Viewer, eligible
+from filtering.serving.filters import Filters
+from movierec.core.bulk import batches
 from movierec.movies.models import Movie
-from movierec.ratings.models import MarkKind
-from movierec.ratings.tallies import PRIOR_STARS
+from movierec.ratings.models import Rating
+from movierec.ratings.tallies import FEWEST_SHOWN, PRIOR_STARS
 from movierec.users.models import User
 
-MOST_RATED = 200
+CANDIDATES = 200
+RECENT_CANDIDATES = 40
+RECENT_YEARS = 3
+FAME_POWER = 0.5
+# A recent film has had less time to gather votes, so its merit is raised.
+NEWNESS_BOOST = 1.5
+NEWNESS_FADE = 0.7  # for each year of age
+
+BADLY_RATED_BELOW = 3.0  # mean stars
+FEW_MEMBERS = 100
+
+FIELDS = ("pk", "year", "popularity", "acclaim", "rating_count", "rating_mean")
 
 
-def popular_ids(user: User | AnonymousUser, filters: Filters, n: int) -> list[int]:
-    movies = eligible(Movie.objects.all(), user, filters)
-    rows = movies.order_by("-rating_count", "pk").values_list("pk", "rating_count", "damped_mean")
-    merit = {
-        pk: math.sqrt(count) * (damped_mean - PRIOR_STARS) if damped_mean else 0
-        for pk, count, damped_mean in rows[:MOST_RATED]
-    }
-    return sorted(merit, key=lambda pk: -merit[pk])[:n]
+def popular_ids(user: Viewer, filters: Filters, n: int) -> list[int]:
+    """The films that people here or elsewhere know and like best, less any rated badly here."""
+    movies = eligible(Movie.objects.all(), user, filters).order_by("-popularity", "pk")
+    rows = movies.values_list(*FIELDS, named=True)
+    # Adventure lets in more films, and makes fame count for less beside acclaim.
+    pool = round(CANDIDATES * (1 + 4 * filters.adventure))
+    fame_power = FAME_POWER * (1 - filters.adventure)
+    films = list(rows[:pool])
+    newest = max((film.year or 0 for film in films), default=0)
+    if len(films) == pool:
+        films += rows.filter(year__gt=newest - RECENT_YEARS)[:RECENT_CANDIDATES]
+
+    def merit(film: Any) -> float:
+        newness = NEWNESS_FADE ** max(newest - film.year, 0) if film.year else 0
+        acclaim = film.acclaim - PRIOR_STARS if film.acclaim else 0
+        return film.popularity**fame_power * acclaim * (1 + NEWNESS_BOOST * newness)
+
+    liked = [f for f in dict.fromkeys(films) if not 0 < (f.rating_mean or 0) < BADLY_RATED_BELOW]
+    found: list[int] = []
+    for batch in batches(sorted(liked, key=merit, reverse=True), n + n // 4 + 1):
+        disliked = _rated_badly(batch)
+        found += [film.pk for film in batch if film.pk not in disliked]
+        if len(found) >= n:
+            break
+    return found[:n]
 
 
-def eligible(
-    movies: QuerySet[Movie], user: User | AnonymousUser, filters: Filters = NO_FILTERS
-) -> QuerySet[Movie]:
-    """Those of the films that are listed, pass the filters, and aren't rated, seen or hidden."""
-    movies = filters.apply(movies.filter(listed=True))
-    if isinstance(user, User):
-        movies = (
-            movies.exclude(pk__in=user.ratings.values("movie_id"))
-            .exclude(pk__in=user.viewings.values("movie_id"))
-            .exclude(pk__in=user.marks.exclude(kind=MarkKind.WATCHLIST).values("movie_id"))
-        )
-        if filters.watchlist_only:
-            wanted = user.marks.filter(kind=MarkKind.WATCHLIST)
-            movies = movies.filter(pk__in=wanted.values("movie_id"))
-    return movies
+def _rated_badly(films: Sequence[Any]) -> set[int]:
+    """Those that are disliked in a way that their public mean doesn't show.
+
+    A film has no public mean until it has several ratings. And on a small site, the raters of a
+    data set would outvote the members.
+    """
+    if not (rated := [film for film in films if film.rating_count]):
+        return set()
+    barely_rated = [film.pk for film in rated if film.rating_count < FEWEST_SHOWN]
+    disliked = _with_low_mean(Rating.objects.filter(movie__in=barely_rated))
+    signed_up = User.objects.filter(is_member=True, dataset_id=None)
+    if len(members := signed_up.values_list("pk", flat=True)[: FEW_MEMBERS + 1]) <= FEW_MEMBERS:
+        theirs = Rating.objects.filter(user__in=list(members), movie__in=[f.pk for f in rated])
+        disliked |= _with_low_mean(theirs)
+    return disliked
+
+
+def _with_low_mean(ratings: QuerySet[Rating]) -> set[int]:
+    means = ratings.values_list("movie").annotate(mean=Avg("half_stars"))
+    return {pk for pk, half_stars in means if half_stars / 2 < BADLY_RATED_BELOW}

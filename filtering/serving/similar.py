@@ -2,31 +2,29 @@
 
 from django.db.models import Count
 
-from filtering.engine.core.data import ABSENT
-from filtering.serving.live import live_model
+from filtering.serving.model_cache import live_model
 from movierec.movies.models import FeatureKind, Movie, MovieFeature
+
+SPARE = 5  # Films may have left the catalogue since the training.
+BEST_KNOWN = 1000
 
 
 def similar_movies(movie: Movie, limit: int = 12) -> list[Movie]:
-    ids = similar_ids(movie.pk, limit)
-    movies = Movie.objects.listed().in_bulk(ids)
-    return [movies[pk] for pk in ids if pk in movies]
+    ids = similar_ids(movie.pk, limit + SPARE)
+    movies = Movie.objects.recommendable().in_bulk(ids)
+    return [movies[pk] for pk in ids if pk in movies][:limit]
 
 
 def similar_ids(movie_id: int, limit: int) -> list[int]:
     """By the live model where it can tell, and otherwise by shared features."""
-    ids = []
-    if live := live_model():
-        (position,) = live.films.positions([movie_id]).tolist()
-        if position != ABSENT:
-            ids = live.films.ids[live.model.similar(position, limit)].tolist()
-    return ids or _sharing_features(movie_id, limit)
+    model = live_model()
+    return (model and model.similar(movie_id, limit)) or _sharing_features(movie_id, limit)
 
 
 def _sharing_features(movie_id: int, limit: int) -> list[int]:
     own = MovieFeature.objects.filter(movie=movie_id).exclude(feature__kind=FeatureKind.WORD)
-    # Among the best-known films only, so that the time doesn't grow with the catalogue.
-    known = Movie.objects.listed().exclude(pk=movie_id).order_by("-rating_count")[:1000]
+    # Only the best-known films are compared, so that the time doesn't grow with the catalogue.
+    known = Movie.objects.recommendable().exclude(pk=movie_id).order_by("-popularity")[:BEST_KNOWN]
     shared = MovieFeature.objects.filter(feature__in=own.values("feature"), movie__in=known)
-    ranked = shared.values("movie").annotate(n=Count("pk")).order_by("-n", "-movie__rating_count")
+    ranked = shared.values("movie").annotate(n=Count("pk")).order_by("-n", "-movie__popularity")
     return [row["movie"] for row in ranked[:limit]]

@@ -2,20 +2,14 @@
 
 from typing import NamedTuple
 
-from django.conf import settings
-from django.core.cache import cache
-from django.db.models import Min
 from django.utils import timezone
 
-from filtering.serving.assignment import serving
-from filtering.serving.lists import stale_members
+from filtering.serving.active_runs import active_runs
+from filtering.serving.stored_lists import members_due
 from movierec.core.jobs.broker import queue_lengths
 from movierec.core.jobs.models import JobState
 from movierec.core.jobs.services import job_kinds
-from movierec.core.sql import fetch
 from movierec.users.models import User
-
-COUNTS = "list-counts"
 
 
 class Status(NamedTuple):
@@ -26,25 +20,14 @@ class Status(NamedTuple):
 
 
 def site_status() -> Status:
-    now, kinds = timezone.now(), job_kinds()
-    busy = fetch(
-        " UNION ".join(
-            f"SELECT {n} FROM {kind._meta.db_table} WHERE state = '{JobState.QUEUED}'"
-            for n, kind in enumerate(kinds)
-        )
+    now, runs = timezone.now(), active_runs()
+    first, *others = (
+        kind._default_manager.filter(state=JobState.QUEUED).values_list("created_at", flat=True)
+        for kind in job_kinds()
     )
-    queued = (kinds[n]._default_manager.filter(state=JobState.QUEUED) for (n,) in busy)
-    oldest = min(
-        (jobs.aggregate(at=Min("created_at", default=now))["at"] for jobs in queued), default=now
+    return Status(
+        members=User.objects.filter(is_member=True).count(),
+        stale_lists=members_due(runs).count() if runs.live else 0,
+        queue_lag=(now - min(first.union(*others), default=now)).total_seconds(),
+        queues=queue_lengths(),
     )
-    members, stale = cache.get(COUNTS) or count_lists()
-    return Status(members, stale, (now - oldest).total_seconds(), queue_lengths())
-
-
-def count_lists() -> tuple[int, int]:
-    """Members, and stale lists. Each sweep counts, so that a page doesn't have to."""
-    runs = serving()
-    members = User.objects.filter(is_member=True).count()
-    counts = members, stale_members(runs).count() if runs.live else 0
-    cache.set(COUNTS, counts, 3 * settings.SWEEP_SECONDS)
-    return counts

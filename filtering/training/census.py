@@ -2,9 +2,10 @@
 
 from typing import TypedDict
 
-from django.db.models import Count, Max, Sum
+from django.db.models import Count, Sum
 
 from movierec.movies.models import Movie, MovieFeature
+from movierec.movies.queries import catalogue_version
 from movierec.users.models import User
 
 MUCH = 1.25
@@ -14,23 +15,28 @@ class Census(TypedDict):
     ratings: int
     films: int
     film_features: int
+    films_with_votes: int
     tastes: int
-    catalogue_changed: str
+    catalogue_version: int
 
 
 def take_census() -> Census:
-    films = Movie.objects.listed().aggregate(
-        count=Count("pk"), ratings=Sum("rating_count", default=0), changed=Max("changed_at")
+    films = Movie.objects.recommendable().aggregate(
+        count=Count("pk"), ratings=Sum("rating_count", default=0), voted=Count("votes")
     )
     return Census(
         ratings=films["ratings"],
         films=films["count"],
         film_features=MovieFeature.objects.count(),
+        films_with_votes=films["voted"],
         tastes=User.objects.aggregate(tastes=Sum("taste_version", default=0))["tastes"],
-        catalogue_changed=str(films["changed"]),
+        catalogue_version=catalogue_version(),
     )
 
 
 def changed_much(before: Census, now: Census) -> bool:
-    sizes = [(before[size], now[size]) for size in ("ratings", "films", "film_features")]
+    sizes = [
+        (before[size], now[size])
+        for size in ("ratings", "films", "film_features", "films_with_votes")
+    ]
     return any(max(pair) > MUCH * min(pair) for pair in sizes)

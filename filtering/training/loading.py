@@ -1,8 +1,9 @@
-"""From the database into the engine's arrays."""
+"""Reading the database into the engine's arrays. This is bulk work, so some of it is plain SQL."""
 
+import calendar
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db import connection
@@ -10,19 +11,32 @@ from django.db.models import QuerySet, Sum
 from numpy.typing import NDArray
 from scipy import sparse
 
-from filtering.engine.core.data import ABSENT, Content, Histories, Index, TrainingData
+from filtering.engine.core.data import (
+    ABSENT,
+    Action,
+    Content,
+    Histories,
+    ImplicitFeedback,
+    Index,
+    Ints,
+    TrainingData,
+    UnlistedFilms,
+)
 from movierec.core.sql import fetch, id_list
 from movierec.movies.models import Feature, Movie, MovieFeature
-from movierec.ratings.models import MutedFeature, Rating
+from movierec.ratings.models import Mark, MarkKind, MutedFeature, Rating, Viewing
 from movierec.users.models import User
 
 RATINGS_A_QUERY = 2_000_000
+MOST_IDS_LISTED = 5000  # For more ids than this, a query asks for their whole range.
 ID_BITS = 31
 STAR_BITS = 4
 
+MARK_ACTIONS = {MarkKind.SEEN.value: Action.SEEN, MarkKind.WATCHLIST.value: Action.WATCHLIST}
+
 
 @dataclass(frozen=True)
-class Site:
+class SiteData:
     """Everything to train on, and the ids behind its rows and columns."""
 
     data: TrainingData
@@ -31,89 +45,157 @@ class Site:
     features: Index
 
 
-def load_site() -> Site:
-    """The listed films, and everyone who has rated one."""
-    listed = Movie.objects.listed()
+class LoadedHistories(NamedTuple):
+    histories: Histories
+    other_films: Index  # the ids behind the columns of `histories.unlisted`
+
+
+class Events(NamedTuple):
+    """Ratings or other actions by id, as parallel arrays."""
+
+    users: Ints
+    movies: Ints
+    values: Ints  # half stars, or an `Action`
+    times: Ints
+
+
+def load_site() -> SiteData:
+    """The films that may be recommended, and everyone who has rated, watched or saved one."""
+    movies = Movie.objects.recommendable()
     kinds = dict(Feature.objects.order_by("pk").values_list("pk", "kind"))
     features = Index(list(kinds))
-    films, content = load_content(listed, features, np.array(list(kinds.values()), dtype=np.str_))
+    films, content = load_content(movies, features, np.array(list(kinds.values()), dtype=np.str_))
 
-    people = np.array(User.objects.order_by("pk").values_list("pk", flat=True), dtype=np.int64)
-    total = listed.aggregate(total=Sum("rating_count", default=0))["total"]
-    groups = np.array_split(people, min(max(len(people), 1), 1 + total // RATINGS_A_QUERY))
+    is_member = dict(User.objects.order_by("pk").values_list("pk", "is_member"))
+    people = Index(list(is_member))
+    total = movies.aggregate(total=Sum("rating_count", default=0))["total"]
+    groups = np.array_split(people.ids, min(max(len(people), 1), 1 + total // RATINGS_A_QUERY))
     parts = [
         # One plain scan is faster than a range, where it will do.
-        _histories(group, films, _span("user_id", group) if len(groups) > 1 else "")
+        _histories(_ratings(_among("user_id", group) if len(groups) > 1 else ""), group, films)
         for group in map(Index, groups)
     ]
     counts = np.concatenate([part.counts for part in parts])
-    raters = Index(people[counts > 0])
+    actions = _actions()
+    active = (counts > 0) | np.isin(people.ids, actions.users[np.isin(actions.movies, films.ids)])
+    raters = Index(people.ids[active])
     histories = Histories(
-        indptr=np.concatenate([[0], np.cumsum(counts[counts > 0])]),
+        indptr=np.concatenate([[0], np.cumsum(counts[active])]),
         films=np.concatenate([part.films for part in parts]),
         stars=np.concatenate([part.stars for part in parts]),
         times=np.concatenate([part.times for part in parts]),
         n_films=len(films),
         rows=np.arange(len(raters)),
+        implicit=_implicit(actions, raters, films),
     )
-    return Site(TrainingData(histories, content), raters, films, features)
+    members = np.array(list(is_member.values()), dtype=bool)[active]
+    return SiteData(TrainingData(histories, content, members), raters, films, features)
 
 
 def load_content(
     movies: QuerySet[Movie], features: Index, kinds: NDArray[np.str_]
 ) -> tuple[Index, Content]:
     """These films, described by those of their features that `features` has."""
-    years = dict(movies.order_by("pk").values_list("pk", "year"))
-    films = Index(list(years))
-    matrix = _links(
-        f"{MovieFeature._meta.db_table} {_span('movie_id', films)}", "movie_id", films, features
+    rows = movies.order_by("pk").values_list("pk", "year", "votes", "outside_rating")
+    ids, years, votes, averages = np.array(list(rows), dtype=np.float64).reshape(-1, 4).T
+    films = Index(ids)
+    links = f"{MovieFeature._meta.db_table} {_among('movie_id', films)}"
+    return films, Content(
+        _links(links, "movie_id", films, features),
+        kinds,
+        np.nan_to_num(years).astype(np.int32),
+        votes.astype(np.float32),
+        averages.astype(np.float32),
     )
-    return films, Content(matrix, kinds, np.array([year or 0 for year in years.values()], np.int32))
 
 
-def load_histories(people: Index, *, films: Index, features: Index, raters: Index) -> Histories:
-    """These people's ratings as they are now, in the rows and columns of a trained model."""
-    theirs = f"WHERE user_id IN {id_list(people.ids.tolist())}"
+def load_histories(
+    people: Index, films: Index, features: Index, raters: Index, kinds: NDArray[np.str_]
+) -> LoadedHistories:
+    """These people's histories as they are now, in the rows and columns of a trained model."""
+    theirs = _among("user_id", people)
+    ratings, actions = _ratings(theirs), _actions(user__in=people.ids.tolist())
+
+    def over(columns: Index) -> Histories:
+        implicit = _implicit(actions, people, columns)
+        return replace(_histories(ratings, people, columns), implicit=implicit)
+
+    others, unlisted = Index([]), None
+    if unknown := np.setdiff1d(np.append(ratings.movies, actions.movies), films.ids).tolist():
+        others, content = load_content(Movie.objects.filter(pk__in=unknown), features, kinds)
+        unlisted = UnlistedFilms(content, over(others))
     muted = _links(f"{MutedFeature._meta.db_table} {theirs}", "user_id", people, features)
-    return replace(
-        _histories(people, films, theirs),
+    histories = replace(
+        over(films),
         rows=raters.positions(people.ids),
         muted=muted if muted.nnz else None,
+        unlisted=unlisted,
     )
+    return LoadedHistories(histories, others)
 
 
-def _histories(people: Index, films: Index, which: str) -> Histories:
+def _ratings(where: str) -> Events:
     pairs, values = _columns(
-        f"{Rating._meta.db_table} {which}",
+        f"{Rating._meta.db_table} {where}",
         [_pair("user_id", "movie_id"), f"time * {2**STAR_BITS} + half_stars"],
     )
-    rows, columns, known = _positions(pairs, people, films)
-    times, half_stars = np.divmod(values[known], 2**STAR_BITS)
-    shape = (len(people), len(films))
-    return Histories.from_ratings(rows, columns, half_stars / 2, times, shape=shape)
+    return Events(*_unpair(pairs), values & (2**STAR_BITS - 1), values >> STAR_BITS)
+
+
+def _actions(**which: Any) -> Events:
+    """Everything other than stars that shows a liking for a film."""
+    viewings = Viewing.objects.filter(**which).values_list("user", "movie", "date")
+    marks = Mark.objects.filter(**which, kind__in=MARK_ACTIONS)
+    rows = [
+        (user, movie, Action.VIEWING, calendar.timegm(date.timetuple()))
+        for user, movie, date in viewings.iterator()
+    ]
+    rows += [
+        (user, movie, MARK_ACTIONS[kind], int(at.timestamp()))
+        for user, movie, kind, at in marks.values_list("user", "movie", "kind", "created_at")
+    ]
+    return Events(*np.array(rows, dtype=np.int64).reshape(-1, 4).T)
+
+
+def _histories(ratings: Events, people: Index, films: Index) -> Histories:
+    rows, columns, known = _positions(ratings.users, ratings.movies, people, films)
+    stars, times = ratings.values[known] / 2, ratings.times[known]
+    return Histories.from_ratings(rows, columns, stars, times, shape=(len(people), len(films)))
+
+
+def _implicit(actions: Events, people: Index, films: Index) -> ImplicitFeedback | None:
+    rows, columns, known = _positions(actions.users, actions.movies, people, films)
+    if not len(rows):
+        return None
+    return ImplicitFeedback(rows, columns, actions.values[known], actions.times[known])
 
 
 def _links(links: str, owner: str, owners: Index, features: Index) -> sparse.csr_array:
     (pairs,) = _columns(links, [_pair(owner, "feature_id")])
-    rows, columns, _ = _positions(pairs, owners, features)
+    rows, columns, _ = _positions(*_unpair(pairs), owners, features)
     ones = np.ones(len(rows), dtype=np.float32)
     places = (rows.astype(np.int32), columns.astype(np.int32))
     return sparse.csr_array((ones, places), shape=(len(owners), len(features)))
 
 
-def _span(column: str, index: Index) -> str:
-    first, last = index.ids[[0, -1]] if len(index) else (1, 0)
-    return f"WHERE {column} BETWEEN {first} AND {last}"
+def _among(column: str, index: Index) -> str:
+    """A WHERE clause that admits at least these ids."""
+    if len(index) <= MOST_IDS_LISTED:
+        return f"WHERE {column} IN {id_list(index.ids.tolist())}"
+    return f"WHERE {column} BETWEEN {index.ids[0]} AND {index.ids[-1]}"
 
 
 def _pair(first: str, second: str) -> str:
     return f"CAST({first} AS bigint) * {2**ID_BITS} + {second}"
 
 
-def _positions(pairs: NDArray[np.int64], first: Index, second: Index) -> Sequence[NDArray[Any]]:
-    """The row and column of each packed pair that both indexes know, and which pairs those are."""
-    rows = first.positions(pairs >> ID_BITS)
-    columns = second.positions(pairs & (2**ID_BITS - 1))
+def _unpair(pairs: NDArray[np.int64]) -> tuple[Ints, Ints]:
+    return pairs >> ID_BITS, pairs & (2**ID_BITS - 1)
+
+
+def _positions(firsts: Ints, seconds: Ints, first: Index, second: Index) -> Sequence[NDArray[Any]]:
+    """The row and column of each pair of ids that both indexes know, and which pairs those are."""
+    rows, columns = first.positions(firsts), second.positions(seconds)
     known = (rows != ABSENT) & (columns != ABSENT)
     return rows[known], columns[known], known
 

@@ -5,12 +5,15 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from filtering.models import Role, TrainingRun
+from filtering.models import TrainingRun
 from filtering.training.census import changed_much, take_census
-from filtering.training.runs import live_run
+from filtering.training.runs import challenger_run, live_run
 from movierec.core.jobs.models import JobState
+from movierec.movies.models import Movie
 
 SWEEPS_BETWEEN_TRIES = 4
+FILMS_IN_A_LOAD = 100
+LOAD_SETTLES = timedelta(minutes=1)
 
 
 def training_due() -> bool:
@@ -27,13 +30,23 @@ def training_due() -> bool:
 
     census = take_census()
     if not (live and live.usable):
-        return census["ratings"] > 0
-    if runs.filter(role=Role.CHALLENGER).exists():
+        return census["films"] > 0 or live is not None
+    if challenger_run():
         return False  # A new model would end the A/B test.
     learned = runs.filter(state=JobState.DONE, goes_live=True).last() or live
     if learned.tuned_on is None or changed_much(learned.census, census):
         return True
-    return waited >= timedelta(minutes=settings.RETRAIN_MINUTES) and census != learned.census
+    if census == learned.census:
+        return False
+    return waited >= timedelta(minutes=settings.RETRAIN_MINUTES) or _load_has_ended(learned)
+
+
+def _load_has_ended(learned: TrainingRun) -> bool:
+    """Whether many films have been added or changed since the run, and none just now."""
+    changed = Movie.objects.listed().filter(changed_at__gte=learned.data_at)
+    if not changed[FILMS_IN_A_LOAD - 1 :].exists():
+        return False
+    return not changed.filter(changed_at__gt=timezone.now() - LOAD_SETTLES).exists()
 
 
 def _pause_after(run: TrainingRun) -> timedelta:

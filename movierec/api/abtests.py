@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from filtering.training import runs
+from filtering import queries
 from movierec.api.serializers import validated
 from movierec.api.training import TrainingRunSerializer
 from movierec.experiments import abtests
@@ -55,7 +55,7 @@ class ABTestSerializer(serializers.Serializer[ABTest]):
 
 class ChallengeSerializer(serializers.Serializer[Any]):
     challenger = serializers.PrimaryKeyRelatedField(
-        queryset=runs.past_runs(),
+        queryset=queries.past_runs(),
         pk_field=serializers.IntegerField(),
         help_text="A training run whose model is kept, other than the live one.",
     )

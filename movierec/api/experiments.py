@@ -15,8 +15,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from filtering.engine.registry import MODELS
 from filtering.evaluation.figures import Report
+from filtering.queries import MODELS
 from movierec.api.serializers import JobSerializer, validated
 from movierec.core.jobs import services as jobs
 from movierec.experiments import offline

@@ -10,12 +10,10 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from filtering.serving.filters import FiltersSerializer
-from filtering.serving.recommendations import explained, pick
-from filtering.serving.taste import Estimate, Reason
+from filtering import queries, services
 from movierec.api.authentication import member
 from movierec.api.paging import Paging
-from movierec.api.serializers import MovieSerializer, listed_movies, validated
+from movierec.api.serializers import MovieSerializer, validated
 
 
 class PageSerializer(serializers.Serializer[Any]):
@@ -25,74 +23,65 @@ class PageSerializer(serializers.Serializer[Any]):
     )
 
 
-class ReasonSerializer(serializers.Serializer[Reason]):
-    kind = serializers.CharField(help_text="`film` for one that you rated, or a kind of feature.")
-    id = serializers.IntegerField()
-    name = serializers.CharField()
+class ReasonSerializer(serializers.Serializer[queries.Reason]):
+    kind = serializers.CharField(
+        help_text="`film` for one that you liked, `watched` for one that you watched, or a kind of"
+        " feature. These name nothing: `watchlist`, `trending`, `popular`, `new_acclaimed`, `new`,"
+        " `acclaimed`, `well_known` and `unexplored`."
+    )
+    id = serializers.IntegerField(allow_null=True, help_text="Of the film or the feature named.")
+    name = serializers.CharField(allow_blank=True)
+    text = serializers.CharField(help_text="The reason in words.")
 
 
-class RecommendationSerializer(serializers.Serializer[Any]):
-    """Describes the rows that `recommendation_row` builds."""
-
+class RecommendationSerializer(serializers.Serializer[queries.Recommendation]):
     movie = MovieSerializer()
     rank = serializers.IntegerField()
-    predicted_rating = serializers.FloatField(allow_null=True)
-    confidence = serializers.ChoiceField(["low", "medium", "high"], allow_null=True)
+    predicted_rating = serializers.FloatField(source="estimate.stars", allow_null=True)
+    confidence = serializers.ChoiceField(
+        queries.CONFIDENCES, source="estimate.confidence", allow_null=True
+    )
     reasons = ReasonSerializer(many=True)
 
 
+class HistoryUseSerializer(serializers.Serializer[Any]):
+    used = serializers.IntegerField(help_text="How many of them shaped the list.")
+    total = serializers.IntegerField(help_text="Films that you have rated, watched or saved.")
+
+
 class RecommendationsSerializer(serializers.Serializer[Any]):
-    count = serializers.IntegerField()
+    count = serializers.IntegerField(source="total")
     next = serializers.URLField(allow_null=True)
     previous = serializers.URLField(allow_null=True)
     personal = serializers.BooleanField(
-        help_text="False until you have rated a film: these are then popular, well-liked ones."
+        help_text="False until you have rated, watched or saved a film: these are then popular,"
+        " well-liked ones."
     )
-    results = RecommendationSerializer(many=True)
-
-
-def recommendation_row(
-    movie: dict[str, Any], rank: int, estimate: Estimate | None, reasons: list[Reason]
-) -> dict[str, Any]:
-    # By hand, since a serializer would take longer than all the rest of the request.
-    return {
-        "movie": movie,
-        "rank": rank,
-        "predicted_rating": estimate and estimate.stars,
-        "confidence": estimate and estimate.confidence,
-        "reasons": [{"kind": kind, "id": pk, "name": name} for kind, pk, name in reasons],
-    }
+    history = HistoryUseSerializer(allow_null=True)
+    results = RecommendationSerializer(source="items", many=True)
 
 
 class RecommendationsView(APIView):
     @extend_schema(
-        parameters=[FiltersSerializer, PageSerializer], responses=RecommendationsSerializer
+        parameters=[queries.FiltersSerializer, PageSerializer], responses=RecommendationsSerializer
     )
     def get(self, request: Request) -> Response:
         """Your best 100 films. Filters rank the whole catalogue."""
-        query = request.query_params
-        page, size = 1, Paging.page_size
-        if "page" in query or "page_size" in query:
-            page, size = validated(PageSerializer, query).values()
-        offset = (page - 1) * size
-        picks = pick(member(request), FiltersSerializer.read(query), offset, size)
-        movies = listed_movies(picks.ids)
-        url = request.build_absolute_uri()
-        return Response(
-            {
-                "count": picks.total,
-                "next": replace_query_param(url, "page", page + 1)
-                if offset + size < picks.total
-                else None,
-                "previous": replace_query_param(url, "page", page - 1) if page > 1 else None,
-                "personal": picks.personal,
-                "results": [
-                    recommendation_row(movies[pk], rank, *explained(picks, pk))
-                    for rank, pk in enumerate(picks.ids, offset + 1)
-                    if pk in movies
-                ],
-            }
-        )
+        user, query = member(request), request.query_params
+        page, size = validated(PageSerializer, query).values()
+        filters = queries.FiltersSerializer.read(query)
+        picks = queries.recommend(user, filters, (page - 1) * size, size)
+        if request.method == "GET":
+            services.record_shown(user, picks)
+
+        def link(number: int) -> str:
+            return replace_query_param(request.build_absolute_uri(), "page", number)
+
+        links = {
+            "next": link(page + 1) if page * size < picks.total else None,
+            "previous": link(page - 1) if page > 1 else None,
+        }
+        return Response(RecommendationsSerializer(picks._asdict() | links).data)
 
 
 urlpatterns = [path("recommendations/", RecommendationsView.as_view(), name="recommendations")]

@@ -13,10 +13,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from filtering.engine.registry import MODELS
+from filtering import queries, services
 from filtering.models import Role, TrainingRun, Trigger
-from filtering.serving.status import Status, site_status
-from filtering.training import runs
 from movierec.api.serializers import JobSerializer, validated
 from movierec.core.jobs import services as jobs
 
@@ -34,12 +32,15 @@ class TrainingRunSerializer(JobSerializer):
 
 class TrainingSerializer(serializers.Serializer[Any]):
     model = serializers.ChoiceField(
-        list(MODELS), source="model_name", required=False, help_text="By default, the live kind."
+        list(queries.MODELS),
+        source="model_name",
+        required=False,
+        help_text="By default, the live kind.",
     )
     goes_live = serializers.BooleanField(default=True)
 
 
-class TrainingStatusSerializer(serializers.Serializer[Status]):
+class TrainingStatusSerializer(serializers.Serializer[queries.Status]):
     members = serializers.IntegerField()
     stale_lists = serializers.IntegerField()
     queue_lag = serializers.FloatField(help_text="Seconds that the oldest queued job has waited.")
@@ -57,20 +58,23 @@ class TrainingRunsView(ListAPIView[TrainingRun]):
     serializer_class = TrainingRunSerializer
 
     def get_queryset(self) -> QuerySet[TrainingRun]:
-        return runs.past_runs()
+        return queries.past_runs()
 
     @extend_schema(request=TrainingSerializer, responses={202: TrainingRunSerializer})
     def post(self, request: Request) -> Response:
-        """Retrain. If a run is under way, the answer is that run."""
+        """Retrain. If the same is under way, the answer is that run.
+
+        It is refused while a different run is under way, or if it would end an A/B test.
+        """
         choices = validated(TrainingSerializer, request.data)
-        run = runs.request_training(trigger=Trigger.ADMIN, **choices)
+        run = services.request_training(trigger=Trigger.ADMIN, **choices)
         return Response(TrainingRunSerializer(run).data, status.HTTP_202_ACCEPTED)
 
 
 class TrainingRunView(RetrieveAPIView[TrainingRun]):
     permission_classes = [IsAdminUser]
     serializer_class = TrainingRunSerializer
-    queryset = runs.past_runs()
+    queryset = queries.past_runs()
 
 
 @extend_schema(request=None, responses=TrainingRunSerializer)
@@ -78,8 +82,8 @@ class MakeLiveView(APIView):
     permission_classes = [IsAdminUser]
 
     def post(self, request: Request, pk: int) -> Response:
-        """Serve everyone from this run: a rollback, or a promotion."""
-        runs.make_live(run := get_object_or_404(TrainingRun, pk=pk))
+        """Serve everyone from this run: a rollback, or a promotion. End any A/B test first."""
+        services.make_live(run := get_object_or_404(TrainingRun, pk=pk))
         return Response(TrainingRunSerializer(run).data)
 
 
@@ -99,7 +103,7 @@ class TrainingStatusView(APIView):
 
     def get(self, request: Request) -> Response:
         """How far the workers are behind."""
-        return Response(TrainingStatusSerializer(site_status()).data)
+        return Response(TrainingStatusSerializer(queries.site_status()).data)
 
 
 urlpatterns = [

@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from filtering import queries, services
 from filtering.models import Role, TrainingRun
-from filtering.training import runs
 from movierec.experiments.models import SERVING, ABTest
 from movierec.experiments.tallies import tally, tally_if_quick
 
@@ -24,19 +24,19 @@ def all_tests() -> QuerySet[ABTest]:
 
 
 def possible_challengers() -> QuerySet[TrainingRun]:
-    return runs.past_runs().filter(manifest__isnull=False, damaged=False, role=None)
+    return queries.past_runs().usable().filter(role=None)
 
 
 def start_test(*, challenger: TrainingRun) -> ABTest:
     """Serve half the members from `challenger`, and the rest from the live model as before."""
     _end_overtaken()
     with transaction.atomic():
-        runs.start_challenge(challenger)  # It holds a lock, so of two at once the second fails.
+        services.start_challenge(challenger)  # It holds a lock, so of two at once the second fails.
         if ABTest.objects.filter(ended_at=None).exists():
             raise ValidationError(_("A test is already running. End it first."))
-        if (training := runs.unfinished_run()) and training.goes_live and not training.role:
+        if (training := queries.unfinished_run()) and training.goes_live and not training.role:
             raise ValidationError(_("A new live model is being trained. Wait for it to finish."))
-        control = runs.past_runs().get(role=Role.LIVE)
+        control = queries.past_runs().get(role=Role.LIVE)
         test = ABTest.objects.create(control=control, challenger=challenger)
     tally(test)
     return test
@@ -49,10 +49,9 @@ def end_test(*, test: ABTest, promote: bool) -> None:
         running = ABTest.objects.filter(pk=test.pk, ended_at=None)
         if not running.update(ended_at=timezone.now(), promoted=promote):
             raise ValidationError(_("That test has already ended."))
+        services.end_challenge()
         if promote:
-            runs.make_live(test.challenger)
-        else:
-            runs.end_challenge()
+            services.make_live(test.challenger)
     test.refresh_from_db()
     tally_if_quick(test)
 
@@ -73,7 +72,7 @@ def tally_due_tests() -> None:
 
 
 def _end_overtaken() -> None:
-    """A test is also over when any model is made live, by a training run or a rollback."""
+    """A test is also over once its models have been replaced because they could not be used."""
     for test in ABTest.objects.filter(ended_at=None).exclude(SERVING):
         ABTest.objects.filter(pk=test.pk, ended_at=None).update(
             ended_at=timezone.now(), promoted=test.challenger.role == Role.LIVE

@@ -2,32 +2,25 @@
 
 import contextlib
 
-from django.db import IntegrityError, connection
+from django.db import IntegrityError, transaction
 
-from filtering.serving.assignment import in_challenge
+from filtering.queries import in_challenge
 from movierec.experiments.models import ABTest, Impression
-from movierec.movies.models import Movie
 
 
 def record_impressions(*, user_id: int, run_id: int, movie_ids: list[int], **_: object) -> None:
-    """A list that the member has seen before costs one indexed read, and no write."""
-    if not movie_ids:
+    """A list that the member has seen before costs no write."""
+    if not (test := ABTest.objects.filter(ended_at=None).defer("results").first()):
         return
-    # Plain SQL, since building this with the ORM would take as long as serving the list.
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT t.id, t.control_id, t.challenger_id, m.id"
-            f" FROM {ABTest._meta.db_table} t, {Movie._meta.db_table} m"
-            f" WHERE t.ended_at IS NULL AND m.id IN ({', '.join(['%s'] * len(movie_ids))})"
-            f" AND NOT EXISTS (SELECT 1 FROM {Impression._meta.db_table} i"
-            f" WHERE i.test_id = t.id AND i.user_id = %s AND i.movie_id = m.id)",
-            [*movie_ids, user_id],
-        )
-        unseen = [
-            Impression(test_id=test, user_id=user_id, movie_id=movie)
-            for test, control, challenger, movie in cursor
-            # While the challenger is damaged its members get the live model, and don't count.
-            if run_id == (challenger if in_challenge(user_id, challenger) else control)
-        ]
-    with contextlib.suppress(IntegrityError):  # The film or the member was deleted just now.
-        Impression.objects.bulk_create(unseen, ignore_conflicts=True)
+    # While the challenger is damaged, its members get the live model and don't count.
+    challenged = in_challenge(user_id, test.challenger_id)
+    if run_id != (test.challenger_id if challenged else test.control_id):
+        return
+    earlier = test.impressions.filter(user=user_id, movie__in=movie_ids)
+    if new := set(movie_ids) - set(earlier.values_list("movie", flat=True)):
+        # The film or the member may have been deleted just now.
+        with contextlib.suppress(IntegrityError), transaction.atomic():
+            Impression.objects.bulk_create(
+                [Impression(test=test, user_id=user_id, movie_id=pk) for pk in sorted(new)],
+                ignore_conflicts=True,
+            )

@@ -35,7 +35,7 @@ class Verdict(models.TextChoices):
 
 
 class ABTest(models.Model):
-    """The live model against a challenger. `filtering.serving.assignment` splits the members."""
+    """The live model against a challenger. `filtering.queries.in_challenge` splits the members."""
 
     control = models.ForeignKey(TrainingRun, models.CASCADE, "+")
     challenger = models.ForeignKey(TrainingRun, models.CASCADE, "+")

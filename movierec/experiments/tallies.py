@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from filtering.evaluation.metrics import HIT_STARS, Estimate
 from filtering.evaluation.significance import Arm, lead_of
-from filtering.serving.assignment import in_challenge
+from filtering.queries import in_challenge
 from movierec.experiments.models import ABTest, Verdict
 from movierec.ratings.models import Mark, MarkKind, Rating
 

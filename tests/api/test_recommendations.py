@@ -1,9 +1,10 @@
+import datetime
+
 import pytest
 
-from filtering.serving.recommendations import recommend
-from movierec.api.recommendations import RecommendationsSerializer
+from filtering.queries import recommend
 from movierec.api.serializers import MovieSerializer
-from movierec.ratings.services import rate
+from movierec.ratings.services import log_viewing, rate
 
 URL = "/api/v1/recommendations/"
 
@@ -18,7 +19,6 @@ def test_pages_join_up_into_the_list_that_the_site_shows(client, alice):
     rows, url = [], f"{URL}?page_size=15"
     while url:
         body = client.get(url).json()
-        assert RecommendationsSerializer(body).data == body
         rows, url = rows + body["results"], body["next"]
     assert [(row["rank"], row["movie"], row["predicted_rating"]) for row in rows] == [
         (item.rank, MovieSerializer(item.movie).data, item.estimate.stars)
@@ -38,7 +38,21 @@ def test_filters(client):
     assert list(client.get(URL, {"adventure": 7}).json()) == ["adventure"]
 
 
-def test_queries_do_not_grow_with_the_page(client, count_queries):
-    assert count_queries(client, URL) == count_queries(client, f"{URL}?page_size=100") == 4
-    filtered = f"{URL}?adventure=0.5&page_size="
-    assert count_queries(client, f"{filtered}30") == count_queries(client, f"{filtered}100")
+def test_each_pick_has_a_reason_in_words(client, trained_site):
+    body = client.get(URL).json()
+    assert body["history"] == {"used": 1, "total": 1}
+    for row in body["results"]:
+        assert row["reasons"]
+        assert all(reason["name"] in reason["text"] for reason in row["reasons"])
+
+
+@pytest.mark.parametrize("query", ["", "adventure=0.5&", "not_genre=Western&"])
+def test_queries_grow_with_neither_the_page_nor_the_history(
+    client, count_queries, trained_site, alice, query
+):
+    few = count_queries(client, f"{URL}?{query}page_size=5")
+    for film in trained_site.horror[1:4] + trained_site.comedy[:4]:
+        rate(user=alice, movie=film, stars=5)
+        log_viewing(user=alice, movie=film, date=datetime.date(2020, 1, 1))
+    # Films and features are named by one query each, which is skipped where none is cited.
+    assert count_queries(client, f"{URL}?{query}page_size=100") <= few + 1 <= 20

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from filtering.training.pipeline import train_now
+from filtering.services import train_now
 from filtering.training.runs import live_run
 
 pytestmark = pytest.mark.browser

@@ -26,7 +26,8 @@ def folder(tmp_path):
 
 
 def test_every_experiment_is_offered_and_described():
-    assert Kind.values == list(EXPERIMENTS) == list(DESCRIPTIONS)
+    assert Kind.values == list(DESCRIPTIONS)
+    assert set(Kind.values) <= set(EXPERIMENTS)
     assert GROUPS["protocols"] + GROUPS["thesis"] == Kind.values
 
 

@@ -5,7 +5,7 @@ import random
 import pytest
 from django.core.management import CommandError, call_command
 
-from filtering.serving.recommendations import recommend
+from filtering.queries import recommend
 from movierec.datasets.models import DatasetFilm, DatasetRater
 from movierec.ratings.services import rate
 

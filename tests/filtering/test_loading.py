@@ -1,6 +1,5 @@
-import json
+import datetime
 import uuid
-import zlib
 
 import numpy as np
 import pytest
@@ -8,10 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from filtering.training import loading, store
-from filtering.training.runs import live_run
+from filtering.engine.core.data import Action, Index
+from filtering.training import loading, model_files
+from movierec.movies.facts import Facts
 from movierec.movies.models import MovieFeature
+from movierec.movies.services import add_movie
 from movierec.ratings.models import Rating
+from movierec.ratings.services import log_viewing, rate, set_mark
 from tests.factories import make_movie
 
 
@@ -41,15 +43,39 @@ ARRAYS = arrays.arrays(DTYPES, arrays.array_shapes(min_dims=0, min_side=0))
 @given(st.lists(ARRAYS | ARRAYS.map(np.transpose), min_size=1, max_size=4))
 def test_any_arrays_come_back_from_the_store(saved):
     key = uuid.uuid4()
-    loaded = store.load(key, store.save(key, {str(n): array for n, array in enumerate(saved)}))
+    loaded = model_files.load(
+        key, model_files.save(key, {str(n): array for n, array in enumerate(saved)})
+    )
     for array, back in zip(saved, loaded.values(), strict=True):
         np.testing.assert_array_equal(back, array, strict=True)
         assert back.flags.aligned and not back.flags.writeable
 
 
-def test_the_default_models_layout_is_that_of_its_format(trained_site):
-    """If this fails, raise `store.FORMAT`, so that sites which upgrade train afresh."""
-    arrays = live_run().manifest["arrays"]
-    layout = sorted((name, len(shape)) for name, (_, shape, _, _) in arrays.items())
-    digest = zlib.crc32(json.dumps([layout, arrays["model/mix"][1]]).encode())
-    assert (store.FORMAT, digest) == (1, 2246711372)
+def test_actions_outside_facts_and_private_films_are_loaded(site, alice, bob):
+    known = add_movie(facts=Facts("Known", 2020, votes=1234, outside_rating=7.5))
+    private = make_movie("Private", 1999, genres=["Horror"], listed=False)
+    for day in (1, 2):
+        log_viewing(user=alice, movie=known, date=datetime.date(1970, 1, 1 + day))
+    for film, kind in zip(site.horror, ["seen", "watchlist", "hidden"], strict=False):
+        set_mark(user=alice, movie=film, kind=kind, on=True)
+    rate(user=bob, movie=private, stars=4)
+
+    loaded = loading.load_site()
+    histories, content = loaded.data.histories, loaded.data.content
+    assert loaded.raters.ids[loaded.data.is_member].tolist() == [alice.pk]
+    implicit = histories.implicit
+    assert sorted(zip(loaded.films.ids[implicit.films], implicit.actions, strict=True)) == [
+        (site.horror[0].pk, Action.SEEN),
+        (site.horror[1].pk, Action.WATCHLIST),
+        *[(known.pk, Action.VIEWING)] * 2,
+    ]
+    assert sorted(implicit.times[implicit.actions == Action.VIEWING]) == [86_400, 2 * 86_400]
+    assert (content.votes[-1], content.average_ratings[-1]) == (1234, 7.5)
+    assert np.isnan(content.votes[:-1]).all()
+
+    theirs, others = loading.load_histories(
+        Index([alice.pk, bob.pk]), loaded.films, loaded.features, loaded.raters, content.kinds
+    )
+    assert others.ids.tolist() == [private.pk]
+    assert theirs.unlisted.histories.counts.tolist() == [0, 1]
+    assert theirs.unlisted.content.years.tolist() == [1999]

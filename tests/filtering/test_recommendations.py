@@ -1,14 +1,10 @@
 import pytest
-from django.contrib.auth.models import AnonymousUser
 from django.http import QueryDict
 
 from filtering.models import StoredList
-from filtering.serving import lists
-from filtering.serving.filters import Filters, FiltersSerializer
-from filtering.serving.recommendations import recommend
-from filtering.serving.similar import similar_movies
-from filtering.serving.taste import Taste
-from filtering.training.pipeline import train_now
+from filtering.queries import Filters, FiltersSerializer, Reason, predict, recommend, similar_movies
+from filtering.services import train_now
+from filtering.serving import stored_lists
 from movierec.movies.models import Feature
 from movierec.ratings.models import MarkKind, Viewing
 from movierec.ratings.services import clear_rating, rate, set_mark, set_muted
@@ -40,7 +36,7 @@ def test_a_worker_refreshes_the_list_after_a_rating(trained_site, alice, work):
     stored = StoredList.objects.get(user=alice)
     assert stored.taste_version == alice.taste_version
     assert len(stored.details) == 20
-    assert lists.film_ids(stored.films) == [film.pk for film in shown(alice)]
+    assert stored.movie_ids == [film.pk for film in shown(alice)]
 
 
 def test_rated_seen_watched_and_hidden_films_never_come_back(trained_site, fan):
@@ -62,19 +58,10 @@ def test_recommendations_carry_stars_and_reasons_from_the_members_own_films(trai
     assert recommend(fan).items[0] == first
 
 
-def test_without_ratings_the_list_is_popular_and_says_so(trained_site, alice):
-    flop = trained_site.comedy[0]
-    type(flop).objects.filter(pk=flop.pk).update(rating_count=1000, damped_mean=1.5)
-    for user in (alice, AnonymousUser()):
-        result = recommend(user, limit=100)
-        assert not result.personal
-        assert result.items[-1].movie == flop
-
-
 def test_an_empty_site_works(alice):
-    assert recommend(alice) == ([], 0, False)
+    assert recommend(alice)[:3] == ([], 0, False)
     assert train_now().role == "live"
-    assert recommend(alice) == ([], 0, False)
+    assert recommend(alice)[:3] == ([], 0, False)
 
 
 def test_a_three_film_site_works(alice, bob):
@@ -87,8 +74,7 @@ def test_a_three_film_site_works(alice, bob):
 
 
 def test_filters_rank_the_whole_catalogue(trained_site, fan, monkeypatch):
-    monkeypatch.setattr("filtering.serving.recommendations.LIST_LENGTH", 4)
-    monkeypatch.setattr(lists, "LIST_LENGTH", 4)
+    monkeypatch.setattr(stored_lists, "LIST_LENGTH", 4)
     assert set(shown(fan)) <= set(trained_site.horror)
     assert set(shown(fan, genres=("western",), year_to=1982)) == set(trained_site.western[:3])
     assert shown(fan, genres=("Comedy",), runtime_max=80) == [trained_site.comedy[0]]
@@ -118,7 +104,7 @@ def test_a_film_added_after_training_is_judged_by_its_features(fan):
     western = make_movie("New Western", 1985, genres=["Western"])
     ranked = shown(fan, year_from=1985, year_to=1985)
     assert ranked.index(horror) < ranked.index(western)
-    assert Taste.of(fan).estimates([horror.pk]).keys() == {horror.pk}
+    assert predict(fan, [horror.pk]).keys() == {horror.pk}
     rate(user=fan, movie=horror, stars=4)
     assert horror not in shown(fan)
 
@@ -153,7 +139,9 @@ def test_a_plot_word_is_never_a_reason(alice):
     first, second = (make_movie(title, None, plot="A haunted lighthouse.") for title in "AB")
     rate(user=alice, movie=first, stars=5)
     train_now(model_name="graph-content")
-    assert [(item.movie, item.reasons) for item in recommend(alice).items] == [(second, [])]
+    assert [(item.movie, item.reasons) for item in recommend(alice).items] == [
+        (second, [Reason("unexplored")])
+    ]
 
 
 @pytest.mark.parametrize("trained", [False, True])

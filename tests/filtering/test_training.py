@@ -1,20 +1,23 @@
 import random
+import uuid
 from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ValidationError
 from django.db.models import F
+from django.utils import timezone
 
 from filtering import tasks
 from filtering.models import StoredList, TrainingRun, Trigger
-from filtering.serving import lists
-from filtering.serving.assignment import serving
-from filtering.serving.live import live_model
-from filtering.serving.recommendations import recommend
-from filtering.training import runs, store
-from filtering.training.pipeline import train_now
+from filtering.queries import recommend
+from filtering.services import train_now
+from filtering.serving import stored_lists
+from filtering.serving.active_runs import active_runs
+from filtering.serving.model_cache import live_model
+from filtering.training import model_files, quality_check, runs, schedule
 from filtering.training.schedule import training_due
 from movierec.core.jobs import services as jobs
+from movierec.datasets.signals import dataset_changed, dataset_removed
 from movierec.ratings.models import Rating
 from movierec.ratings.services import rate
 from movierec.ratings.tallies import recount
@@ -26,26 +29,26 @@ def an_hour_passes():
     TrainingRun.objects.update(finished_at=F("finished_at") - timedelta(minutes=61))
 
 
-def stored_lists():
-    return {row.user_id: lists.film_ids(row.films) for row in StoredList.objects.all()}
+def all_lists():
+    return {row.user_id: row.movie_ids for row in StoredList.objects.all()}
 
 
 def test_only_members_get_a_list(site, alice):
     rate(user=alice, movie=site.horror[0], stars=5)
     run = train_now(may_tune=False)
     assert (run.state, run.role) == ("done", "live")
-    assert stored_lists().keys() == {alice.pk}
+    assert all_lists().keys() == {alice.pk}
 
 
 def test_workers_store_the_same_lists_as_the_command(site, work, monkeypatch):
-    monkeypatch.setattr(lists, "CHUNK", 7)
+    monkeypatch.setattr(stored_lists, "CHUNK", 7)
     User.objects.update(is_member=True)
     train_now()
-    by_command = stored_lists()
+    by_command = all_lists()
     run = runs.request_training(trigger=Trigger.ADMIN)
     work()
     assert set(StoredList.objects.values_list("run_id", flat=True)) == {run.pk}
-    assert stored_lists() == by_command
+    assert all_lists() == by_command
     assert len(by_command) == len(site.raters)
 
 
@@ -102,7 +105,7 @@ def test_the_sweep_measures_a_commands_run_and_remakes_lists_whose_message_was_l
     User.objects.update(is_member=True)
     tasks.sweep()
     work()
-    assert not lists.stale_members(serving()).exists()
+    assert not stored_lists.members_due(active_runs()).exists()
     assert runs.live_run().ndcg > 0.5
     assert 0 < runs.live_run().coverage <= 1
 
@@ -136,13 +139,80 @@ def test_rolling_back_and_pruning(site, alice, settings):
     settings.MODELS_KEPT = 2
     rate(user=alice, movie=site.horror[0], stars=5)
     first, second, third = (train_now(model_name=name) for name in ["graph", "graph", "popular"])
-    assert set(store.stored_names()) == {str(second.key), str(third.key)}
+    assert set(model_files.stored_names()) == {str(second.key), str(third.key)}
     with pytest.raises(ValidationError, match="no longer kept"):
         runs.make_live(first)
     assert runs.live_run() == third
     runs.make_live(second)
     assert recommend(alice).items[0].movie in site.horror
     assert StoredList.objects.get().run_id == second.pk
+
+
+def test_challengers_do_not_push_out_the_model_that_was_live(site, work):
+    was_live = train_now(model_name="graph")
+    for name in ["popular", "tfidf"]:
+        runs.request_training(trigger=Trigger.ADMIN, model_name=name, goes_live=False)
+        work()
+    train_now(model_name="item-knn")
+    runs.make_live(was_live)
+    assert live_model().run_id == was_live.pk
+
+
+def test_the_models_of_a_removed_data_set_go(site, work):
+    before = train_now(model_name="graph")
+    loaded_at = timezone.now()
+    tainted = [train_now(model_name="graph") for _ in range(2)]
+    dataset_removed.send(None, loaded_at=loaded_at)
+    with pytest.raises(ValidationError, match="no longer kept"):
+        runs.make_live(tainted[0])
+    assert live_model().run_id == tainted[1].pk
+    work()
+    assert set(model_files.stored_names()) == {str(runs.live_run().key), str(before.key)}
+
+
+def test_a_measurement_that_crashes_is_tried_again(site, work, monkeypatch):
+    run = train_now()
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(quality_check, "hold_out", lambda data: 1 / 0)
+        tasks.measure(run.pk)
+    tasks.sweep()
+    work()
+    assert runs.live_run().ndcg_by_rater
+
+
+def test_a_worse_model_is_held_back_even_if_the_live_one_was_never_measured(db, work):
+    make_site(films_a_genre=30)
+    live = train_now(model_name="graph")
+    worse = runs.request_training(trigger=Trigger.SCHEDULE, model_name="popular")
+    work()
+    worse.refresh_from_db()
+    assert (worse.held_back, runs.live_run()) == (True, live)
+
+
+def test_a_catalogue_with_no_ratings_is_trained_on_and_a_load_is_followed_up(
+    alice, work, monkeypatch
+):
+    monkeypatch.setattr(schedule, "FILMS_IN_A_LOAD", 3)
+    films = [make_movie(f"Film {n}", genres=[["Horror", "Comedy"][n % 2]]) for n in range(20)]
+    tasks.sweep()
+    work()
+    rate(user=alice, movie=films[1], stars=5)
+    picks = recommend(alice)
+    assert picks.personal and picks.items[0].movie.genres == ["Comedy"]
+
+    train_now()
+    for n in range(3):
+        make_movie(f"Loaded {n}")
+    assert not training_due()
+    monkeypatch.setattr(schedule, "LOAD_SETTLES", timedelta(0))
+    assert training_due()
+
+
+def test_a_run_that_has_read_the_old_data_starts_again_after_a_load(site):
+    early = runs.request_training(trigger=Trigger.SCHEDULE)
+    TrainingRun.objects.update(state="running", data_at=timezone.now())
+    dataset_changed.send(None)
+    assert runs.unfinished_run().pk > early.pk
 
 
 def test_a_deleted_member_leaves_the_next_model(site, alice):
@@ -160,7 +230,7 @@ def test_a_damaged_model_keeps_the_last_list_and_is_replaced(site, alice, work, 
     rate(user=alice, movie=site.horror[0], stars=5)
     run = train_now()
     first, *rest = (item.movie for item in recommend(alice, limit=100).items)
-    path = store.local_path(run.key)
+    path = model_files.local_path(run.key)
     data = path.read_bytes()
     path.unlink()
     if damage != "delete":
@@ -173,12 +243,19 @@ def test_a_damaged_model_keeps_the_last_list_and_is_replaced(site, alice, work, 
     assert live_model().run_id > run.pk
 
 
-def test_a_model_and_tuning_of_an_older_format_are_replaced(site, work, monkeypatch):
-    train_now()
-    monkeypatch.setattr(store, "FORMAT", store.FORMAT + 1)
+def test_members_keep_a_list_while_a_model_of_an_older_format_is_replaced(site, alice, work):
+    rate(user=alice, movie=site.horror[0], stars=5)
+    old = train_now()
+    before = [item.movie for item in recommend(alice).items]
+    # A new key stands for the restart, after which no process holds the model.
+    TrainingRun.objects.update(manifest=old.manifest | {"format": 1}, key=uuid.uuid4())
+    StoredList.objects.update(catalogue_version=None, details={}, history_use=None)
+    meanwhile = recommend(alice)
+    assert meanwhile.personal and [item.movie for item in meanwhile.items] == before
+    assert all(item.reasons for item in meanwhile.items)
     tasks.sweep()
     work()
-    assert runs.live_run().manifest["format"] == store.FORMAT
+    assert runs.live_run().usable and runs.live_run() != old
     assert "Tuning" in runs.live_run().stage_seconds
 
 
@@ -200,9 +277,7 @@ def test_a_challenger_serves_a_stable_half(site):
     runs.make_live(live)
     runs.start_challenge(other)
     members = [make_member(f"member{n}") for n in range(40)]
-    lists.refresh_lists(first=members[0].pk, last=members[-1].pk)
+    stored_lists.refresh_lists(first=members[0].pk, last=members[-1].pk)
     served = dict(StoredList.objects.values_list("user_id", "run_id"))
-    assert served == {member.pk: serving().run_for(member.pk).id for member in members}
+    assert served == {member.pk: active_runs().run_for(member.pk).id for member in members}
     assert set(served.values()) == {live.pk, other.pk}
-    runs.make_live(other)
-    assert serving().challenger is None

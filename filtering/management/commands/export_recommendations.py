@@ -4,11 +4,10 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from filtering.engine.core.data import Index
-from filtering.serving.labels import Labels, add_dataset_option, labels_for, required_live_model
-from filtering.serving.lists import CHUNK, LIST_LENGTH
-from filtering.serving.live import LiveModel
-from filtering.serving.ranking import barred_films, rank
+from filtering.management.labels import Labels, add_dataset_option, labels_for, required_live_model
+from filtering.serving.eligibility import ids_of
+from filtering.serving.stored_lists import CHUNK, LIST_LENGTH, rank_members
+from filtering.serving.trained_model import TrainedModel
 from movierec.core.bulk import batches
 from movierec.core.files.formulas import write_rows
 from movierec.core.jobs.console import ConsoleProgress
@@ -30,18 +29,13 @@ class Command(BaseCommand):
         write_rows(self.stdout, _rows(live, labels, top))
 
 
-def _rows(live: LiveModel, labels: Labels, top: int) -> Iterator[tuple[str, str, int]]:
+def _rows(model: TrainedModel, labels: Labels, top: int) -> Iterator[tuple[str, str, int]]:
     people = {pk: label for label, pk in labels.people.items()}
-    listed = set(Movie.objects.listed().values_list("pk", flat=True))
-    films = {pk: label for label, pk in reversed(labels.films.items()) if pk in listed}
+    films = {pk: label for label, pk in reversed(labels.films.items())}
+    only = [pk for pk in ids_of(Movie.objects.recommendable()) if pk in films]
     progress = ConsoleProgress()
     for done, chunk in enumerate(batches(sorted(people), CHUNK)):
         progress("Ranking", done * CHUNK / len(people))
-        index = Index(chunk)
-        histories = live.histories(index)
         # Never fewer than a stored list, so that a short export is the head of that same list.
-        lists = rank(live, histories, max(top, LIST_LENGTH), barred=barred_films(live, index))
-        for pk, ranked, count in zip(chunk, lists, histories.counts, strict=True):
-            if count:
-                best = [films[film] for film in ranked.ids.tolist() if film in films][:top]
-                yield from ((people[pk], film, place) for place, film in enumerate(best, 1))
+        for pk, ids in rank_members(model.scorer(chunk), max(top, LIST_LENGTH), only).items():
+            yield from ((people[pk], films[film], n) for n, film in enumerate(ids[:top], 1))

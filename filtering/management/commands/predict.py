@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 from django.core.management import BaseCommand, CommandError
 
-from filtering.engine.core.data import ABSENT, Floats, Index, Ints
-from filtering.serving import pairs
-from filtering.serving.labels import add_dataset_option, labels_for, required_live_model
-from filtering.serving.lists import CHUNK
-from filtering.serving.live import LiveModel
+from filtering.engine.core.data import ABSENT, Floats, Ints
+from filtering.management.labels import add_dataset_option, labels_for, required_live_model
+from filtering.serving.stored_lists import CHUNK
+from filtering.serving.trained_model import TrainedModel
 from movierec.core.bulk import batches
 from movierec.core.files.errors import BadValue, FileError
 from movierec.core.files.formulas import unescape, write_rows
@@ -80,16 +79,16 @@ def _label(cell: str) -> str:
     return str(int(number)) if number is not None and number.is_integer() else unescape(cell)
 
 
-def _judge(live: LiveModel, user_ids: Ints, movie_ids: Ints) -> tuple[Floats, Floats]:
+def _judge(model: TrainedModel, user_ids: Ints, movie_ids: Ints) -> tuple[Floats, Floats]:
     stars, scores = np.empty((2, len(user_ids)), dtype=np.float32)
     people, progress = np.unique(user_ids).tolist(), ConsoleProgress()
     for done, chunk in enumerate(batches(people, CHUNK)):
         progress("Predicting", done * CHUNK / len(people))
-        index = Index(chunk)
+        scorer = model.scorer(chunk)
         theirs = (user_ids >= chunk[0]) & (user_ids <= chunk[-1])
-        rows, histories = index.positions(user_ids[theirs]), live.histories(index)
-        guesses = pairs.predict(live, histories, rows, movie_ids[theirs]).stars
+        rows, histories = scorer.people.positions(user_ids[theirs]), scorer.histories
+        guesses = scorer.predict_pairs(rows, movie_ids[theirs]).stars
         means = (histories.matrix().sum(axis=1) + PRIOR_STARS) / (histories.counts + 1)
         stars[theirs] = np.where(np.isnan(guesses), means[rows], guesses)
-        scores[theirs] = pairs.score(live, histories, rows, movie_ids[theirs])
+        scores[theirs] = scorer.score_pairs(rows, movie_ids[theirs])
     return stars, np.nan_to_num(scores, nan=float(np.nanmin(scores, initial=0)) - 1)

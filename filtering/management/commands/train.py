@@ -1,10 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
 from filtering.engine.registry import DEFAULT_MODEL, MODELS
-from filtering.training.pipeline import train_now
+from filtering.services import train_now
 from movierec.core.jobs.console import ConsoleProgress
 from movierec.core.jobs.models import JobState
 
@@ -16,7 +17,10 @@ class Command(BaseCommand):
         parser.add_argument("--model", choices=list(MODELS), default=DEFAULT_MODEL)
 
     def handle(self, *args: Any, model: str, **options: Any) -> None:
-        run = train_now(model_name=model, echo=ConsoleProgress())
+        try:
+            run = train_now(model_name=model, echo=ConsoleProgress())
+        except ValidationError as error:
+            raise CommandError(error.message) from error
         if run.state != JobState.DONE:
             raise CommandError(run.error or "The run was cancelled, or replaced by a newer one.")
         stages = ", ".join(f"{name.lower()} {seconds:.2f} s" for name, seconds in run.seconds)

@@ -13,10 +13,9 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from filtering.engine.registry import MODELS
+from filtering import queries, services
 from filtering.evaluation.significance import MIN_MEMBERS, MIN_SUCCESSES
 from filtering.models import Trigger
-from filtering.training import runs
 from movierec.experiments import abtests
 from movierec.experiments.models import ABTest
 from movierec.pages.access import MemberRequest, admin_required
@@ -42,10 +41,10 @@ def overview(request: MemberRequest) -> HttpResponse:
             context["lead"] = percentages(running.results["lead"])
     else:
         context |= {
-            "live": runs.live_run(),
-            "last_run": runs.past_runs().first(),
+            "live": queries.live_run(),
+            "last_run": queries.past_runs().first(),
             "challengers": abtests.possible_challengers(),
-            "models": MODELS,
+            "models": queries.MODELS,
         }
     return render(request, "experiments/abtests.html", context)
 
@@ -71,7 +70,7 @@ def train_challenger(request: MemberRequest) -> HttpResponse:
     name = request.POST.get("model", "")
     return attempt(
         request,
-        lambda: runs.request_training(trigger=Trigger.ADMIN, model_name=name, goes_live=False),
+        lambda: services.request_training(trigger=Trigger.ADMIN, model_name=name, goes_live=False),
         _("Training is under way."),
     )
 

@@ -9,8 +9,8 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from filtering.engine.registry import MODELS
 from filtering.evaluation.figures import Report
+from filtering.queries import MODELS
 from movierec.core.jobs import services as jobs
 from movierec.experiments import offline, tables
 from movierec.experiments.downloads import csv_download

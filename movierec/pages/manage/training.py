@@ -9,11 +9,11 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from filtering.engine.registry import MODELS
+from filtering import queries, services
 from filtering.models import TrainingRun, Trigger
-from filtering.serving.status import site_status
-from filtering.training import runs
 from movierec.core.jobs import services as jobs
+from movierec.core.jobs.models import JobState
+from movierec.experiments import offline
 from movierec.pages.access import MemberRequest, admin_required
 from movierec.pages.refusals import refusal_as_message, valid
 
@@ -22,7 +22,7 @@ RUNS_PLOTTED = 30
 
 
 class TrainingForm(forms.Form):
-    model = forms.ChoiceField(choices=[(name, name) for name in MODELS], required=False)
+    model = forms.ChoiceField(choices=[(name, name) for name in queries.MODELS], required=False)
     aside = forms.BooleanField(required=False)
 
 
@@ -31,23 +31,26 @@ class TrainingForm(forms.Form):
 def dashboard(request: MemberRequest) -> HttpResponse:
     if request.method == "POST":
         choices = valid(TrainingForm(request.POST))
-        runs.request_training(
-            trigger=Trigger.ADMIN,
-            model_name=choices["model"] or None,
-            goes_live=not choices["aside"],
-        )
+        with refusal_as_message(request):
+            services.request_training(
+                trigger=Trigger.ADMIN,
+                model_name=choices["model"] or None,
+                goes_live=not choices["aside"],
+            )
         return redirect("manage_training")
 
-    live = runs.live_run()
-    latest = runs.past_runs().first()
-    measured = runs.past_runs().filter(ndcg__isnull=False).values_list("pk", "ndcg", "coverage")
+    live = queries.live_run()
+    latest = queries.past_runs().first()
+    measured = queries.past_runs().filter(ndcg__isnull=False).values_list("pk", "ndcg", "coverage")
     figures = list(measured[:RUNS_PLOTTED])[::-1]
     context = {
-        "models": MODELS,
+        "models": queries.MODELS,
         "live": live,
         "latest": latest,
-        "page": Paginator(runs.past_runs(), RUNS_A_PAGE).get_page(request.GET.get("page")),
-        "status": site_status(),
+        "challenger": queries.challenger_run(),
+        "blocked_by": latest and latest.state == JobState.QUEUED and offline.experiment_in_hand(),
+        "page": Paginator(queries.past_runs(), RUNS_A_PAGE).get_page(request.GET.get("page")),
+        "status": queries.site_status(),
         "stages": [(_(stage), seconds) for stage, seconds in live.seconds] if live else [],
         "quality": figures
         and {
@@ -63,7 +66,7 @@ def dashboard(request: MemberRequest) -> HttpResponse:
 def make_live(request: MemberRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(TrainingRun, pk=pk)
     with refusal_as_message(request):
-        runs.make_live(run)
+        services.make_live(run)
         messages.success(request, _("Run %(run)s is now live.") % {"run": run})
     return redirect("manage_training")
 

@@ -1,23 +1,24 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.core.management.base import BaseCommand, CommandError
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from filtering.engine.core.data import TrainingData
-from filtering.engine.registry import MODELS
 from filtering.evaluation import movielens
 from filtering.evaluation.experiments import run_experiments
 from filtering.evaluation.figures import Report
-from filtering.training.loading import load_site
+from filtering.queries import MODELS, training_data
 from movierec.core.files.errors import FileError
 from movierec.core.jobs.console import ConsoleProgress
 from movierec.datasets.rows import Problems
 from movierec.experiments import tables
 from movierec.experiments.kinds import DEFAULT_MAX_RATERS, GROUPS, Kind
+
+if TYPE_CHECKING:
+    from filtering.engine.core.data import TrainingData
 
 WIDE = 140  # columns, enough for a row of figures with their intervals beside them
 
@@ -121,11 +122,11 @@ def names_among(known: list[str]) -> Any:
     return parse
 
 
-def load(folder: Path | None, metadata: Path | None, problems: Problems) -> TrainingData:
+def load(folder: Path | None, metadata: Path | None, problems: Problems) -> "TrainingData":
     if folder is None:
         if metadata:
             raise CommandError("--metadata goes with a folder. For the site, use import_metadata.")
-        return load_site().data
+        return training_data()
     try:
         return movielens.load(folder, metadata, problems)
     except (FileError, OSError) as error:

@@ -18,9 +18,8 @@ from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 
 from filtering.engine.core.model import Arrays
+from filtering.models import MODEL_FORMAT
 
-# Raise it when any model's arrays or tuning change shape. Older ones are then trained afresh.
-FORMAT = 1
 FOLDER = "models"
 ALIGNMENT = 64
 
@@ -46,7 +45,7 @@ def save(key: UUID, arrays: Arrays) -> Manifest:
         draft.seek(0)
         default_storage.delete(name)  # left by an attempt that was cut short
         default_storage.save(name, File(draft))
-    return {"format": FORMAT, "size": size, "crc": crc, "arrays": layout}
+    return {"format": MODEL_FORMAT, "size": size, "crc": crc, "arrays": layout}
 
 
 def local_path(key: UUID) -> Path:
@@ -97,7 +96,7 @@ def delete(names: Collection[str]) -> None:
 def _map(key: UUID, manifest: Manifest) -> np.memmap | None:
     try:
         path = local_path(key)
-        if manifest["format"] != FORMAT or path.stat().st_size != manifest["size"]:
+        if path.stat().st_size != manifest["size"]:
             return None
     except FileNotFoundError:
         return None

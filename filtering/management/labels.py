@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
-from filtering.serving.live import LiveModel, live_model
+from filtering.serving.model_cache import live_model
+from filtering.serving.trained_model import TrainedModel
 from movierec.datasets.queries import dataset_named, datasets
 from movierec.movies.models import Movie
 from movierec.users.models import User
@@ -47,7 +48,7 @@ def labels_for(name: str | None) -> Labels:
     )
 
 
-def required_live_model() -> LiveModel:
+def required_live_model() -> TrainedModel:
     if live := live_model():
         return live
     raise CommandError("There is no live model. Run `movierec train` first.")

@@ -1,0 +1,49 @@
+"""Ranking and predicting for several members who will watch together."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from django.db.models import QuerySet
+
+from filtering.serving.eligibility import eligible_for_group, ids_of
+from filtering.serving.filters import NO_FILTERS, Filters
+from filtering.serving.model_cache import live_model
+from filtering.serving.results import Estimate
+from movierec.movies.models import Movie
+from movierec.users.models import User
+
+# In reciprocal rank fusion, a larger offset makes first place count for less over the next ones.
+FUSION_OFFSET = 60
+
+
+def rank_for_group(
+    users: Collection[User],
+    n: int,
+    filters: Filters = NO_FILTERS,
+    *,
+    allow_seen: bool = False,
+    among: QuerySet[Movie] | None = None,
+) -> list[int]:
+    """The eligible films that rank highest across the members. Empty if nothing is known of any."""
+    if not (model := live_model()):
+        return []
+    scorer = model.scorer([user.pk for user in users])
+    if not scorer.personal:
+        return []
+    movies = Movie.objects.all() if among is None else among
+    only = ids_of(eligible_for_group(movies, users, filters, allow_seen=allow_seen))
+    points: dict[int, float] = defaultdict(float)
+    for ranked in scorer.rank(n, only=only).values():
+        for place, movie_id in enumerate(ranked.ids.tolist(), FUSION_OFFSET):
+            points[movie_id] += 1 / place
+    return sorted(points, key=lambda movie_id: -points[movie_id])[:n]
+
+
+def predict_for_group(
+    users: Collection[User], movie_ids: Collection[int]
+) -> dict[int, dict[int, Estimate]]:
+    """Predicted stars by member id and then by film id, for the films that the model can judge."""
+    user_ids = [user.pk for user in users]
+    if model := live_model():
+        return model.scorer(user_ids).estimates(movie_ids)
+    return {pk: {} for pk in user_ids}

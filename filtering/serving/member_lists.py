@@ -1,0 +1,155 @@
+"""What to show one member: a page of their list, with predicted stars and reasons."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from filtering.models import StoredList
+from filtering.serving.active_runs import ActiveRun, active_runs
+from filtering.serving.eligibility import Viewer, eligible, ids_of
+from filtering.serving.filters import NO_FILTERS, Filters
+from filtering.serving.freshness import Versions
+from filtering.serving.model_cache import model_of
+from filtering.serving.popular import popular_ids
+from filtering.serving.reasons import Citation, name_reasons
+from filtering.serving.results import (
+    Estimate,
+    HistoryUse,
+    Recommendation,
+    Recommendations,
+)
+from filtering.serving.stored_lists import (
+    LIST_LENGTH,
+    new_list,
+    rank_member,
+    save_lists,
+    versions_of,
+)
+from movierec.movies.models import Movie
+from movierec.movies.queries import catalogue_version
+from movierec.users.models import User
+
+if TYPE_CHECKING:
+    from filtering.serving.scorer import Scorer
+
+FIRST_PAGE = 20
+
+
+def recommend(
+    user: Viewer, filters: Filters = NO_FILTERS, offset: int = 0, limit: int = FIRST_PAGE
+) -> Recommendations:
+    """A page of the member's list, or of popular films while nothing personal can be said.
+
+    Whoever shows it passes what they showed to `services.record_shown`.
+    """
+    page = slice(offset, offset + limit)
+    if isinstance(user, User) and (run := (runs := active_runs()).run_for(user.pk)):
+        found = _filtered_list(user, run, filters, page) if filters else _list(user, run, page)
+        if found:
+            items = _items(found.movie_ids, page, found)
+            compared = runs.challenger and found.run_id == run.id
+            history = HistoryUse(*found.history_use) if found.history_use else None
+            total = len(found.movie_ids)
+            return Recommendations(items, total, True, run.id if compared else None, history)
+    ids = popular_ids(user, filters, LIST_LENGTH)
+    return Recommendations(_items(ids, page, None), len(ids), personal=False)
+
+
+def predict(user: Viewer, movie_ids: Collection[int]) -> dict[int, Estimate]:
+    """Predicted stars for those of the films that the model can judge for this member."""
+    scorer = _personal_scorer(user)
+    return scorer.estimates(movie_ids)[user.pk] if scorer and user.pk else {}
+
+
+def rank(user: Viewer, movie_ids: Collection[int]) -> list[int]:
+    """All of these films, best for the member first, or as given if nothing personal is known."""
+    scorer = _personal_scorer(user)
+    return scorer.order(movie_ids) if scorer else list(movie_ids)
+
+
+def prepare_first_page(user_id: int) -> None:
+    """Bring a member's list up to date, with the reasons and stars that they will see first."""
+    user = User.objects.filter(pk=user_id, is_member=True).first()
+    if user and (run := active_runs().run_for(user_id)):
+        _list(user, run, slice(FIRST_PAGE))
+
+
+def _personal_scorer(user: Viewer) -> Scorer | None:
+    if not (isinstance(user, User) and (model := model_of(active_runs().run_for(user.pk)))):
+        return None
+    scorer = model.scorer([user.pk])
+    return scorer if scorer.personal else None
+
+
+def _list(user: User, run: ActiveRun, page: slice) -> StoredList | None:
+    """The member's stored list, made fresh and with the details of this page filled in."""
+    versions = Versions(run.id, user.taste_version, catalogue_version())
+    stored = StoredList.objects.filter(user=user).first()
+    if stored and versions_of(stored) != versions:
+        stored = None
+    if not stored or _lacks_details(stored, page):
+        if not (model := model_of(run)):
+            return _last_good_list(user, NO_FILTERS)
+        scorer = model.scorer([user.pk])
+        # A list that was made in bulk meets the member's own rule when it is first shown.
+        if not (stored and len(_eligible_ids(stored, user, NO_FILTERS)) == len(stored.movie_ids)):
+            stored = new_list(user.pk, versions, rank_member(scorer, user))
+        _add_details(stored, scorer, page)
+        save_lists([stored])
+    return stored if stored.movie_ids else None
+
+
+def _filtered_list(user: User, run: ActiveRun, filters: Filters, page: slice) -> StoredList | None:
+    """A list that is made for this request, and not saved."""
+    if not (model := model_of(run)):
+        return _last_good_list(user, filters)
+    scorer = model.scorer([user.pk])
+    if not scorer.personal:
+        return None
+    versions = Versions(run.id, user.taste_version, None)
+    found = new_list(user.pk, versions, rank_member(scorer, user, filters))
+    _add_details(found, scorer, page)
+    return found
+
+
+def _last_good_list(user: User, filters: Filters) -> StoredList | None:
+    """The stored list as far as it still holds, for when no model can be read."""
+    if not (stored := StoredList.objects.filter(user=user).first()):
+        return None
+    left = _eligible_ids(stored, user, filters)
+    stored.movie_ids = [pk for pk in stored.movie_ids if pk in left]
+    if stored.taste_version != user.taste_version:  # They may no longer like a film that it cites.
+        stored.details, stored.history_use = {}, None
+    return stored if left else None
+
+
+def _eligible_ids(stored: StoredList, user: User, filters: Filters) -> set[int]:
+    return set(ids_of(eligible(Movie.objects.filter(pk__in=stored.movie_ids), user, filters)))
+
+
+def _lacks_details(stored: StoredList, page: slice) -> list[int]:
+    return [pk for pk in stored.movie_ids[page] if str(pk) not in stored.details]
+
+
+def _add_details(stored: StoredList, scorer: Scorer, page: slice) -> None:
+    stored.history_use = scorer.history_use()
+    if missing := _lacks_details(stored, page):
+        estimates, citations = scorer.estimates(missing)[stored.user_id], scorer.explain(missing)
+        stored.details |= {str(pk): [estimates.get(pk), citations.get(pk, [])] for pk in missing}
+
+
+def _items(ids: list[int], page: slice, source: StoredList | None) -> list[Recommendation]:
+    movies = Movie.objects.listed().in_bulk(ids[page])
+    details = {
+        movies[pk]: (source and source.details.get(str(pk))) or (None, [])
+        for pk in ids[page]
+        if pk in movies
+    }
+    reasons = name_reasons(
+        {movie: [Citation(*each) for each in cited] for movie, (_, cited) in details.items()}
+    )
+    return [
+        Recommendation(movie, place, estimate and Estimate(*estimate), reasons[movie])
+        for place, (movie, (estimate, _)) in enumerate(details.items(), page.start + 1)
+    ]

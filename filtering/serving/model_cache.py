@@ -1,0 +1,65 @@
+"""The trained models that this process has mapped into memory."""
+
+from __future__ import annotations
+
+import logging
+import threading
+import time
+from typing import TYPE_CHECKING
+from uuid import UUID
+
+from filtering.models import TrainingRun
+from filtering.serving.active_runs import ActiveRun, active_runs
+
+if TYPE_CHECKING:
+    from filtering.serving.trained_model import TrainedModel
+
+logger = logging.getLogger(__name__)
+
+MODELS_HELD = 2  # the live one and its challenger
+RETRY_SECONDS = 10
+
+_held: dict[UUID, TrainedModel] = {}
+_failed_at: dict[UUID, float] = {}
+_loading = threading.Lock()
+
+
+def live_model() -> TrainedModel | None:
+    """None before the first training, and while the model's file can't be read."""
+    return model_of(active_runs().live)
+
+
+def model_of(run: ActiveRun | None) -> TrainedModel | None:
+    if run is None or run.damaged:
+        return None
+    with _loading:
+        model = _held.pop(run.key, None)
+        if not (model and model.intact()):
+            model = _load(run)
+        if model:
+            _held[run.key] = model
+        for key in list(_held)[:-MODELS_HELD]:
+            del _held[key]
+    return model
+
+
+def _load(run: ActiveRun) -> TrainedModel | None:
+    # NumPy is imported only now, because a process must not fork once it is in use.
+    from filtering.serving.trained_model import TrainedModel
+    from filtering.training.model_files import ModelDamaged
+
+    if time.monotonic() < _failed_at.get(run.key, -RETRY_SECONDS) + RETRY_SECONDS:
+        return None
+    row = TrainingRun.objects.filter(pk=run.id, manifest__isnull=False)
+    stored = row.first()
+    if not stored or stored.outdated:
+        return None
+    try:
+        return TrainedModel(stored)
+    except ModelDamaged as error:
+        logger.error("%s; a new model will be trained", error)
+        row.update(damaged=True)
+    except Exception:
+        logger.exception("The model store can't be read")
+        _failed_at[run.key] = time.monotonic()
+    return None
