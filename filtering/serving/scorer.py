@@ -52,7 +52,7 @@ class Scorer:
     def personal(self) -> list[int]:
         """Those of the people who have anything in their history that the model can use."""
         usable = self.histories.counts > 0
-        if self.model.engine.uses_implicit_feedback:
+        if getattr(self.model.engine, "uses_implicit_feedback", False):
             usable[_entries(self.histories)[0]] = True
             if unlisted := self.histories.unlisted:
                 rows, films = _entries(unlisted.histories)
@@ -64,7 +64,7 @@ class Scorer:
         """A film that the model wasn't trained on counts if more than its year is known."""
         known = len(np.unique(_entries(self.histories)[1]))
         total = known + len(self._other_films)
-        if not self.model.engine.uses_implicit_feedback:
+        if not getattr(self.model.engine, "uses_implicit_feedback", False):
             return HistoryUse(len(self.histories.films), total)
         if unlisted := self.histories.unlisted:
             content = unlisted.content

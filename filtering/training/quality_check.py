@@ -47,7 +47,7 @@ def clearly_worse(run: TrainingRun, live: TrainingRun, site: SiteData) -> bool:
     # Some dates are harder to predict from than others, so the loss must show at the same one.
     holdout = at_date(site.data, live.tested_from)
     if not len(holdout.rows):
-        return False
+        return True
     return _loses(_try_out(run, holdout, site).ndcg, before, holdout, site)
 
 
