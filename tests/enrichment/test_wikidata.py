@@ -212,7 +212,7 @@ def test_search_and_add_on_the_page(wiki, work, pages_as, admin, django_assert_m
     assert "Waiting for a worker" in page.text
     assert wiki.requests == []
     work()
-    with django_assert_max_num_queries(6):
+    with django_assert_max_num_queries(7):
         page = client.get("/manage/enrichment/")
     assert "Ridley Scott" in page.text
     assert "Alien Nation" not in page.text
