@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, execute_from_command_line, get_commands
 from django.db import OperationalError
 
-from movierec.operations.schema import ensure_current
+from movierec.operations.schema import check_sqlite_version, ensure_current
 
 # These need no tables, or manage the schema themselves.
 WITHOUT_SCHEMA = {
@@ -40,6 +40,7 @@ def main() -> None:
         BaseCommand.requires_system_checks = []
     try:
         _set_up()
+        check_sqlite_version()
         if _needs_schema(arguments):
             ensure_current()
     except ImproperlyConfigured as error:

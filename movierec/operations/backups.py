@@ -29,7 +29,7 @@ from movierec.users.models import User
 FORMAT = 1
 
 
-class Refused(Exception):
+class RestoreRefused(Exception):
     """The message says why a backup can't be restored."""
 
 
@@ -76,7 +76,9 @@ def restore(file: IO[bytes], progress: Progress, *, replace: bool = False) -> No
     with _open(file) as archive, tables.all_or_nothing():
         manifest = _manifest(archive)
         if not replace and (User.objects.exists() or Movie.objects.exists()):
-            raise Refused("This site has data already. To lose it for the backup's, add --replace.")
+            raise RestoreRefused(
+                "This site has data already. To lose it for the backup's, add --replace."
+            )
         progress("Checking the backup", 0)
         if archive.testzip():
             raise zipfile.BadZipFile
@@ -111,7 +113,7 @@ def _open(file: IO[bytes]) -> Iterator[zipfile.ZipFile]:
         with zipfile.ZipFile(file) as archive:
             yield archive
     except (zipfile.BadZipFile, zlib.error, EOFError):
-        raise Refused("This file is damaged, or is not a movierec backup.") from None
+        raise RestoreRefused("This file is damaged, or is not a movierec backup.") from None
 
 
 def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
@@ -120,9 +122,11 @@ def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
         form, made_by = manifest["format"], manifest["movierec"]
         manifest["migrations"] = set(map(tuple, manifest["migrations"]))
     except (KeyError, TypeError, ValueError):
-        raise Refused("This file is not a movierec backup.") from None
+        raise RestoreRefused("This file is not a movierec backup.") from None
     if form != FORMAT or manifest["migrations"] - applied_migrations():
-        raise Refused(f"This backup is from a newer movierec, {made_by}. Upgrade, then restore it.")
+        raise RestoreRefused(
+            f"This backup is from a newer movierec, {made_by}. Upgrade, then restore it."
+        )
     return manifest
 
 

@@ -17,7 +17,7 @@ from movierec.core.jobs.broker import REDIS_TIMEOUTS, Outage
 logger = logging.getLogger(__name__)
 
 
-class Folder(FileBasedCache):
+class CountingFileCache(FileBasedCache):
     """Django's file cache, made fit for counting from several processes."""
 
     def add(self, *args: Any, **kwargs: Any) -> bool:
@@ -46,7 +46,7 @@ class Folder(FileBasedCache):
 
 
 outage = Outage()
-stand_in = LocMemCache("while Redis is away", {"OPTIONS": {"MAX_ENTRIES": 50_000}})
+fallback = LocMemCache("while Redis is away", {"OPTIONS": {"MAX_ENTRIES": 50_000}})
 
 
 def _or_locally(method: str) -> Callable[..., Any]:
@@ -59,12 +59,12 @@ def _or_locally(method: str) -> Callable[..., Any]:
             except RedisError as error:
                 outage.begin()
                 logger.warning("Could not reach the cache: %s", error)
-        return getattr(stand_in, method)(*args, **kwargs)
+        return getattr(fallback, method)(*args, **kwargs)
 
     return call
 
 
-class Redis(RedisCache):
+class FallbackRedisCache(RedisCache):
     """While Redis is away, each process keeps its own counts, so the limits still hold."""
 
     def __init__(self, server: str, params: dict[str, Any]) -> None:

@@ -5,6 +5,8 @@ import logging
 from django.db import Error, connection
 from django.http import JsonResponse
 
+from movierec.core.disk import disk_is_full
+
 logger = logging.getLogger(__name__)
 
 
@@ -18,11 +20,17 @@ def database_answers() -> bool:
     return True
 
 
+def outage() -> str | None:
+    """What keeps the site from working, if anything does. Pages work without Redis."""
+    if disk_is_full():
+        return "disk full"
+    return None if database_answers() else "no database"
+
+
 def healthz() -> JsonResponse:
-    """Pages need only the database, so a load balancer should keep using a site without Redis."""
-    ready = database_answers()
+    cause = outage()
     return JsonResponse(
-        {"status": "ok" if ready else "no database"},
-        status=200 if ready else 503,
+        {"status": cause or "ok"},
+        status=503 if cause else 200,
         headers={"Cache-Control": "no-store"},
     )

@@ -17,6 +17,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from filtering.queries import live_run, site_status
+from movierec.core.disk import disk_is_full
 from movierec.core.jobs.models import JobState
 from movierec.core.jobs.services import job_kinds
 from movierec.users.tokens import bearer_secret, token_holder
@@ -32,6 +33,9 @@ SECONDS = Histogram(
 
 
 def count_request(route: str, status: int, seconds: float) -> None:
+    # The counts are in a mapped file, and writing to that on a full disk kills the process.
+    if disk_is_full():
+        return
     RESPONSES.labels(route, status).inc()
     SECONDS.labels(route).observe(seconds)
 
@@ -48,7 +52,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
             headers={"WWW-Authenticate": "Bearer"},
         )
     registry = CollectorRegistry()
-    registry.register(Site())
+    registry.register(SiteCollector())
     if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
         MultiProcessCollector(registry)
     else:
@@ -65,7 +69,7 @@ def _is_operator(request: HttpRequest) -> bool:
     return bool(user and user.is_staff)
 
 
-class Site(Collector):
+class SiteCollector(Collector):
     def collect(self) -> Iterator[Metric]:
         status, run = site_status(), live_run()
         gauges = [

@@ -6,9 +6,18 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
-from django.http import HttpRequest, HttpResponseBadRequest, HttpResponseBase
+from django.http import (
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBadRequest,
+    HttpResponseBase,
+    JsonResponse,
+)
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 
-from movierec.operations.health import database_answers, healthz
+from movierec.core.disk import disk_is_full
+from movierec.operations.health import healthz, outage
 from movierec.operations.logs import route
 from movierec.operations.metrics import count_request
 
@@ -21,14 +30,17 @@ UNKNOWN_HOST = (
 )
 
 
-class FrontDoor:
-    """Answers health probes, tells an outage from a bug, and counts and logs requests."""
+GetResponse = Callable[[HttpRequest], HttpResponseBase]
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+
+class HealthMiddleware:
+    """Answers health probes, and tells an outage from a bug."""
+
+    def __init__(self, get_response: GetResponse) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        # A probe comes by IP address and without TLS, so it must pass neither check.
+        # A probe comes by IP address and without TLS, so it must meet neither check.
         if request.path in ("/healthz", "/healthz/"):
             return healthz()
         try:
@@ -36,15 +48,33 @@ class FrontDoor:
         except DisallowedHost:
             return HttpResponseBadRequest(UNKNOWN_HOST, content_type="text/plain")
 
-        started = time.perf_counter()
         response = self.get_response(request)
-        seconds = time.perf_counter() - started
-        if response.status_code == 500 and not database_answers():
+        if response.status_code == 500 and outage():
+            if disk_is_full():
+                response = _disk_full(request)
             response.status_code = 503
             response["Retry-After"] = 5
-        if not request.path.startswith("/static/"):
-            _record(request, response.status_code, seconds)
         return response
+
+
+class RequestMetricsMiddleware:
+    """Counts and logs requests."""
+
+    def __init__(self, get_response: GetResponse) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        started = time.perf_counter()
+        response = self.get_response(request)
+        if not request.path.startswith(("/static/", "/healthz")):
+            _record(request, response.status_code, time.perf_counter() - started)
+        return response
+
+
+def _disk_full(request: HttpRequest) -> HttpResponseBase:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": _("The server’s disk is full")})
+    return HttpResponse(render_to_string("503.html"))
 
 
 def _record(request: HttpRequest, status: int, seconds: float) -> None:

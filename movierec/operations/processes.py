@@ -3,31 +3,47 @@
 import contextlib
 import logging
 import os
+import signal
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+
+import psutil
 
 logger = logging.getLogger(__name__)
 
 LONGEST_PAUSE = 30
+PARENT = "MOVIEREC_PARENT_PROCESS"
+
+
+def launch(
+    command: list[str], environment: Mapping[str, str] = os.environ
+) -> subprocess.Popen[bytes]:
+    """Start a `movierec` command. One that calls `exit_with_parent` ends with this process."""
+    # -P keeps the current folder off the import path, and a process group of its own keeps
+    # Ctrl-C for the parent to act on.
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "movierec", *command],
+        env={**environment, PARENT: str(os.getpid())},
+        stdin=subprocess.DEVNULL,
+        process_group=0,
+    )
 
 
 @contextlib.contextmanager
-def supervised(commands: list[list[str]]) -> Iterator[None]:
-    """Keep `movierec` commands running. Each must exit when its standard input closes."""
-    children = [_Child(command) for command in commands]
-    for child in children:
-        child.start()
+def supervised(command: list[str]) -> Iterator[None]:
+    """Keep a `movierec` command running."""
+    supervisor = Supervisor(command)
+    supervisor.start()
     try:
         yield
     finally:
-        for child in children:
-            child.stop()
+        supervisor.stop()
 
 
-class _Child(threading.Thread):
+class Supervisor(threading.Thread):
     def __init__(self, command: list[str]) -> None:
         super().__init__(daemon=True)
         self.command = command
@@ -39,8 +55,7 @@ class _Child(threading.Thread):
         pause = 0.5
         while process := self._launch():
             started = time.monotonic()
-            with process:
-                status = process.wait()
+            status = process.wait()
             if self.stopping.wait(pause):
                 return
             logger.warning("Restarting `%s`, which ended with %s", " ".join(self.command), status)
@@ -49,24 +64,37 @@ class _Child(threading.Thread):
 
     def _launch(self) -> subprocess.Popen[bytes] | None:
         with self.lock:
-            if self.stopping.is_set():
-                return None
-            # -P keeps the current folder off the import path, and a group of its own keeps
-            # Ctrl-C for the parent to act on.
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "movierec", *self.command],
-                stdin=subprocess.PIPE,
-                process_group=0,
-            )
+            self.process = None if self.stopping.is_set() else launch(self.command)
             return self.process
 
     def stop(self) -> None:
-        """No need to wait for a task: each is safe to cut short, and a sweep runs it again."""
+        """There is no need to wait for a task. Each is safe to cut short, and is run again."""
         with self.lock:
             self.stopping.set()
             if self.process:
                 self.process.kill()
         self.join()
+
+
+def exit_with_parent() -> None:
+    """If `launch` started this process, end it when its parent ends, even by SIGKILL.
+
+    This polls. On Windows, a thread that waits on standard input makes NumPy's import hang.
+    """
+
+    def wait() -> None:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            parent = psutil.Process(int(pid))
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
+
+    if pid := os.environ.pop(PARENT, ""):
+        exit_after(wait)
+
+
+def exit_on_sigterm(status: int = 0) -> None:
+    """End by an exception, so that clean-up runs. A container's first process needs this too."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(status))
 
 
 def exit_after(wait: Callable[[], object]) -> None:

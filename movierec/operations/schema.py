@@ -1,6 +1,7 @@
 """Keeping the database's tables up to date, so that nobody has to run `migrate`."""
 
 import contextlib
+import sqlite3
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,9 +10,19 @@ from django.apps import apps
 from django.conf import settings
 from django.core.files import locks
 from django.core.management import call_command
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, OperationalError, connection
 
 ADVISORY_LOCK = 0x6D6F7669
+OLDEST_SQLITE = (3, 35)  # It brought RETURNING.
+
+
+def check_sqlite_version() -> None:
+    in_use = connection.vendor == "sqlite" or not settings.REDIS_URL
+    if in_use and sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise OperationalError(
+            f"this Python has SQLite {sqlite3.sqlite_version}, and movierec needs 3.35 or later."
+            " Use a newer Python or the Docker image, or set DATABASE_URL and REDIS_URL."
+        )
 
 
 def ensure_current() -> None:

@@ -17,6 +17,7 @@ from typing import Any
 
 import psutil
 from django.conf import settings
+from django.core.files import locks
 from django.core.management import CommandError
 from django.db import Error, connection
 from django.urls import get_resolver
@@ -26,10 +27,13 @@ from granian.log import LogLevels
 
 from movierec.core.jobs.broker import queue_lengths
 from movierec.operations import static
+from movierec.operations.gateway import Gateway
 from movierec.operations.processes import compute_on_one_thread, exit_after
 
-# In each worker. Python runs one at a time; the others wait for the database or an upload.
+# The threads of each worker. Python runs one at a time, while the others wait for the database.
 THREADS = min(5, 2 * multiprocessing.cpu_count() + 1)
+# Every web server on this data folder holds a shared lock on this file.
+RUNNING = settings.HOME / "running.lock"
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -58,15 +62,14 @@ class WebServer:
     def run(self, when_ready: Callable[[], None]) -> None:
         """Serve until SIGINT or SIGTERM."""
         connection.close()
-        self._brief_workers()
+        self._set_worker_environment()
         server = Granian(
             "movierec.wsgi",
             address=self.address,
             port=self.port,
-            interface=Interfaces.WSGI,
+            interface=Interfaces.ASGINL,
             websockets=False,
             workers=settings.WEB_WORKERS,
-            blocking_threads=THREADS,
             respawn_failed_workers=True,
             respawn_interval=0,
             workers_kill_timeout=3,
@@ -78,34 +81,43 @@ class WebServer:
             usual = signal.getsignal(signal.SIGHUP)
             server.on_startup(lambda: signal.signal(signal.SIGHUP, usual))
         threading.Thread(target=self._await_health, args=[when_ready], daemon=True).start()
-        server.serve(target_loader=_load_site, wrap_loader=False)
+        with RUNNING.open("a") as running:
+            locks.lock(running, locks.LOCK_SH)
+            server.serve(target_loader=_load_site, wrap_loader=False)
 
-    def _brief_workers(self) -> None:
-        """They read their settings afresh, from the environment."""
+    def _set_worker_environment(self) -> None:
+        """The workers read their settings afresh, from the environment."""
         hosts = [*settings.ALLOWED_HOSTS, _in_url(self.host), _in_url(self.address)]
         if self.address not in EVERY_ADDRESS.values():
             hosts += _names_of_this_machine()
         os.environ["MOVIEREC_ALLOWED_HOSTS"] = ",".join(hosts)
         if not settings.DEBUG:
-            os.environ["MOVIEREC_STATIC_VERSION"] = static.publish()
+            static.collect()
+            os.environ["MOVIEREC_STATIC_COLLECTED"] = "true"
         counts = settings.HOME / "metrics" / f"{socket.gethostname()}-{self.port}"
         shutil.rmtree(counts, ignore_errors=True)
         counts.mkdir(parents=True)
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(counts)
 
     def _await_health(self, then: Callable[[], None]) -> None:
-        while not is_healthy(self.local_address, self.port):
+        while not health_status(self.local_address, self.port):
             time.sleep(0.1)
         then()
 
 
-def is_healthy(address: str, port: int) -> bool:
+def is_running() -> bool:
+    with RUNNING.open("a") as file:
+        return not locks.lock(file, locks.LOCK_EX | locks.LOCK_NB)
+
+
+def health_status(address: str, port: int) -> int | None:
+    """The status that /healthz answers with, or None if there is no answer."""
     with contextlib.closing(http.client.HTTPConnection(address, port, timeout=10)) as probe:
         try:
             probe.request("GET", "/healthz")
-            return probe.getresponse().status == 200
+            return probe.getresponse().status
         except (OSError, http.client.HTTPException):
-            return False
+            return None
 
 
 def _load_site() -> Any:
@@ -121,7 +133,7 @@ def _load_site() -> Any:
     _warm_up()
     gc.freeze()
     gc.enable()
-    return application
+    return Gateway(application, THREADS)
 
 
 def _warm_up() -> None:

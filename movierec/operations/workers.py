@@ -1,11 +1,13 @@
 """Celery's worker and its schedule, set up the same way for a laptop and for a cluster."""
 
+import contextlib
 import os
 import warnings
 
 from celery import signals
 from celery.beat import Scheduler, Service
 from celery.exceptions import SecurityWarning
+from django.db import Error
 
 from filtering.services import load_live_model
 from movierec.celery import app
@@ -19,18 +21,18 @@ def keep_djangos_logging(**_: object) -> None:
 
 def prepare() -> None:
     os.environ["CELERY_SKIP_CHECKS"] = "1"
-    # About running as root; its advice names an option that our commands don't have.
+    # Celery warns of running as root, and advises an option that our commands don't have.
     warnings.simplefilter("ignore", SecurityWarning)
     app.loader.import_default_modules()
 
 
-def work(queues: list[str]) -> int:
-    """Run one task at a time, in this process: forking and BLAS threads don't mix."""
-    if queues == ["lists"]:
-        compute_on_one_thread()
+def work_on_lists() -> int:
+    """Run one task at a time, in this process, because forking and BLAS threads don't mix."""
+    compute_on_one_thread()
+    with contextlib.suppress(Error):
         load_live_model()  # Do it now, and not when the first member is waiting.
     worker = app.Worker(
-        queues=queues,
+        queues=["lists"],
         pool="solo",
         concurrency=1,
         quiet=True,

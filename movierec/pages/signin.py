@@ -51,7 +51,7 @@ def invitation(request: Request, key: str) -> HttpResponseBase:
             return render(request, "account/become_admin.html")
         accept_invitation(invitation=link, user=request.user)
         messages.success(request, _("You are now this site’s admin."))
-        return redirect("manage_training")
+        return redirect("manage_catalogue")
     request.session[INVITATION] = key
     return SignupView.as_view(extra_context={"invitation": link})(request)
 

@@ -89,7 +89,8 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "movierec.operations.middleware.FrontDoor",
+    "movierec.operations.middleware.RequestMetricsMiddleware",
+    "movierec.operations.middleware.HealthMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -137,14 +138,14 @@ TEMPLATES = [
 ]
 
 STATICFILES_DIRS = [ASSETS / "static"]
-# The web server sets this for its workers: see movierec.operations.static.
-if static_version := env.str("MOVIEREC_STATIC_VERSION", ""):
-    STATIC_URL = f"/static/{static_version}/"
-    STATIC_ROOT = HOME / "static" / static_version
-    WHITENOISE_IMMUTABLE_FILE_TEST = "."
+STATIC_URL = "/static/"
+# The web server sets this for its workers, once it has collected the files.
+if env.bool("MOVIEREC_STATIC_COLLECTED", False):
+    STATIC_ROOT = HOME / "static"
+    static_storage = "movierec.operations.static.StaticStorage"
 else:
-    STATIC_URL = "/static/"
     WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = True
+    static_storage = "django.contrib.staticfiles.storage.StaticFilesStorage"
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -178,9 +179,7 @@ else:
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 
 # The model store: trained models, under models/.
-STORAGES: dict[str, dict[str, Any]] = {
-    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
-}
+STORAGES: dict[str, dict[str, Any]] = {"staticfiles": {"BACKEND": static_storage}}
 store = env.str("MOVIEREC_STORE", "")
 if store.startswith("s3://"):
     bucket, _, prefix = store.removeprefix("s3://").partition("/")
@@ -203,10 +202,21 @@ REDIS_URL = env.str("REDIS_URL", "")
 if REDIS_URL:
     if not REDIS_URL.startswith(("redis://", "rediss://")):
         raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0")
-    CACHES = {"default": {"BACKEND": "movierec.operations.caches.Redis", "LOCATION": REDIS_URL}}
+    if REDIS_URL.startswith("rediss://") and "ssl_cert_reqs=" not in REDIS_URL:
+        # Celery would otherwise accept any certificate.
+        REDIS_URL += ("&" if "?" in REDIS_URL else "?") + "ssl_cert_reqs=required"
+    CACHES = {
+        "default": {
+            "BACKEND": "movierec.operations.caches.FallbackRedisCache",
+            "LOCATION": REDIS_URL,
+        }
+    }
 else:
     CACHES = {
-        "default": {"BACKEND": "movierec.operations.caches.Folder", "LOCATION": str(HOME / "cache")}
+        "default": {
+            "BACKEND": "movierec.operations.caches.CountingFileCache",
+            "LOCATION": str(HOME / "cache"),
+        }
     }
 
 # Language
@@ -257,6 +267,7 @@ MODELS_KEPT = env.int("MOVIEREC_MODELS_KEPT", 3)
 # Jobs. The queues are `training`, `lists` (short tasks) and `jobs` (long ones, such as imports).
 
 SWEEP_SECONDS = env.float("MOVIEREC_SWEEP_SECONDS", 15)
+JOBS_AT_ONCE = max(1, env.int("MOVIEREC_JOBS_AT_ONCE", 4))
 JOB_SILENCE_SECONDS = env.float("MOVIEREC_JOB_SILENCE_SECONDS", 60)
 
 # The periodic tasks. Each asks the database what is due.

@@ -4,7 +4,7 @@ from movierec.operations import caches
 
 
 def test_the_folder_drops_only_what_has_expired(tmp_path, monkeypatch):
-    cache = caches.Folder(tmp_path, {"OPTIONS": {"MAX_ENTRIES": 3}})
+    cache = caches.CountingFileCache(tmp_path, {"OPTIONS": {"MAX_ENTRIES": 3}})
     cache.set_many({f"live{n}": n for n in range(10)})
     cache.set("expired", 1, timeout=-1)
     monkeypatch.setattr(caches.random, "random", lambda: 0)
@@ -17,7 +17,7 @@ def test_the_folder_drops_only_what_has_expired(tmp_path, monkeypatch):
 
 def test_the_folder_loses_no_count_to_writers_at_the_same_time(tmp_path):
     def count(_):
-        cache = caches.Folder(tmp_path / "cache", {})
+        cache = caches.CountingFileCache(tmp_path / "cache", {})
         return 1 if cache.add("writes", 1) else cache.incr("writes")
 
     with ThreadPoolExecutor(8) as pool:

@@ -7,10 +7,10 @@ import threading
 
 import httpx
 
-from filtering.serving.lists import CHUNK
 from tests.processes.servers import wait_for
 
 FILMS = 300
+CHUNK = 1000  # The members whose lists one task makes.
 GENRES = ["Horror", "Comedy", "Western"]
 
 ACCOUNTS = """
@@ -33,16 +33,16 @@ SELECT count(*) FROM users_user AS member WHERE is_member AND NOT EXISTS (
 """
 
 
-def write_dataset(folder, raters):
+def write_dataset(folder, raters, films=FILMS):
     """Each rater loves films of one genre, and dislikes a few others."""
     folder.mkdir()
-    films = [f"{n},Film {n} (1990),{GENRES[n % 3]}" for n in range(1, FILMS + 1)]
-    (folder / "movies.csv").write_text("\n".join(["movieId,title,genres", *films]))
+    rows = [f"{n},Film {n} (1990),{GENRES[n % 3]}" for n in range(1, films + 1)]
+    (folder / "movies.csv").write_text("\n".join(["movieId,title,genres", *rows]))
     draw = random.Random(0)
     ratings = [
         f"{rater},{film},{5 if film % 3 == rater % 3 else 2},{10**9 + draw.randrange(10**7)}"
         for rater in range(1, raters + 1)
-        for film in range(1, FILMS + 1)
+        for film in range(1, films + 1)
         if draw.random() < (0.12 if film % 3 == rater % 3 else 0.01)
     ]
     (folder / "ratings.csv").write_text("\n".join(["userId,movieId,rating,timestamp", *ratings]))

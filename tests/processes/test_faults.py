@@ -23,6 +23,8 @@ CREATE TRIGGER gate BEFORE UPDATE ON {table} FOR EACH ROW WHEN ({when}) EXECUTE 
 SELECT pg_advisory_lock(1);
 """
 WAITING = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
+TRAINER = "training --until-idle"
+MAIN_WORKER = "--with-schedule"
 LIVE_MODEL = "SELECT id, key FROM filtering_trainingrun WHERE role = 'live'"
 
 
@@ -45,12 +47,22 @@ def serve(running):
 def community(running, serve):
     """Afterwards the site must have recovered by itself, with no process lost or left over."""
     community = running[0]
-    before, logged = serve.family(), len(serve.said())
+    before, logged = lasting(serve), len(serve.said())
     yield community
     print(serve.said()[logged:])
     community.assert_recovered()
-    wait_for(lambda: len(serve.family()) == len(before), "as many processes as before")
-    wait_until_gone(set(before) - set(serve.family()))
+    wait_for(lambda: len(lasting(serve)) == len(before), "as many processes as before")
+    wait_until_gone(before - lasting(serve))
+
+
+def lasting(serve):
+    """Its processes, less the workers that end when their queue is empty."""
+    found = set()
+    for process in serve.family():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if (command := process.cmdline()) and "--until-idle" not in command:
+                found.add(process)
+    return found
 
 
 @contextlib.contextmanager
@@ -76,7 +88,7 @@ def test_a_worker_killed_while_training(community, serve):
         with mid_training(community.site) as wait_until_held:
             run = community.retrain()
             wait_until_held()
-            serve.child("worker training").kill()
+            serve.child(TRAINER).kill()
             community.assert_served()
         state, attempts, role = community.wait_for_run(run)
     assert (state, role) == ("done", "live")
@@ -89,12 +101,27 @@ def test_workers_killed_while_storing_lists(community, serve):
     with gate(community.site, "filtering_storedlist", midway) as wait_until_held:
         run = community.retrain()
         wait_until_held(2)
-        serve.child("worker training").kill()
-        serve.child("worker lists").kill()
+        serve.child(TRAINER).kill()
+        serve.child(MAIN_WORKER).kill()
     community.assert_served()
     state, attempts, role = community.wait_for_run(run)
     assert (state, role) == ("done", "live")
     assert attempts > 1
+
+
+def test_a_job_that_hangs_holds_up_no_other(community):
+    site = community.site
+    add_job = """INSERT INTO users_accountdeletion
+        (id, account_id, state, stage, progress, error, attempts, created_at, heartbeat_at)
+        VALUES ({}, 0, 'queued', '', 0, '', 0, now(), now() - interval '1 hour')"""
+    done = "SELECT id FROM users_accountdeletion WHERE state = 'done'"
+    with gate(
+        site, "users_accountdeletion", "NEW.id = 1 AND NEW.state = 'done'"
+    ) as wait_until_held:
+        site.sql(add_job.format(1))
+        wait_until_held()
+        site.sql(add_job.format(2))
+        wait_for(lambda: site.sql(done) == [(2,)], "the second job")
 
 
 def test_a_web_worker_killed(community, serve):
@@ -123,11 +150,11 @@ def test_redis_hanging(community, redis):
 
 
 def test_redis_flushed_with_tasks_waiting(community, serve, redis):
-    workers = [serve.child("worker training"), serve.child("worker lists")]
-    for worker in workers:
-        worker.suspend()
+    wait_for(lambda: set(serve.family()) == lasting(serve), "the idle workers to end")
+    worker = serve.child(MAIN_WORKER)
+    worker.suspend()
     try:
-        wait_for(lambda: redis.ask("INFO")["blocked_clients"] <= 1, "their last polls to end")
+        wait_for(lambda: not redis.ask("INFO")["blocked_clients"], "its last poll to end")
         run = community.retrain()
         community.bob.rate_and_comment()
         with Celery(broker=redis.url, set_as_current=False) as sender:
@@ -137,17 +164,16 @@ def test_redis_flushed_with_tasks_waiting(community, serve, redis):
         redis.ask("FLUSHALL")
         community.assert_served()
     finally:
-        for worker in workers:
-            worker.resume()
+        worker.resume()
     assert community.wait_for_run(run) == ("done", 1, "live")
 
 
 def test_postgresql_crashing_during_a_training(community, serve, postgresql):
-    worker = serve.child("worker training")
     with community.bob.writing():
         with mid_training(community.site) as wait_until_held:
             run = community.retrain()
             wait_until_held()
+            worker = serve.child(TRAINER)
             worker.suspend()
         with postgresql.stopped(signal.SIGQUIT):
             worker.resume()
@@ -192,16 +218,18 @@ def test_two_admins_pressing_retrain_together(community):
 
 @pytest.mark.skipif(not psutil.LINUX, reason="limits another process's files")
 def test_a_full_model_store(community, serve):
-    site, worker = community.site, serve.child("worker training")
+    site = community.site
     live, models = site.sql(LIVE_MODEL), site.home / "store" / "models"
     files = set(models.iterdir())
-    # Its writes now fail partway, as on a full disk, which only root could provide.
-    soft, hard = worker.rlimit(psutil.RLIMIT_FSIZE)
-    worker.rlimit(psutil.RLIMIT_FSIZE, (4096, hard))
-    try:
+    with mid_training(site) as wait_until_held:
         run = community.retrain()
-        assert community.wait_for_run(run) == ("failed", 1, None)
-    finally:
+        wait_until_held()
+        # Its writes now fail partway, as on a full disk, which only root could provide.
+        worker = serve.child(TRAINER)
+        soft, hard = worker.rlimit(psutil.RLIMIT_FSIZE)
+        worker.rlimit(psutil.RLIMIT_FSIZE, (4096, hard))
+    assert community.wait_for_run(run) == ("failed", 1, None)
+    with contextlib.suppress(psutil.NoSuchProcess):
         worker.rlimit(psutil.RLIMIT_FSIZE, (soft, hard))
     assert "full" in community.admins[0].ask("GET", f"training-runs/{run}/")["error"]
     assert site.sql(LIVE_MODEL) == live

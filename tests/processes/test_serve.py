@@ -56,7 +56,7 @@ def test_serve_killed_leaves_no_orphan_and_loses_nothing(site):
     assert (state, role) == ("done", "live")
     community.assert_recovered()
     with closing(sqlite3.connect(site.home / "broker.sqlite3")) as broker:
-        rows = "SELECT count(*) FROM kombu_message"
+        rows = "SELECT count(*) FROM message"
         wait_for(lambda: broker.execute(rows).fetchone() == (0,), "delivered messages to go")
 
     family = serve.family()

@@ -1,50 +1,63 @@
-"""The broker for a site without Redis: kombu's SQLAlchemy transport, on a SQLite file."""
+"""The broker for a site without Redis: a kombu transport on a SQLite file in the data folder."""
 
 import json
+import sqlite3
+from functools import cached_property
 from queue import Empty
 from typing import Any
 
 from django.conf import settings
-from kombu.transport import sqlalchemy as transport
-from sqlalchemy import URL, Engine, create_engine, event, text
-from sqlalchemy.exc import IntegrityError
+from kombu.transport import virtual
 
-NEXT = text(
-    "SELECT min(message.id) FROM kombu_message AS message"
-    " JOIN kombu_queue AS queue ON queue.id = message.queue_id WHERE queue.name = :queue"
-)
-TAKE = text("DELETE FROM kombu_message WHERE id = :id RETURNING payload")
+# A message needn't outlive a power cut, so a sender needn't wait for the disk.
+SETUP = """
+PRAGMA journal_mode=WAL;
+PRAGMA synchronous=NORMAL;
+CREATE TABLE IF NOT EXISTS message (id INTEGER PRIMARY KEY, queue TEXT, payload TEXT);
+CREATE INDEX IF NOT EXISTS messages_by_queue ON message (queue);
+"""
 
 
-class Channel(transport.Channel):
-    def _engine_from_config(self) -> Engine:
-        file = URL.create("sqlite", database=str(settings.HOME / "broker.sqlite3"))
-        engine = create_engine(file, max_overflow=-1)
+class Channel(virtual.Channel):
+    @cached_property
+    def database(self) -> sqlite3.Connection:
+        # kombu's pools lend a channel to one thread at a time, but not always to the same one.
+        database = sqlite3.connect(
+            settings.HOME / "broker.sqlite3", isolation_level=None, check_same_thread=False
+        )
+        database.executescript(SETUP)
+        return database
 
-        @event.listens_for(engine, "connect")
-        def tune(connection: Any, _: object) -> None:
-            # A message needn't outlive a power cut, so a sender needn't wait for the disk.
-            connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL")
+    def close(self) -> None:
+        super().close()
+        if database := vars(self).pop("database", None):
+            database.close()
 
-        return engine
-
-    def _get_or_create(self, queue: str) -> Any:
-        try:
-            return super()._get_or_create(queue)
-        except IntegrityError:  # Another process has just declared it.
-            self.session.rollback()
-            return super()._get_or_create(queue)
+    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
+        self._run("INSERT INTO message (queue, payload) VALUES (?, ?)", queue, json.dumps(message))
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
-        """Unlike kombu's, takes no lock while the queue is empty, and keeps no delivered row."""
-        with self.session.bind.begin() as database:
-            first = database.scalar(NEXT, {"queue": queue})
-            payload = first and database.scalar(TAKE, {"id": first})
-        if not payload:
+        # Looking first means that an empty queue costs no write lock.
+        [(first,)] = self._run("SELECT min(id) FROM message WHERE queue = ?", queue)
+        taken = first and self._run(
+            "DELETE FROM message WHERE id = ? AND queue = ? RETURNING payload", first, queue
+        )
+        if not taken:
             raise Empty
-        return json.loads(payload)
+        return json.loads(taken[0][0])
+
+    def _size(self, queue: str) -> int:
+        return self._run("SELECT count(*) FROM message WHERE queue = ?", queue)[0][0]
+
+    def _purge(self, queue: str) -> int:
+        return len(self._run("DELETE FROM message WHERE queue = ? RETURNING id", queue))
+
+    def _run(self, statement: str, *values: object) -> list[Any]:
+        return self.database.execute(statement, values).fetchall()
 
 
-class Transport(transport.Transport):
+class Transport(virtual.Transport):
     Channel = Channel
+    driver_type = driver_name = "sqlite"
     polling_interval = 0.1
+    connection_errors = (*virtual.Transport.connection_errors, sqlite3.OperationalError)

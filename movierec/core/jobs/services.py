@@ -1,5 +1,6 @@
 """The life of a job: started, claimed by one worker, kept alive, finished or picked up again."""
 
+import _thread
 import contextlib
 import logging
 import threading
@@ -20,6 +21,7 @@ from movierec.core.jobs.models import UNFINISHED, Job, JobState
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
+CANCEL_CHECK_SECONDS = 1.5
 
 J = TypeVar("J", bound=Job)
 
@@ -41,7 +43,7 @@ def start(job: Job) -> None:
 
 
 def cancel(job: Job) -> None:
-    """A running job stops at its next report of progress."""
+    """A running job stops at its next report of progress, or is interrupted in a few seconds."""
     _rows(type(job)).filter(pk=job.pk, state__in=UNFINISHED).update(
         state=JobState.CANCELLED, finished_at=timezone.now()
     )
@@ -76,7 +78,7 @@ def perform(
         ours.update(state=state, finished_at=timezone.now(), **fields)
 
     try:
-        with _heartbeat(ours):
+        with _heartbeat(ours), _interrupted_if(row.filter(state=JobState.CANCELLED)):
             work(job, report)
     except JobTakenAway:
         logger.info("%s %s was cancelled or taken over", kind.__name__, pk)
@@ -130,5 +132,33 @@ def _heartbeat(row: QuerySet[Any]) -> Iterator[None]:
     threading.Thread(target=beat, daemon=True).start()
     try:
         yield
+    finally:
+        stopped.set()
+
+
+@contextlib.contextmanager
+def _interrupted_if(cancelled: QuerySet[Any]) -> Iterator[None]:
+    """Stop a cancelled job that is slow to report. Only a main thread can be interrupted."""
+    stopped, interrupted = threading.Event(), threading.Event()
+
+    def watch() -> None:
+        seen = False
+        while not stopped.wait(CANCEL_CHECK_SECONDS):
+            if seen:  # The job has had its chance to stop by itself.
+                interrupted.set()
+                _thread.interrupt_main()
+                break
+            with contextlib.suppress(Error):
+                seen = cancelled.exists()
+        connection.close()
+
+    if threading.current_thread() is threading.main_thread():
+        threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    except KeyboardInterrupt:
+        if interrupted.is_set():
+            raise JobTakenAway from None
+        raise
     finally:
         stopped.set()

@@ -1,3 +1,5 @@
+import signal
+import time
 from datetime import timedelta
 
 import pytest
@@ -5,6 +7,7 @@ from django.utils import timezone
 
 from filtering.models import TrainingRun
 from movierec.core.jobs import services as jobs
+from movierec.users.models import AccountDeletion
 
 
 @pytest.fixture
@@ -68,3 +71,20 @@ def test_a_job_that_keeps_killing_its_worker_fails(job):
     fall_silent(state="running", attempts=jobs.MAX_ATTEMPTS)
     jobs.revive_silent_jobs()
     assert TrainingRun.objects.get().state == "failed"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_cancelled_job_that_never_reports_is_interrupted(monkeypatch):
+    def work(job, progress):
+        jobs.cancel(job)
+        for _ in range(3000):
+            time.sleep(0.01)
+        pytest.fail("It ran to its end.")
+
+    monkeypatch.setattr(jobs, "CANCEL_CHECK_SECONDS", 0.02)
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        jobs.perform(AccountDeletion, AccountDeletion.objects.create(account_id=0).pk, work)
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert AccountDeletion.objects.get().state == "cancelled"

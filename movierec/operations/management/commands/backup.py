@@ -1,14 +1,21 @@
+import contextlib
+import os
 import sys
 import tempfile
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
+from django.core.files import locks
 from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
 
 from movierec.core.jobs.console import ConsoleProgress
 from movierec.operations.backups import back_up
+from movierec.operations.processes import exit_on_sigterm
+
+DRAFT = ".unfinished-movierec-"
 
 
 class Command(BaseCommand):
@@ -31,14 +38,31 @@ class Command(BaseCommand):
             path /= f"movierec-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"
         if path.exists():
             raise CommandError(f"{path} exists already. Choose another name.")
+        exit_on_sigterm(status=1)
         try:
-            # Only a finished backup gets the name.
-            with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=path.parent) as scratch:
-                draft = Path(scratch, path.name)
-                draft.touch(mode=0o600)
-                with draft.open("wb") as output:
-                    back_up(output, ConsoleProgress())
-                draft.rename(path)
+            with _draft_of(path) as output:
+                back_up(output, ConsoleProgress())
         except OSError as error:
             raise CommandError(f"Could not write {path}: {error.strerror}") from error
         return str(path)
+
+
+@contextlib.contextmanager
+def _draft_of(path: Path) -> Iterator[IO[bytes]]:
+    """A hidden file that gets the name only when it is finished. It is locked until then."""
+    for old in path.parent.glob(f"{DRAFT}*"):
+        with contextlib.suppress(OSError), old.open("r+b") as file:
+            if locks.lock(file, locks.LOCK_EX | locks.LOCK_NB):  # Its backup was killed.
+                file.close()
+                old.unlink()
+    descriptor, draft = tempfile.mkstemp(prefix=DRAFT, dir=path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as output:
+            with contextlib.suppress(OSError):  # Some network folders have no locks.
+                locks.lock(output, locks.LOCK_EX)
+            yield output
+            output.flush()
+            os.fsync(descriptor)
+        Path(draft).rename(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

@@ -3,9 +3,10 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from movierec.core.disk import disk_is_full
 from movierec.core.jobs.broker import queue_lengths
 from movierec.operations.health import database_answers
-from movierec.operations.web import is_healthy
+from movierec.operations.web import health_status
 
 
 class Command(BaseCommand):
@@ -15,8 +16,10 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, help="ask this machine's web server instead")
 
     def handle(self, *, port: int | None, **_: Any) -> str:
+        if disk_is_full():
+            raise CommandError("The data folder's disk is full.")
         if port:
-            answers = {"The web server": is_healthy("127.0.0.1", port)}
+            answers = {"The web server": health_status("127.0.0.1", port) == 200}
         else:
             answers = {"The database": database_answers(), "The broker": bool(queue_lengths())}
         for part, answered in answers.items():

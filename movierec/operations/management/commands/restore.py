@@ -12,7 +12,8 @@ from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
 from movierec.core.jobs.console import ConsoleProgress
-from movierec.operations.backups import Refused, restore
+from movierec.operations.backups import RestoreRefused, restore
+from movierec.operations.web import is_running
 
 
 class Command(BaseCommand):
@@ -25,10 +26,12 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, file: str, replace: bool, **_: Any) -> str:
+        if is_running():
+            raise CommandError("The site is running. Stop it first.")
         try:
             with _seekable(file) as source:
                 restore(source, ConsoleProgress(), replace=replace)
-        except Refused as error:
+        except RestoreRefused as error:
             raise CommandError(error) from None
         except (OSError, DatabaseError, SuspiciousFileOperation) as error:
             raise CommandError(f"Not restored; the database is as it was. {error}") from error

@@ -1,13 +1,7 @@
-from movierec.core.jobs.broker import queue_lengths
+from movierec.core.jobs.broker import QUEUES, queue_lengths
 from movierec.operations.management.commands import web
 from movierec.operations.processes import supervised
 from movierec.operations.web import WebServer
-
-WORKERS = [
-    ["worker", "training", "--supervised"],
-    ["worker", "lists", "--supervised", "--with-schedule"],
-    ["worker", "jobs", "--supervised"],
-]
 
 
 class Command(web.Command):
@@ -17,5 +11,5 @@ class Command(web.Command):
         # Creates the embedded broker's tables before several processes try to, or warns that
         # Redis is away.
         queue_lengths()
-        with supervised(WORKERS):
+        with supervised(["worker", *QUEUES, "--with-schedule"]):
             super().run(server)

@@ -1,0 +1,156 @@
+"""What must be true of the upgraded site. This runs inside it, beside the fixture's files."""
+
+import io
+import json
+import zipfile
+from pathlib import Path
+
+from django.core.management import call_command
+from django.test import Client
+
+from filtering.services import train_now
+from movierec.celery import app
+from movierec.core.jobs.models import UNFINISHED
+from movierec.core.jobs.services import job_kinds
+from movierec.imports.services import import_now
+from movierec.operations import tables
+from movierec.users.models import User
+from tests.factories import PASSWORD, make_member
+
+# Tables and columns of the release that now have another name.
+RENAMED = {"movies.movie.esteem": "damped_mean"}
+# Those that held only what is worked out from the rest, and that a migration may drop or remake.
+DERIVED = {
+    "auth.permission",
+    "contenttypes.contenttype",
+    "discovery.collected",
+    "discovery.collection",
+    "discovery.memo",
+    "discovery.survey",
+    "filtering.storedlist",
+}
+# Fields of the API whose values may differ, though the fields must stay.
+RECOMPUTED = {"predicted", "estimate"}
+
+
+def check_all():
+    members = json.loads(Path("members.json").read_text())
+    every_stored_value_is_kept()
+    for name, member in members.items():
+        the_api_answers_as_before(member)
+        old_keys_open_every_page(name, member)
+    unfinished_jobs_finish()
+    assert not train_now(may_tune=False).error
+    for name, member in members.items():
+        old_keys_open_every_page(name, member)
+        the_archive_is_read(name, member)
+    an_old_import_can_be_undone(members["Đức"])
+    call_command("makemigrations", check=True, dry_run=True, verbosity=0)
+
+
+def every_stored_value_is_kept():
+    backup, models, faults = zipfile.ZipFile("backup.zip"), tables.all_models(), []
+    for label, table in json.loads(backup.read("manifest.json"))["tables"].items():
+        if label in DERIVED:
+            continue
+        if not (model := models.get(RENAMED.get(label, label))):
+            faults.append(f"{label} is gone")
+            continue
+        before = [row for line in backup.open(f"tables/{label}.jsonl") for row in json.loads(line)]
+        after = [row for batch in tables.read(model) for row in json.loads(tables.as_json(batch))]
+        names, columns = tables.field_names(model), []
+        for index, field in enumerate(table["fields"]):
+            if (key := f"{label}.{field}") in DERIVED:
+                continue
+            if (name := RENAMED.get(key, field)) in names:
+                columns.append((index, names.index(name)))
+            else:
+                faults.append(f"{key} is gone")
+        after = [[row[new] for _, new in columns] for row in after]
+        lost = [row for row in before if [row[old] for old, _ in columns] not in after]
+        if lost:
+            faults.append(f"{label} lost or changed {len(lost)} rows, such as {lost[0]}")
+    assert not faults, "\n".join(faults)
+
+
+def api(member):
+    return Client(SERVER_NAME="localhost", headers={"Authorization": f"Bearer {member['token']}"})
+
+
+def the_api_answers_as_before(member):
+    for path, before in member["answers"].items():
+        assert_within(before, api(member).get(f"/api/v1/{path}").json(), path)
+
+
+def assert_within(before, after, where):
+    """Fields may have been added."""
+    if isinstance(before, dict):
+        assert before.keys() <= after.keys(), f"{where} lacks {before.keys() - after.keys()}"
+        for name in before.keys() - RECOMPUTED:
+            assert_within(before[name], after[name], f"{where} {name}")
+    elif isinstance(before, list):
+        assert len(before) == len(after), f"{where}: {before} became {after}"
+        for old, new in zip(before, after, strict=True):
+            assert_within(old, new, where)
+    else:
+        assert before == after, f"{where}: {before!r} became {after!r}"
+
+
+def old_keys_open_every_page(name, member):
+    user = User.objects.get_by_natural_key(name.swapcase())
+    assert user.check_password(PASSWORD)
+    browser = Client(SERVER_NAME="localhost")
+    browser.cookies["sessionid"] = member["session"]
+    pages = ["/", "/for-you/", "/taste/", "/films/", "/films/1/", "/collections/", "/clubs/1/"]
+    pages += ["/welcome/", "/search/?q=papaya", "/import/", "/lists/watchlist/"]
+    pages += [f"/import/{job.pk}/" for job in user.imports.all()]
+    if user.is_staff:
+        subjects = ["", "datasets/", "enrichment/", "films/", "members/", "moderation/"]
+        pages += [f"/manage/{page}" for page in [*subjects, "experiments/1/", "ab-tests/"]]
+    for page in pages:
+        answer = browser.get(page, follow=True)
+        assert answer.status_code == 200, page
+        assert "login" not in answer.request["PATH_INFO"], page
+    assert browser.get("/api/v1/recommendations/").json()["results"]
+    assert browser.get("/api/v1/movies/?search=papaya").json()["count"] == 1
+
+
+def unfinished_jobs_finish():
+    app.loader.import_default_modules()
+    for kind in job_kinds():
+        for job in kind.objects.filter(state__in=UNFINISHED):
+            app.tasks[job.task](job.pk)
+    assert User.objects.get(username="alice").ratings.get(movie__title="Film 30").half_stars == 7
+
+
+def history(user):
+    return {
+        "ratings": set(user.ratings.values_list("movie_id", "half_stars")),
+        "viewings": set(user.viewings.values_list("movie_id", "date")),
+        "marks": set(user.marks.values_list("movie_id", "kind")),
+        "comments": set(user.comments.values_list("movie_id", "text")),
+        "muted": set(user.muted.values_list("feature_id")),
+    }
+
+
+def the_archive_is_read(name, member):
+    newcomer = make_member(f"{name}-again")
+    archive = io.BytesIO(Path(member["archive"]).read_bytes())
+    job = import_now(user=newcomer, file=archive, name="archive.zip")
+    assert job.state == "done", job.error
+    owner = User.objects.get(username=name)
+    expected = history(owner)
+    late = owner.ratings.filter(movie__title="Film 30")  # It was imported after the export.
+    expected["ratings"] -= set(late.values_list("movie_id", "half_stars"))
+    assert history(newcomer) == expected, f"{history(newcomer)} is not {expected}"
+
+
+def an_old_import_can_be_undone(member):
+    user = User.objects.get(username="Đức")
+    job = user.imports.get()
+    assert api(member).post(f"/api/v1/imports/{job.pk}/undo/").status_code < 300
+    app.tasks[job.task](job.pk)
+    ratings = dict(user.ratings.values_list("movie__title", "half_stars"))
+    assert ratings["Film 1"] == 8, ratings  # The import had replaced this one.
+    assert not ratings.keys() & {"Film 25", "Cánh đồng hoang"}, ratings
+    assert not user.viewings.exists()
