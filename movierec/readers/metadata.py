@@ -117,7 +117,7 @@ def _facts(row: Row, imdb: int | None, barred: bool) -> Facts:
         raise BadValue("%(value)s is not a runtime in minutes.", value=runtime)
     if (year := row.integer("year")) and year not in YEARS:
         raise BadValue("%(value)s is not the year of a film.", value=year)
-    if (votes := row.integer(*VOTES_COLUMNS)) and votes not in IDS:
+    if (votes := _votes(row)) and votes not in IDS:
         raise BadValue("%(value)s is not a number of votes.", value=votes)
     if (rating := row.number(*RATING_COLUMNS)) and not 0 < rating <= 10:
         raise BadValue("%(value)g is not an average rating out of 10.", value=rating)
@@ -137,6 +137,13 @@ def _facts(row: Row, imdb: int | None, barred: bool) -> Facts:
             kind: _names(row.text(*columns), barred) for kind, columns in FEATURE_COLUMNS.items()
         },
     )
+
+
+def _votes(row: Row) -> int | None:
+    """Votes are whole, so "73,000" and "73.000" can only be in thousands."""
+    if grouped := re.fullmatch(r"([1-9]\d{0,2})[.,]000", row.text(*VOTES_COLUMNS)):
+        return int(grouped[1]) * 1000
+    return row.integer(*VOTES_COLUMNS)
 
 
 def _release_date(text: str) -> date | None:

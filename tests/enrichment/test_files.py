@@ -21,7 +21,7 @@ from tests.factories import make_movie
 from tests.servers import Reply, serving
 
 FILMS = """imdbId,title,year,runtime,writers,votes,averageRating,releaseDate,ageRating
-tt0000001,Alien,1979,117,Dan|Ronald,"1,000,000",8.5,1979-05-25,R
+tt0000001,Alien,1979,117,Dan|Ronald,"73,000",8.5,1979-05-25,R
 ,Heat (1995),,,,,,,
 ,,2001,,,,,,
 ,Undated,,,,,,,
@@ -73,7 +73,7 @@ def test_a_csv_adds_and_describes_films(db, tmp_path, capsys):
     assert "Films: 2 (1 new, 0 changed, 1 brought by members). Skipped 3" in printed.out
     assert "line 6: 85 is not an average rating out of 10" in printed.err
     alien = film("Alien")
-    assert (alien.votes, alien.outside_rating, alien.minimum_age) == (1_000_000, 8.5, 17)
+    assert (alien.votes, alien.outside_rating, alien.minimum_age) == (73_000, 8.5, 17)
     assert (alien.release_date, alien.features["writer"]) == (date(1979, 5, 25), ("Dan", "Ronald"))
     assert (Movie.objects.get(title="Alien"), film("Heat").year) == (brought, 1995)
     load(path)
