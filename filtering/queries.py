@@ -20,7 +20,7 @@ from filtering.serving.results import (
     Recommendations,
 )
 from filtering.serving.similar import similar_ids, similar_movies
-from filtering.serving.status import Status, site_status
+from filtering.serving.status import WorkerStatus, site_status
 from filtering.serving.stored_lists import LIST_LENGTH
 from filtering.training.runs import challenger_run, live_run, past_runs, unfinished_run
 
@@ -38,7 +38,7 @@ __all__ = [
     "Reason",
     "Recommendation",
     "Recommendations",
-    "Status",
+    "WorkerStatus",
     "challenger_run",
     "eligible",
     "eligible_for_group",

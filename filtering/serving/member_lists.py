@@ -31,7 +31,7 @@ from movierec.movies.queries import catalogue_version
 from movierec.users.models import User
 
 if TYPE_CHECKING:
-    from filtering.serving.scorer import Scorer
+    from filtering.serving.scorer import MemberScorer
 
 FIRST_PAGE = 20
 
@@ -75,7 +75,7 @@ def prepare_first_page(user_id: int) -> None:
         _list(user, run, slice(FIRST_PAGE))
 
 
-def _personal_scorer(user: Viewer) -> Scorer | None:
+def _personal_scorer(user: Viewer) -> MemberScorer | None:
     if not (isinstance(user, User) and (model := model_of(active_runs().run_for(user.pk)))):
         return None
     scorer = model.scorer([user.pk])
@@ -132,7 +132,7 @@ def _lacks_details(stored: StoredList, page: slice) -> list[int]:
     return [pk for pk in stored.movie_ids[page] if str(pk) not in stored.details]
 
 
-def _add_details(stored: StoredList, scorer: Scorer, page: slice) -> None:
+def _add_details(stored: StoredList, scorer: MemberScorer, page: slice) -> None:
     stored.history_use = scorer.history_use()
     if missing := _lacks_details(stored, page):
         estimates, citations = scorer.estimates(missing)[stored.user_id], scorer.explain(missing)

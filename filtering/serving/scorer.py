@@ -36,7 +36,7 @@ class Ranked(NamedTuple):
         return Ranked(self.ids[chosen], self.scores[chosen])  # type: ignore[index]
 
 
-class Scorer:
+class MemberScorer:
     """Methods that take no person are for a scorer of one person."""
 
     def __init__(self, model: TrainedModel, people: Index, histories: Histories | None) -> None:
@@ -52,7 +52,7 @@ class Scorer:
     def personal(self) -> list[int]:
         """Those of the people who have anything in their history that the model can use."""
         usable = self.histories.counts > 0
-        if getattr(self.model.engine, "uses_implicit_feedback", False):
+        if self.model.engine.uses_implicit_feedback:
             usable[_entries(self.histories)[0]] = True
             if unlisted := self.histories.unlisted:
                 rows, films = _entries(unlisted.histories)
@@ -64,7 +64,7 @@ class Scorer:
         """A film that the model wasn't trained on counts if more than its year is known."""
         known = len(np.unique(_entries(self.histories)[1]))
         total = known + len(self._other_films)
-        if not getattr(self.model.engine, "uses_implicit_feedback", False):
+        if not self.model.engine.uses_implicit_feedback:
             return HistoryUse(len(self.histories.films), total)
         if unlisted := self.histories.unlisted:
             content = unlisted.content

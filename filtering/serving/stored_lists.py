@@ -21,7 +21,7 @@ from movierec.movies.queries import catalogue_version
 from movierec.users.models import User
 
 if TYPE_CHECKING:
-    from filtering.serving.scorer import Scorer
+    from filtering.serving.scorer import MemberScorer
 
 LIST_LENGTH = 100
 CHUNK = 1000  # members scored by one task
@@ -29,7 +29,7 @@ SPARE = 20  # Films may have left the catalogue since the training.
 ADVENTURE_POOL = 300
 
 
-def rank_member(scorer: Scorer, user: User, filters: Filters = NO_FILTERS) -> list[int]:
+def rank_member(scorer: MemberScorer, user: User, filters: Filters = NO_FILTERS) -> list[int]:
     """The member's best eligible films. It is empty if nothing personal can be said."""
     if not scorer.personal:
         return []
@@ -48,14 +48,17 @@ def rank_member(scorer: Scorer, user: User, filters: Filters = NO_FILTERS) -> li
     return scorer.diversify(ranked, ids, filters.adventure)[:LIST_LENGTH]
 
 
-def rank_members(scorer: Scorer, n: int, only: Sequence[int] | None) -> dict[int, list[int]]:
+def rank_members(scorer: MemberScorer, n: int, only: Sequence[int] | None) -> dict[int, list[int]]:
     """The same for many members at once, leaving out those of whom nothing can be said."""
     lists = scorer.rank(n, excluded=excluded_films(scorer.personal), only=only)
     return {pk: lists[pk].ids.tolist() for pk in scorer.personal}
 
 
 def store_chunk(
-    scorer: Scorer, taste_versions: Mapping[int, int], catalogue: int, only: Sequence[int] | None
+    scorer: MemberScorer,
+    taste_versions: Mapping[int, int],
+    catalogue: int,
+    only: Sequence[int] | None,
 ) -> None:
     lists, run_id = rank_members(scorer, LIST_LENGTH, only), scorer.model.run_id
     save_lists(

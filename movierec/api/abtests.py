@@ -17,7 +17,7 @@ from filtering import queries
 from movierec.api.serializers import validated
 from movierec.api.training import TrainingRunSerializer
 from movierec.experiments import abtests
-from movierec.experiments.models import ABTest, Verdict
+from movierec.experiments.models import ABTest, ABVerdict
 
 
 class IntervalSerializer(serializers.Serializer[Any]):
@@ -36,7 +36,7 @@ class ArmSerializer(serializers.Serializer[Any]):
 
 
 class ABResultsSerializer(serializers.Serializer[Any]):
-    verdict = serializers.ChoiceField(Verdict.values)
+    verdict = serializers.ChoiceField(ABVerdict.values)
     control = ArmSerializer()
     challenger = ArmSerializer()
     lead = IntervalSerializer(allow_null=True, help_text="The challenger's share less the other.")

@@ -15,7 +15,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from filtering.evaluation.figures import Report
 from filtering.queries import MODELS
 from movierec.api.serializers import JobSerializer, validated
 from movierec.core.jobs import services as jobs
@@ -61,7 +60,7 @@ class FigureSerializer(serializers.Serializer[Any]):
     p_value = serializers.FloatField(allow_null=True)
 
 
-class ExperimentReportSerializer(serializers.Serializer[Report]):
+class ExperimentReportSerializer(serializers.Serializer[Any]):
     raters = serializers.IntegerField()
     films = serializers.IntegerField()
     ratings = serializers.IntegerField()
@@ -76,8 +75,8 @@ class ExperimentDetailSerializer(ExperimentSerializer):
 
     @extend_schema_field(ExperimentReportSerializer(allow_null=True))
     def get_report(self, experiment: Experiment) -> Any:
-        stored = experiment.report
-        return stored and ExperimentReportSerializer(Report.from_json(stored)).data
+        report = offline.report_of(experiment)
+        return report and ExperimentReportSerializer(report).data
 
 
 class ExperimentsView(ListAPIView[Experiment]):

@@ -40,7 +40,7 @@ class TrainingSerializer(serializers.Serializer[Any]):
     goes_live = serializers.BooleanField(default=True)
 
 
-class TrainingStatusSerializer(serializers.Serializer[queries.Status]):
+class TrainingStatusSerializer(serializers.Serializer[queries.WorkerStatus]):
     members = serializers.IntegerField()
     stale_lists = serializers.IntegerField()
     queue_lag = serializers.FloatField(help_text="Seconds that the oldest queued job has waited.")

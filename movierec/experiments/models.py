@@ -27,7 +27,7 @@ class Experiment(Job):
         return ", ".join(str(Kind(kind).label) for kind in self.kinds)
 
 
-class Verdict(models.TextChoices):
+class ABVerdict(models.TextChoices):
     TOO_LITTLE_DATA = "too_little_data", _("Too little data to tell")
     NO_DIFFERENCE = "no_difference", _("No clear difference")
     CONTROL_WINS = "control_wins", _("A does better")
@@ -51,8 +51,8 @@ class ABTest(models.Model):
         return f"{self.control} – {self.challenger}"
 
     @property
-    def verdict(self) -> Verdict:
-        return Verdict(self.results["verdict"]) if self.results else Verdict.TOO_LITTLE_DATA
+    def verdict(self) -> ABVerdict:
+        return ABVerdict(self.results["verdict"]) if self.results else ABVerdict.TOO_LITTLE_DATA
 
     @property
     def arms(self) -> list[tuple[str, dict[str, Any]]]:

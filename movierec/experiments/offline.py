@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from filtering.evaluation.experiments import run_experiments
+from filtering.evaluation.figures import Report
 from filtering.queries import training_data
 from movierec.core.jobs import services as jobs
 from movierec.core.jobs.models import UNFINISHED, JobState
@@ -22,6 +23,10 @@ STOPPING_TIME = timedelta(minutes=5)
 def all_experiments() -> QuerySet[Experiment]:
     """Latest first, without their reports."""
     return Experiment.objects.defer("report").order_by("-pk")
+
+
+def report_of(experiment: Experiment) -> Report | None:
+    return Report.from_json(experiment.report) if experiment.report else None
 
 
 def experiment_in_hand() -> Experiment | None:

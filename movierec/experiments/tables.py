@@ -34,7 +34,7 @@ class Cell(NamedTuple):
 
 
 @dataclass
-class Table:
+class FigureTable:
     """Models down the side. Across are the metrics, or the settings where those vary."""
 
     figures: list[Figure]
@@ -90,9 +90,9 @@ class Section:
         return [(METRICS[name], METRIC_NOTES[name]) for name in grouped(self.figures, family_of)]
 
     @cached_property
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[FigureTable]:
         parts = grouped(self.figures, (lambda f: f.metric) if self.setting_name else cutoff_of)
-        return [Table(figures) for figures in parts.values()]
+        return [FigureTable(figures) for figures in parts.values()]
 
     @cached_property
     def plotted(self) -> list[Figure]:

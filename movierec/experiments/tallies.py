@@ -8,12 +8,13 @@ from django.db.models import Count, Exists, OuterRef
 from django.utils import timezone
 
 from filtering.evaluation.metrics import HIT_STARS, Estimate
-from filtering.evaluation.significance import Arm, lead_of
+from filtering.evaluation.significance import MIN_MEMBERS, MIN_SUCCESSES, Arm, lead_of
 from filtering.queries import in_challenge
-from movierec.experiments.models import ABTest, Verdict
+from movierec.experiments.models import ABTest, ABVerdict
 from movierec.ratings.models import Mark, MarkKind, Rating
 
-QUICK_IMPRESSIONS = 2000  # up to this many are tallied within a request, and more by the sweep
+NEEDED = {"members": MIN_MEMBERS, "successes": MIN_SUCCESSES}  # before there is a verdict
+QUICK_IMPRESSIONS = 2000  # Up to this many are tallied within a request, and more by the sweep.
 
 
 def tally(test: ABTest) -> None:
@@ -57,11 +58,11 @@ def arms_of(test: ABTest) -> tuple[Arm, Arm]:
 def summarise(control: Arm, challenger: Arm) -> dict[str, Any]:
     lead = lead_of(challenger, control)
     if lead is None:
-        verdict = Verdict.TOO_LITTLE_DATA
+        verdict = ABVerdict.TOO_LITTLE_DATA
     elif lead.low <= 0 <= lead.high:
-        verdict = Verdict.NO_DIFFERENCE
+        verdict = ABVerdict.NO_DIFFERENCE
     else:
-        verdict = Verdict.CHALLENGER_WINS if lead.value > 0 else Verdict.CONTROL_WINS
+        verdict = ABVerdict.CHALLENGER_WINS if lead.value > 0 else ABVerdict.CONTROL_WINS
     return {
         "verdict": verdict.value,
         "lead": lead and _plain(lead),

@@ -5,7 +5,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,11 +13,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from filtering import queries, services
-from filtering.evaluation.significance import MIN_MEMBERS, MIN_SUCCESSES
 from filtering.models import Trigger
-from movierec.experiments import abtests
+from movierec.experiments import abtests, tallies
 from movierec.experiments.models import ABTest
 from movierec.pages.access import MemberRequest, admin_required
+from movierec.pages.refusals import refusal_as_message
 
 PAGE_SIZE = 10
 
@@ -32,8 +31,7 @@ def overview(request: MemberRequest) -> HttpResponse:
         "page": page,
         "running": running,
         "past": [test for test in page if test.ended_at],
-        "min_members": MIN_MEMBERS,
-        "min_successes": MIN_SUCCESSES,
+        "needed": tallies.NEEDED,
     }
     if running:
         context["bars"] = [(label, *percentages(arm["share"])) for label, arm in running.arms]
@@ -88,11 +86,8 @@ def end(request: MemberRequest, pk: int) -> HttpResponse:
 
 
 def attempt(request: MemberRequest, action: Callable[[], object], done: str) -> HttpResponse:
-    try:
+    with refusal_as_message(request):
         action()
-    except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
-    else:
         messages.success(request, done)
     return redirect("manage_abtests")
 

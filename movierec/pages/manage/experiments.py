@@ -9,7 +9,6 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from filtering.evaluation.figures import Report
 from filtering.queries import MODELS
 from movierec.core.jobs import services as jobs
 from movierec.experiments import offline, tables
@@ -63,8 +62,7 @@ def experiments(request: MemberRequest) -> HttpResponse:
 def experiment(request: MemberRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(Experiment, pk=pk)
     context: dict[str, object] = {"job": job}
-    if job.report:
-        report = Report.from_json(job.report)
+    if report := offline.report_of(job):
         sections = tables.sections(report, job.kinds)
         chosen = next((s for s in sections if s.kind == request.GET.get("show")), sections[0])
         context |= {"report": report, "sections": sections, "section": chosen}

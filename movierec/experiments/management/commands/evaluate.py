@@ -98,7 +98,7 @@ class Command(BaseCommand):
         self.stdout.write(text.get())
 
 
-def drawn(table: tables.Table, *, narrow: bool) -> Table:
+def drawn(table: tables.FigureTable, *, narrow: bool) -> Table:
     """On a narrow screen, each interval goes under its figure."""
     grid = Table(table.title, *table.columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     grid.padding = 0 if narrow else (0, 1)
