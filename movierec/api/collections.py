@@ -60,7 +60,7 @@ class OneCollection(RetrieveAPIView[Collection]):
 
 
 class CollectionMovies(ListAPIView[Movie]):
-    """A collection's films, the best known first."""
+    """A collection's films, typical and well-known ones first."""
 
     permission_classes = [AllowAny]
     serializer_class = MovieSerializer

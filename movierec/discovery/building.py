@@ -16,6 +16,7 @@ from movierec.discovery.wording import CollectionName
 from movierec.movies.models import Movie
 
 LARGEST_COLLECTION = 180
+TYPICALITY = 2  # How strongly a typical film is put before a well-known one.
 
 
 def build_collections(build: CollectionBuild, progress: Progress) -> None:
@@ -31,17 +32,17 @@ def build_collections(build: CollectionBuild, progress: Progress) -> None:
     unrated = np.setdiff1d(np.arange(len(ids)), [film for cluster in liked for film in cluster])
     names = PossibleNames(facts)
     chosen = names.choose(liked)
-    chosen += names.choose(clusters_by_facts(facts.matrix, unrated), taken=chosen)
+    chosen |= names.choose(clusters_by_facts(facts.matrix, unrated), taken=chosen)
 
-    collections = {
-        name: sorted(ids[films].tolist(), key=lambda pk: -popularity[pk])[:LARGEST_COLLECTION]
-        for name, films in names.assign(chosen).items()
-    }
-    in_order = sorted(
-        collections.items(), key=lambda each: -sum(map(popularity.__getitem__, each[1]))
-    )
+    known = np.sqrt([popularity[pk] + 1 for pk in ids.tolist()])
+    collections = []
+    for name, typical in names.assign(chosen).items():
+        merit = {film: known[film] * share**TYPICALITY for film, share in typical.items()}
+        films = sorted(merit, key=merit.__getitem__, reverse=True)[:LARGEST_COLLECTION]
+        collections.append((-known[films].sum(), name, ids[films].tolist()))
+    collections.sort(key=lambda collection: collection[0])
     with transaction.atomic():
-        _replace_collections(in_order)
+        _replace_collections([(name, films) for _known, name, films in collections])
         build.save(update_fields=["panel"])
         CollectionBuild.objects.exclude(pk=build.pk).delete()
 

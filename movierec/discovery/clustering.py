@@ -25,11 +25,17 @@ def clusters_by_likes(ratings: sparse.csr_array) -> list[Array]:
 
 def clusters_by_facts(features: sparse.csr_array, films: Array) -> list[Array]:
     """These rows of a films × features matrix, grouped by the TF-IDF of their features."""
-    counts = features[films].sum(axis=0)
+    vectors = tf_idf(features[films])
+    described = np.flatnonzero(vectors.sum(axis=1))
+    return _clusters(vectors[described], films[described])
+
+
+def tf_idf(features: sparse.csr_array) -> sparse.csr_array:
+    """Each film's features at unit length, less those that too few films share."""
+    counts = features.sum(axis=0)
     shared = np.flatnonzero(counts >= SMALLEST_CLUSTER)
-    films = films[features[films][:, shared].sum(axis=1) > 0]
-    idf = np.log1p(len(films) / counts[shared])
-    return _clusters(features[films][:, shared] @ sparse.diags_array(idf), films)
+    idf = np.log1p(features.shape[0] / counts[shared])
+    return unit_rows(features[:, shared].multiply(idf).tocsr())
 
 
 def likes_of(ratings: sparse.csr_array) -> sparse.csr_array:
@@ -39,7 +45,7 @@ def likes_of(ratings: sparse.csr_array) -> sparse.csr_array:
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     """Each row at unit length, so that people who like everything don't dominate."""
     lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    return sparse.diags_array(1 / np.maximum(lengths, 1e-9)) @ matrix
+    return matrix.multiply(1 / np.maximum(lengths, 1e-9)[:, None]).tocsr()
 
 
 def truncated_svd(matrix: sparse.csr_array) -> Array:

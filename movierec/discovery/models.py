@@ -49,7 +49,7 @@ class CollectionFilm(models.Model):
 
     movie = models.OneToOneField(Movie, models.CASCADE, primary_key=True, related_name="collected")
     collection = models.ForeignKey(Collection, models.CASCADE, "films")
-    rank = models.PositiveSmallIntegerField(db_index=True)  # From 0, the best known first.
+    rank = models.PositiveSmallIntegerField(db_index=True)  # From 0, the most typical first.
 
     def __str__(self) -> str:
         return f"{self.movie_id} in {self.collection_id}"

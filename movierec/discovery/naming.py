@@ -4,17 +4,19 @@ A name is a rule, such as "crime dramas of the 1970s", which each film either fi
 cluster gets the name that has the most mutual information with it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 from scipy import sparse, special
 
-from movierec.discovery.clustering import SMALLEST_CLUSTER, Array
+from movierec.discovery.clustering import SMALLEST_CLUSTER, Array, tf_idf
 from movierec.discovery.matrices import FeatureMatrix
 from movierec.discovery.wording import BLENDS, SUBJECTS, CollectionName
 
 LONGEST_ERA = 3  # In decades.
+# A name's mutual information is multiplied by these, to favour names that read well.
+BLEND, LONG_ERA, ERA_ALONE = 1.4, 0.7, 0.4
 FORMATS = {"IMAX", "Short"}  # Some sources list these as genres.
 
 
@@ -22,6 +24,7 @@ class PossibleNames:
     """Every name that enough of these films fit, and which films fit each."""
 
     def __init__(self, facts: FeatureMatrix) -> None:
+        self.vectors = tf_idf(facts.matrix)
         matrix = facts.matrix.tocsc()
         common = np.flatnonzero(matrix.sum(axis=0) >= SMALLEST_CLUSTER)
         having = {facts.features[n]: matrix[:, [n]].toarray().ravel() > 0 for n in common}
@@ -44,33 +47,43 @@ class PossibleNames:
         shape = len(rows), len(everything)
         self.fits = sparse.csr_array((np.ones(len(films)), films, ends), shape)  # Names × films.
 
-    def choose(self, clusters: Sequence[Array], taken: Sequence[int] = ()) -> list[int]:
-        """The index of the best name for each cluster that has one. None is used twice."""
+    def choose(self, clusters: Sequence[Array], taken: Collection[int] = ()) -> dict[int, Array]:
+        """The clusters by the index of their best name. No name is used twice."""
         if not (clusters and self.names):
-            return []
+            return {}
         total = sum(map(len, clusters))
         everywhere = self.fits[:, np.concatenate(clusters)].sum(axis=1)
-        chosen: list[int] = []
+        appeal = np.array([_appeal(name) for name in self.names])
+        chosen: dict[int, Array] = {}
         for cluster in clusters:
             inside = self.fits[:, cluster].sum(axis=1)
-            information = mutual_information(inside, len(cluster), everywhere, total)
+            merit = appeal * mutual_information(inside, len(cluster), everywhere, total)
             telling = (inside >= SMALLEST_CLUSTER) & (inside * total > everywhere * len(cluster))
             telling[[*taken, *chosen]] = False
             if telling.any():
                 # Simpler names are listed first, so they win a tie.
-                chosen.append(int(np.argmax(np.where(telling, information.round(9), -1))))
+                chosen[int(np.argmax(np.where(telling, merit.round(9), -1)))] = cluster
         return chosen
 
-    def assign(self, chosen: Sequence[int]) -> dict[CollectionName, Array]:
-        """The films of each chosen name. A film goes to the narrowest name that it fits."""
-        free = np.ones(self.fits.shape[1], dtype=bool)
-        assigned = {}
-        for row in sorted(chosen, key=lambda row: self.fits[[row]].nnz):
+    def assign(self, chosen: dict[int, Array]) -> dict[CollectionName, dict[int, float]]:
+        """The films of each chosen name, with how typical of it each one is, from 0 to 1.
+
+        A film that fits several names goes to the one whose cluster has facts most like its own.
+        So a thriller with a romance in it goes with the thrillers, not with the love stories.
+        """
+        if not chosen:
+            return {}
+        typical = np.zeros((len(chosen), self.fits.shape[1]))
+        for n, (row, cluster) in enumerate(chosen.items()):
             fitting = self.fits[[row]].indices
-            if len(films := fitting[free[fitting]]) >= SMALLEST_CLUSTER:
-                assigned[self.names[row]] = films
-                free[films] = False
-        return assigned
+            centre = self.vectors[np.intersect1d(cluster, fitting)].sum(axis=0)
+            typical[n, fitting] = self.vectors[fitting] @ centre / np.linalg.norm(centre)
+        home = np.where(typical.any(axis=0), typical.argmax(axis=0), -1)
+        return {
+            self.names[row]: {film: typical[n, film] for film in films.tolist()}
+            for n, row in enumerate(chosen)
+            if len(films := np.flatnonzero(home == n)) >= SMALLEST_CLUSTER
+        }
 
 
 def mutual_information(both: Array, first: int, second: Array, total: int) -> Array:
@@ -112,3 +125,11 @@ def _reads_well(name: CollectionName) -> bool:
     """A name must say something, and a tag would mostly repeat the genre before it."""
     tagged = name.subject[:1] == ("keyword",)
     return bool(name.genres or name.subject or name.era) and not (tagged and name.genres)
+
+
+def _appeal(name: CollectionName) -> float:
+    """How much more, or less, a reader learns from this kind of name than from a genre."""
+    if not (name.genres or name.subject):
+        return ERA_ALONE
+    blend = BLEND if len(name.genres) == 2 else 1
+    return blend * (LONG_ERA if name.era and name.era[1] - name.era[0] > 10 else 1)
