@@ -12,7 +12,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from filtering.serving.lists import stale_chunks  # noqa: F401  # for scale_out
+from filtering.serving.stored_lists import chunks_due  # noqa: F401  # for scale_out
 from movierec.clubs import services as clubs
 from movierec.comments.services import write_comment
 from movierec.discovery import tasks as discovery
