@@ -218,6 +218,8 @@ else:
             "LOCATION": str(HOME / "cache"),
         }
     }
+# The parts of base.html that depend on the code alone. A restart must empty this one.
+CACHES["template_fragments"] = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
 
 # Language
 
