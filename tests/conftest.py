@@ -9,7 +9,7 @@ from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
 from filtering.models import StoredList
-from filtering.training.pipeline import train_now
+from filtering.services import train_now
 from movierec.celery import app
 from movierec.core.jobs.broker import QUEUES
 from movierec.users.models import User

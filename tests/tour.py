@@ -6,7 +6,7 @@ import re
 
 from django.urls import reverse
 
-from filtering.training.pipeline import train_now
+from filtering.services import train_now
 from movierec.clubs import services as clubs
 from movierec.comments import services as comments
 from movierec.comments.models import ReportReason
