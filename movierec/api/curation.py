@@ -5,7 +5,7 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers, status
 from rest_framework.generics import ListAPIView
 from rest_framework.permissions import IsAdminUser
@@ -14,11 +14,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from movierec.api.serializers import MovieSerializer, validated
-from movierec.curation import queries, services
+from movierec.curation import listing, queries, services
 from movierec.curation.merging import merge_movies
 from movierec.movies import facts as limits
+from movierec.movies.certificates import AGES
 from movierec.movies.facts import Facts
-from movierec.movies.models import Movie
+from movierec.movies.models import RELEASE_DATES, Movie
 from movierec.movies.queries import facts_of
 from movierec.movies.titles import YEARS
 
@@ -51,12 +52,22 @@ class FactsSerializer(serializers.Serializer[Any]):
     plot = serializers.CharField(max_length=limits.LONGEST_PLOT, allow_blank=True, required=False)
     imdb_id = number_field(limits.IDS)
     tmdb_id = number_field(limits.IDS)
+    wikidata_id = number_field(limits.IDS)
+    wikipedia_article = serializers.CharField(
+        max_length=limits.LONGEST_TITLE, allow_blank=True, required=False
+    )
+    release_date = serializers.DateField(allow_null=True, required=False, validators=RELEASE_DATES)
+    minimum_age = number_field(AGES)
+    is_series = serializers.BooleanField(required=False)
     features = FeatureNamesSerializer(required=False)
 
 
 class CuratedMovieSerializer(FactsSerializer):
     id = serializers.IntegerField()
     listed = serializers.BooleanField()
+    corrected = serializers.ListField(
+        child=serializers.CharField(), help_text="What admins have set, which no source changes."
+    )
 
 
 class UnlistedMovieSerializer(MovieSerializer):
@@ -67,6 +78,22 @@ class UnlistedMovieSerializer(MovieSerializer):
 class MergeSerializer(serializers.Serializer[Any]):
     into = serializers.IntegerField(
         min_value=limits.IDS[0], max_value=limits.IDS[-1], help_text="The film that stays."
+    )
+
+
+class DecisionSerializer(serializers.Serializer[Any]):
+    action = serializers.ChoiceField(list(listing.DECISIONS), write_only=True)
+    movies = serializers.ListField(
+        child=serializers.IntegerField(min_value=limits.IDS[0], max_value=limits.IDS[-1]),
+        max_length=10_000,
+        write_only=True,
+    )
+    count = serializers.IntegerField(read_only=True, help_text="How many films it was done to.")
+
+
+class DismissedSerializer(serializers.Serializer[Any]):
+    dismissed = serializers.BooleanField(
+        default=False, help_text="List the dismissed ones instead."
     )
 
 
@@ -81,15 +108,32 @@ class AdminView(APIView):
     permission_classes = [IsAdminUser]
 
 
+@extend_schema_view(get=extend_schema(parameters=[DismissedSerializer]))
 class UnlistedMoviesView(ListAPIView[Movie]):
     """The films that members brought and that await confirmation."""
 
     permission_classes = [IsAdminUser]
     serializer_class = UnlistedMovieSerializer
-    queryset = queries.unlisted_movies()
+
+    def get_queryset(self) -> Any:
+        return queries.unlisted_movies(**validated(DismissedSerializer, self.request.query_params))
 
     def paginate_queryset(self, queryset: Any) -> Any:
         return queries.with_possible_duplicates(super().paginate_queryset(queryset) or [])
+
+
+class DecisionsView(AdminView):
+    serializer_class = DecisionSerializer
+
+    def post(self, request: Request) -> Response:
+        """Confirm, merge, dismiss or restore many unlisted films.
+
+        A film that looks like a listed one is not confirmed. A film is merged only if it looks
+        like exactly one listed film, and a request merges at most 200.
+        """
+        given = validated(DecisionSerializer, request.data)
+        count = listing.DECISIONS[given["action"]](movie_ids=given["movies"])
+        return Response(DecisionSerializer({"count": count}).data)
 
 
 class NewMovieView(AdminView):
@@ -141,6 +185,7 @@ class MergeMovieView(AdminView):
 
 urlpatterns = [
     path("curation/unlisted/", UnlistedMoviesView.as_view(), name="curation_unlisted"),
+    path("curation/decisions/", DecisionsView.as_view(), name="curation_decisions"),
     path("curation/movies/", NewMovieView.as_view(), name="curation_add"),
     path("curation/movies/<int:pk>/", CuratedMovieView.as_view(), name="curation_movie"),
     path("curation/movies/<int:pk>/confirm/", ConfirmMovieView.as_view(), name="curation_confirm"),

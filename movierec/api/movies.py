@@ -16,14 +16,15 @@ from filtering.queries import predict, similar_movies
 from movierec.api.paging import Paging
 from movierec.api.ratings import visible_movie
 from movierec.api.serializers import MovieSerializer, validated
-from movierec.movies import queries
+from movierec.movies import browsing, queries
 from movierec.movies.facts import IDS
 from movierec.movies.models import Feature, Movie
-from movierec.movies.search import MOST_RESULTS, search
+from movierec.movies.search import find_films, search
 from movierec.ratings.queries import stances
 
 SUGGESTED_FILMS, SUGGESTED_PEOPLE = 8, 4
 MOST_PEOPLE = 1000
+MOST_PEOPLE_FOUND = 100
 
 
 class SearchSerializer(serializers.Serializer[Any]):
@@ -47,7 +48,7 @@ class MovieQuerySerializer(SearchSerializer):
         min_value=IDS[0], max_value=IDS[-1], required=False, help_text="Such as a person's id."
     )
     sort = serializers.ChoiceField(
-        list(queries.SORTS),
+        list(browsing.SORTS),
         required=False,
         help_text="By default the best match first, or without a search the most rated.",
     )
@@ -61,7 +62,9 @@ class ListedMovieSerializer(MovieSerializer):
 
 class FeatureSerializer(serializers.Serializer[Feature]):
     id = serializers.IntegerField()
-    kind = serializers.CharField(help_text="genre, director, cast, keyword, decade or country")
+    kind = serializers.CharField(
+        help_text="genre, director, writer, cast, keyword, decade or country"
+    )
     name = serializers.CharField()
     label = serializers.CharField(help_text="The name in the reader's language.")  # type: ignore[assignment]
     film_count = serializers.IntegerField()
@@ -75,6 +78,16 @@ class MovieDetailSerializer(ListedMovieSerializer):
     )
     imdb_id = serializers.IntegerField(allow_null=True)
     tmdb_id = serializers.IntegerField(allow_null=True)
+    wikidata_id = serializers.IntegerField(allow_null=True, help_text="Without its Q.")
+    wikipedia_url = serializers.CharField(allow_blank=True)
+    release_date = serializers.DateField(allow_null=True)
+    minimum_age = serializers.IntegerField(allow_null=True, help_text="0 is for all ages.")
+    is_series = serializers.BooleanField()
+    outside_rating = serializers.FloatField(allow_null=True, help_text="From 0 to 10.")
+    votes = serializers.IntegerField(
+        source="counted_votes", allow_null=True, help_text="Behind the outside rating."
+    )
+    sources = serializers.ListField(child=serializers.CharField(), help_text="Credit these.")
     listed = serializers.BooleanField(help_text="False until a film that you brought is confirmed.")
     features = FeatureSerializer(source="shown_features", many=True)
     histogram = serializers.ListField(
@@ -98,23 +111,20 @@ class SuggestionsSerializer(serializers.Serializer[Any]):
 
 @extend_schema_view(get=extend_schema(parameters=[MovieQuerySerializer]))
 class MoviesView(ListAPIView[Movie]):
-    """The catalogue, or the best 100 matches of a search over titles, other titles and people."""
+    """The catalogue, or all the matches of a search over titles, other titles and people."""
 
     permission_classes = [AllowAny]
     serializer_class = ListedMovieSerializer
 
     def get_queryset(self) -> Any:
         query = validated(MovieQuerySerializer, self.request.query_params)
-        selection = queries.Selection(
+        selection = browsing.Selection(
             tuple(filter(None, query["genre"])),
             query.get("year_from"),
             query.get("year_to"),
             query.get("feature"),
         )
-        if not query["search"]:
-            return queries.Catalogue(selection, query.get("sort") or "popular")
-        found = search(query["search"], self.request.user, people=0, selection=selection).movies
-        return queries.in_order(found, query["sort"]) if query.get("sort") else found
+        return find_films(query["search"], self.request.user, selection, query.get("sort", ""))
 
 
 class MovieView(APIView):
@@ -173,14 +183,16 @@ class GenresView(ListAPIView[Feature]):
 
 @extend_schema_view(get=extend_schema(parameters=[SearchSerializer]))
 class PeopleView(ListAPIView[Feature]):
-    """The 1,000 directors and actors with the most films, or the best matches of a search."""
+    """The 1,000 people with the most films, or the best matches of a search."""
 
     permission_classes = [AllowAny]
     serializer_class = FeatureSerializer
 
     def get_queryset(self) -> Any:
         if text := validated(SearchSerializer, self.request.query_params)["search"]:
-            return search(text, self.request.user, limit=0, people=MOST_RESULTS).people
+            return search(
+                text, self.request.user, limit=0, people=MOST_PEOPLE_FOUND, each_role=True
+            ).people
         return queries.people()[:MOST_PEOPLE]
 
 

@@ -109,6 +109,14 @@ class LogViewingView(APIView):
 
 
 class ViewingView(APIView):
+    @extend_schema(request=ViewingSerializer, responses=ViewingSerializer)
+    def patch(self, request: Request, pk: int) -> Response:
+        """Give a viewing another date."""
+        old = get_object_or_404(queries.diary_of(member(request)), pk=pk)
+        to = validated(ViewingSerializer, request.data)["date"]
+        moved = services.move_viewing(user=member(request), movie=old.movie, date=old.date, to=to)
+        return Response(ViewingSerializer(moved).data)
+
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Remove a viewing from your diary."""

@@ -1,13 +1,10 @@
 """What several subjects' endpoints share."""
 
-import json
-from collections.abc import Sequence
 from typing import Any
 
 from rest_framework import serializers
 
 from movierec.core.jobs.models import JobState
-from movierec.core.sql import fetch, id_list
 from movierec.movies.models import Movie
 
 
@@ -19,17 +16,6 @@ class MovieSerializer(serializers.Serializer[Movie]):
     year = serializers.IntegerField(allow_null=True)
     genres = serializers.ListField(child=serializers.CharField())
     runtime = serializers.IntegerField(allow_null=True)
-
-
-def listed_movies(ids: Sequence[int]) -> dict[int, dict[str, Any]]:
-    """What `MovieSerializer` gives, by id, in a tenth of the time that it and the ORM take."""
-    names = list(MovieSerializer._declared_fields)
-    rows = fetch(
-        f"SELECT {', '.join(names)} FROM {Movie._meta.db_table}"
-        f" WHERE id IN {id_list(ids)} AND listed"
-    )
-    movies = [dict(zip(names, row, strict=True)) for row in rows]
-    return {movie["id"]: movie | {"genres": json.loads(movie["genres"])} for movie in movies}
 
 
 class JobSerializer(serializers.Serializer[Any]):

@@ -1,4 +1,4 @@
-"""Plain SQL, for small queries that most requests make: the ORM takes ten times as long."""
+"""Plain SQL, for bulk reads and for the few queries where the ORM was measured to be too slow."""
 
 from collections.abc import Collection, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""A film's facts as an admin types them."""
+"""What an admin types about films."""
 
 import re
 from typing import Any
@@ -7,9 +7,11 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from movierec.curation.listing import DECISIONS
+from movierec.movies.certificates import AGES
 from movierec.movies.facts import IDS, LONGEST_PLOT, LONGEST_TITLE, RUNTIMES, STATED_KINDS, Facts
 from movierec.movies.genres import GENRES
-from movierec.movies.models import genre_label
+from movierec.movies.models import RELEASE_DATES, genre_label
 from movierec.movies.titles import YEARS
 
 
@@ -54,10 +56,32 @@ class MovieForm(forms.Form):
         label=_("IMDb id"), required=False, help_text=_("Such as tt0078748, or the page’s address.")
     )
     tmdb_id = number_field(_("TMDB id"), IDS)
+    wikidata_id = forms.RegexField(
+        r"^[Qq]?[1-9][0-9]{0,8}$",
+        label=_("Wikidata id"),
+        required=False,
+        strip=True,
+        help_text=_("Such as Q103569."),
+    )
+    wikipedia_article = forms.CharField(
+        label=_("Wikipedia article"),
+        required=False,
+        max_length=LONGEST_TITLE,
+        help_text=_("Its title in the English Wikipedia."),
+    )
+    release_date = forms.DateField(
+        label=_("Release date"),
+        required=False,
+        validators=RELEASE_DATES,
+        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+    )
+    minimum_age = number_field(_("Minimum age"), AGES)
+    is_series = forms.BooleanField(label=_("It is a series, so never recommend it"), required=False)
 
     def __init__(self, data: Any, facts: Facts) -> None:
         imdb_id = f"tt{facts.imdb_id:07}" if facts.imdb_id else ""
-        super().__init__(data, initial={**vars(facts), **facts.features, "imdb_id": imdb_id})
+        ids = {"imdb_id": imdb_id, "wikidata_id": facts.wikidata_id and f"Q{facts.wikidata_id}"}
+        super().__init__(data, initial={**vars(facts), **facts.features, **ids})
         # Its own come first, so that saving keeps their order.
         genres = dict.fromkeys([*facts.features.get("genre", ()), *GENRES])
         field: Any = self.fields["genre"]
@@ -73,7 +97,25 @@ class MovieForm(forms.Form):
             raise forms.ValidationError(gettext("That is not an IMDb id."))
         return int(found[1])
 
+    def clean_wikidata_id(self) -> int | None:
+        return int(self.cleaned_data["wikidata_id"].lstrip("Qq") or 0) or None
+
+    def clean_plot(self) -> str:
+        return str(self.cleaned_data["plot"]).replace("\r\n", "\n")
+
     def facts(self) -> Facts:
         values = dict(self.cleaned_data)
         features = {kind: values.pop(kind) for kind in STATED_KINDS}
         return Facts(**values, features=features)
+
+
+class IdsField(forms.TypedMultipleChoiceField):
+    def valid_value(self, value: str) -> bool:
+        return bool(re.fullmatch("[0-9]{1,9}", value))
+
+
+class DecisionForm(forms.Form):
+    action = forms.ChoiceField(choices=[(name, name) for name in DECISIONS])
+    films = IdsField(coerce=int, required=False)
+    # The last film that the admin's page counted, so that later arrivals are left alone.
+    all_up_to = forms.IntegerField(required=False, min_value=IDS[0], max_value=IDS[-1])

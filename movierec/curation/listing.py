@@ -1,7 +1,8 @@
 """Deciding on the films that members brought: listing, merging or dismissing them."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import partial
 
 from django.db.models import Count
 
@@ -13,6 +14,7 @@ from movierec.movies.models import Movie
 from movierec.movies.sources import MEMBERS
 
 BATCH = 200
+MOST_MERGED = 200  # A request does no more than this many, which takes some seconds.
 
 
 def confirm_films(*, movie_ids: Collection[int]) -> int:
@@ -45,7 +47,7 @@ def merge_films(*, movie_ids: Collection[int]) -> int:
         movies = list(Movie.objects.filter(pk__in=batch, listed=False))
         for movie, others in possible_duplicates(movies).items():
             listed = [other for other in others if other.listed]
-            if len(listed) == 1:
+            if len(listed) == 1 and count < MOST_MERGED:
                 with suppress(services.MovieGone), bulk.batch_transaction():
                     merge_movies(duplicate=movie, into=listed[0], keep_facts=False)
                     count += 1
@@ -76,3 +78,12 @@ def list_shared_films(*, movie_ids: Collection[int]) -> int:
         shared = movies.alias(members=Count("brought_by")).filter(members__gte=2)
         count += confirm_films(movie_ids=list(shared.values_list("pk", flat=True)))
     return count
+
+
+# What an admin can do to many films at once.
+DECISIONS: dict[str, Callable[..., int]] = {
+    "confirm": confirm_films,
+    "merge": merge_films,
+    "dismiss": dismiss_films,
+    "restore": partial(dismiss_films, dismissed=False),
+}

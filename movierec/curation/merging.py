@@ -85,8 +85,9 @@ def _drop_repeated_comments(duplicate: Movie, into: Movie) -> None:
     for moving in reviews.filter(movie=duplicate):
         if same := reviews.filter(movie=into, user=moving.user_id, text=moving.text).first():
             kept, dropped = sorted([same, moving], key=lambda comment: comment.private)
-            if dropped.spoiler:
-                reviews.filter(pk=kept.pk).update(spoiler=True)
+            reviews.filter(pk=kept.pk).update(
+                spoiler=kept.spoiler or dropped.spoiler, covered=kept.covered or dropped.covered
+            )
             _repoint(Comment, dropped.pk, kept.pk, only_dependents=True)
             dropped.delete()
 

@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from movierec.core import bulk
 from movierec.curation.listing import list_as_brought
 from movierec.movies import services
 from movierec.movies.facts import Facts
@@ -11,20 +12,25 @@ from movierec.movies.models import Movie, RemovedMovie
 
 
 @transaction.atomic
-def save_movie(*, movie: Movie | None, facts: Facts) -> Movie:
-    """Add a listed film, or change one."""
-    if facts.imdb_id and (movie is None or movie.imdb_id != facts.imdb_id):
-        _check_imdb_id_is_free(facts.imdb_id)
+def save_movie(*, movie: Movie | None, facts: Facts, confirm: bool = False) -> Movie:
+    """Add a listed film, or change one and perhaps confirm it too."""
+    bulk.queue_for(Movie)
+    if movie is None or movie.imdb_id != facts.imdb_id:
+        services.check_imdb_id_is_free(facts.imdb_id, movie)
     if movie is None:
         return services.add_movie(facts=facts)
-    return services.edit_movie(movie=movie, facts=facts)
+    movie = services.edit_movie(movie=movie, facts=facts)
+    if confirm:
+        confirm_movie(movie=movie)
+    return movie
 
 
 @transaction.atomic
 def confirm_movie(*, movie: Movie) -> None:
     """List a film that a member brought."""
-    if movie.imdb_id and not movie.listed:
-        _check_imdb_id_is_free(movie.imdb_id)
+    bulk.queue_for(Movie)
+    if not movie.listed:
+        services.check_imdb_id_is_free(movie.imdb_id, movie)
     list_as_brought(movie_ids=[movie.pk])
     movie.listed = True
 
@@ -37,9 +43,3 @@ def delete_movie(*, movie: Movie) -> None:
         )
     if movie.listed and (movie.imdb_id or movie.wikidata_id):
         RemovedMovie.objects.create(imdb_id=movie.imdb_id, wikidata_id=movie.wikidata_id)
-
-
-def _check_imdb_id_is_free(imdb_id: int) -> None:
-    if holder := Movie.objects.listed().filter(imdb_id=imdb_id).first():
-        message = _("%(film)s has this IMDb id already. If they are one film, merge them.")
-        raise ValidationError({"imdb_id": message % {"film": holder}})

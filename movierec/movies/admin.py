@@ -1,34 +1,51 @@
-"""Films and features in Django's admin. Each list is read from an index and counted only so far."""
+"""Films and features in Django's admin."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
+from django import forms
 from django.contrib import admin
-from django.core.paginator import Paginator
+from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from movierec.core.files.text import tidy
 from movierec.movies import services
-from movierec.movies.facts import Facts
-from movierec.movies.models import Feature, FeatureKind, Movie
+from movierec.movies.certificates import AGES
+from movierec.movies.facts import IDS, LONGEST_PLOT, RUNTIMES, SINGLE_FACTS, Facts
+from movierec.movies.models import RELEASE_DATES, Feature, FeatureKind, Movie
 from movierec.movies.queries import facts_of
-from movierec.movies.search import MOST_RESULTS, search
+from movierec.movies.search import search
+from movierec.movies.titles import YEARS
 
-MOST_COUNTED = 2000
-FACTS = ["title", "year", "runtime", "plot", "imdb_id", "tmdb_id"]
+MOST_PEOPLE_FOUND = 100
+RANGES = {
+    **{"year": YEARS, "runtime": RUNTIMES, "minimum_age": AGES},
+    **dict.fromkeys(["imdb_id", "tmdb_id", "wikidata_id"], IDS),
+}
 
 
-class ShortPaginator(Paginator):
-    @cached_property
-    def count(self) -> int:
-        rows: Any = self.object_list
-        return int(rows.values("pk")[:MOST_COUNTED].count())
+class MovieAdminForm(forms.ModelForm):
+    """Refuses what the catalogue wouldn't keep."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.fields:
+            return  # The admin may only look.
+        for name, allowed in RANGES.items():
+            self.fields[name].validators += [
+                MinValueValidator(allowed[0]),
+                MaxValueValidator(allowed[-1]),
+            ]
+        self.fields["release_date"].validators += RELEASE_DATES
+        self.fields["plot"].validators += [MaxLengthValidator(LONGEST_PLOT)]
+
+    def clean(self) -> None:
+        if {"imdb_id", "listed"}.intersection(self.changed_data):
+            services.check_imdb_id_is_free(self.cleaned_data.get("imdb_id"), self.instance)
 
 
 class LargeTableAdmin(admin.ModelAdmin):
-    paginator = ShortPaginator
     list_per_page = 25
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
@@ -43,20 +60,21 @@ class LargeTableAdmin(admin.ModelAdmin):
 class MovieAdmin(LargeTableAdmin):
     list_display = ["title", "year", "rating_count", "listed"]
     list_filter = ["listed"]
-    ordering = ["-rating_count", "id"]
+    ordering = ["-rating_count", "-popularity", "id"]
     search_fields = ["title"]
-    fields = [*FACTS, "listed"]
+    fields = [*SINGLE_FACTS, "listed"]
+    form = MovieAdminForm
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Movie], search_term: str
     ) -> tuple[QuerySet[Movie], bool]:
         if search_term:
-            found = search(search_term, request.user, people=0).movies
-            queryset = queryset.filter(pk__in=[movie.pk for movie in found])
+            found = search(search_term, request.user, limit=None, people=0).results
+            queryset = queryset.filter(pk__in=found.ids)
         return queryset, False
 
     def save_model(self, request: HttpRequest, obj: Movie, form: Any, change: bool) -> None:
-        typed = {name: getattr(obj, name) for name in FACTS}
+        typed = {name: getattr(obj, name) for name in SINGLE_FACTS}
         if change:
             facts = replace(facts_of([obj.pk])[obj.pk], **typed)
             services.edit_movie(movie=Movie.objects.get(pk=obj.pk), facts=facts)
@@ -78,7 +96,9 @@ class FeatureAdmin(LargeTableAdmin):
         self, request: HttpRequest, queryset: QuerySet[Feature], search_term: str
     ) -> tuple[QuerySet[Feature], bool]:
         if text := tidy(search_term):
-            people = search(text, request.user, limit=0, people=MOST_RESULTS).people
+            people = search(
+                text, request.user, limit=0, people=MOST_PEOPLE_FOUND, each_role=True
+            ).people
             named = Q(kind__in=FeatureKind.values, name__in=[text, text.lower(), text.title()])
             queryset = queryset.filter(named | Q(pk__in=[person.pk for person in people]))
         return queryset, False

@@ -1,12 +1,13 @@
 from __future__ import annotations
 
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 from urllib.parse import quote
 
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.functions import Cast, Coalesce
 from django.urls import reverse
@@ -17,8 +18,8 @@ from django.utils.translation import gettext_lazy as _
 from movierec.movies.facts import LONGEST_NAME, LONGEST_TITLE
 from movierec.movies.genres import GENRES
 from movierec.movies.indexing import LONGEST_WORD
-from movierec.movies.sources import WIKIDATA
-from movierec.movies.titles import LONGEST_KEY
+from movierec.movies.sources import COUNTING_VOTES, WIKIDATA
+from movierec.movies.titles import LONGEST_KEY, YEARS
 
 POSTER_HOST = "https://image.tmdb.org"
 ARTWORK_LIFE = timedelta(days=180)  # TMDB's terms allow a cache of six months
@@ -29,6 +30,11 @@ PRIOR_STARS = 3.0
 PRIOR_RATINGS = 20
 PRIOR_VOTES = 5000
 ASSUMED_VOTES = 1000  # For an outside rating that comes without a count.
+
+RELEASE_DATES = [
+    MinValueValidator(date(YEARS[0], 1, 1)),
+    MaxValueValidator(date(YEARS[-1], 12, 31)),
+]
 
 
 class KeyField(models.CharField):
@@ -241,6 +247,16 @@ class Movie(models.Model):
     def is_released(self) -> bool:
         today = timezone.localdate()
         return self.release_date <= today if self.release_date else (self.year or 0) <= today.year
+
+    @property
+    def counted_votes(self) -> int | None:
+        """The votes behind the outside rating, unless they are only an estimate of its fame."""
+        return self.votes if self.rating_source == self.votes_source in COUNTING_VOTES else None
+
+    @property
+    def tmdb_url(self) -> str:
+        known = self.tmdb_id and not self.is_series
+        return f"https://www.themoviedb.org/movie/{self.tmdb_id}" if known else ""
 
     @property
     def imdb_url(self) -> str:

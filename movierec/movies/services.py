@@ -93,6 +93,7 @@ def update_movies(*, facts: Mapping[int, Facts]) -> int:
     return _revise(facts, Facts.updated_by)
 
 
+@transaction.atomic
 def edit_movie(*, movie: Movie, facts: Facts) -> Movie:
     """Make these the film's facts, as an admin's corrections that no source will undo."""
 
@@ -100,6 +101,8 @@ def edit_movie(*, movie: Movie, facts: Facts) -> Movie:
         typed = {name: getattr(new, name) for name in [*SINGLE_FACTS, "other_titles", "features"]}
         return replace(old, **typed, corrected=(*old.corrected, *old.differences(new)))
 
+    if not lock_movies([movie.pk]):
+        raise MovieGone
     _revise({movie.pk: facts}, edited, by_admin=True)
     if (movie.imdb_id, movie.tmdb_id) != (facts.imdb_id, facts.tmdb_id):
         drop_artwork(movies=Movie.objects.filter(pk=movie.pk))
@@ -110,6 +113,14 @@ def confirm_movies(*, facts: Mapping[int, Facts]) -> None:
     """List films that members brought, with a trusted source's facts in place of theirs."""
     _revise(facts, lambda old, new: Facts(old.title, old.year).corrected_by(new))
     set_listed(movie_ids=facts.keys(), listed=True)
+
+
+def check_imdb_id_is_free(imdb_id: int | None, movie: Movie | None) -> None:
+    """Refuse an id that another listed film has."""
+    others = Movie.objects.listed().exclude(pk=movie.pk if movie else None)
+    if imdb_id and (holder := others.filter(imdb_id=imdb_id).first()):
+        message = _("%(film)s has this IMDb id already. If they are one film, merge them.")
+        raise ValidationError({"imdb_id": message % {"film": holder}})
 
 
 def drop_artwork(*, movies: QuerySet[Movie]) -> None:

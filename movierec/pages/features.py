@@ -6,12 +6,12 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from movierec.movies import queries
+from movierec.movies import browsing, queries
 from movierec.movies.models import PEOPLE
 from movierec.pages.access import Request
 from movierec.pages.movies import FILMS_A_PAGE
 
-SORTS = {key: queries.SORTS[key] for key in ["popular", "best", "newest", "oldest"]}
+SORTS = {key: browsing.SORTS[key] for key in ["popular", "best", "newest", "oldest"]}
 
 
 @require_safe
@@ -20,7 +20,8 @@ def feature(request: Request, pk: int) -> HttpResponse:
     feature = get_object_or_404(shown, pk=pk)
     sort = request.GET.get("sort", "")
     sort = sort if sort in SORTS else "popular"
-    films = Paginator(queries.films_with(feature, sort), FILMS_A_PAGE)
+    selection = browsing.Selection(feature_id=feature.pk)
+    films = Paginator(browsing.Catalogue(request.user, selection, sort), FILMS_A_PAGE)
     person = feature.kind in PEOPLE
     context = {
         "feature": feature,

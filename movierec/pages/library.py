@@ -1,5 +1,7 @@
 """A member's own ratings, diary and lists."""
 
+from typing import Any
+
 from django import forms
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
@@ -10,11 +12,14 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
+from movierec.movies.models import Movie
 from movierec.pages.access import MemberRequest, member_required
 from movierec.pages.movies import FILMS_A_PAGE, visible_film
 from movierec.pages.ratings import announce, mark_kind
 from movierec.pages.toasts import Undo, confirm
 from movierec.ratings import queries, services
+from movierec.ratings.models import MarkKind
+from movierec.users.models import User
 
 VIEWINGS_A_PAGE = 30
 RATING_SORTS = {
@@ -24,12 +29,18 @@ RATING_SORTS = {
     "title": _("Title"),
 }
 
+# What to tell the member, and the fields that undo the change, if anything changed.
+Outcome = tuple[str, dict[str, Any] | None]
+
 
 class ViewingForm(forms.Form):
     movie = forms.IntegerField()
     date = forms.DateField()
     rewatch = forms.NullBooleanField(required=False)
     remove = forms.BooleanField(required=False)
+    move = forms.BooleanField(required=False)
+    to = forms.DateField(required=False)
+    watchlist = forms.BooleanField(required=False)  # Undo sends this to put the film back on it.
 
 
 @require_safe
@@ -55,35 +66,59 @@ def diary(request: MemberRequest) -> HttpResponse:
     entries = [
         (viewing.date.replace(day=1), viewing, stances[viewing.movie_id].stars) for viewing in page
     ]
-    return render(request, "library/diary.html", {"page": page, "entries": entries})
+    films = request.user.viewings.values("movie").distinct().count()
+    return render(request, "library/diary.html", {"page": page, "entries": entries, "films": films})
+
+
+@require_safe
+@member_required
+def film_viewings(request: MemberRequest, pk: int) -> HttpResponse:
+    viewings = queries.viewings_of(request.user, visible_film(request, pk))
+    return render(request, "library/viewings.html", {"viewings": viewings})
 
 
 @require_POST
 @member_required
 def log_viewing(request: MemberRequest) -> HttpResponse:
-    """Adds an entry to the diary or, with `remove`, takes it out."""
+    """Adds an entry to the diary, takes one out with `remove`, or changes its day with `move`."""
     form = ViewingForm(request.POST)
-    if not form.is_valid():
+    if not form.is_valid() or (form.cleaned_data["move"] and not form.cleaned_data["to"]):
         return confirm(request, gettext("Choose the day that you watched it."), error=True)
     given = form.cleaned_data
-    movie, date = visible_film(request, given["movie"]), given["date"]
-    entry = request.user.viewings.filter(movie=movie, date=date).first()
-    undo: Undo = {"url": request.path, "fields": {"movie": movie.pk, "date": date.isoformat()}}
-    if given["remove"]:
-        services.remove_viewing(user=request.user, movie=movie, date=date)
-        text = gettext("That viewing of %(title)s is out of your diary.")
-        undo["fields"]["rewatch"] = entry and entry.rewatch
-    else:
-        try:
-            services.log_viewing(
-                user=request.user, movie=movie, date=date, rewatch=given["rewatch"]
-            )
-        except ValidationError as error:
-            return confirm(request, error.messages[0], error=True)
-        text = gettext("%(title)s is in your diary.")
-        undo["fields"]["remove"] = True
-    changed = bool(entry) == given["remove"]
-    return announce(request, movie, text % {"title": movie.title}, undo if changed else None)
+    movie = visible_film(request, given["movie"])
+    change = _remove if given["remove"] else _move if given["move"] else _add
+    wanted = request.user.marks.filter(movie=movie, kind=MarkKind.WATCHLIST).exists()
+    try:
+        text, undoing = change(request.user, movie, given)
+    except ValidationError as error:
+        return confirm(request, error.messages[0], error=True)
+    if given["watchlist"]:
+        services.set_mark(user=request.user, movie=movie, kind=MarkKind.WATCHLIST, on=True)
+    undo: Undo | None = None
+    if undoing is not None:
+        entry = {"movie": movie.pk, "date": given["date"].isoformat(), "watchlist": wanted}
+        undo = {"url": request.path, "fields": entry | undoing}
+    return announce(request, movie, text % {"title": movie.title}, undo)
+
+
+def _add(user: User, movie: Movie, given: dict[str, Any]) -> Outcome:
+    new = not user.viewings.filter(movie=movie, date=given["date"]).exists()
+    services.log_viewing(user=user, movie=movie, date=given["date"], rewatch=given["rewatch"])
+    undoing = {"remove": True} if new else None
+    return gettext("%(title)s is in your diary."), undoing
+
+
+def _move(user: User, movie: Movie, given: dict[str, Any]) -> Outcome:
+    services.move_viewing(user=user, movie=movie, date=given["date"], to=given["to"])
+    undoing = {"move": True, "date": given["to"].isoformat(), "to": given["date"].isoformat()}
+    return gettext("That viewing of %(title)s has its new date."), undoing
+
+
+def _remove(user: User, movie: Movie, given: dict[str, Any]) -> Outcome:
+    entry = user.viewings.filter(movie=movie, date=given["date"]).first()
+    services.remove_viewing(user=user, movie=movie, date=given["date"])
+    undoing = {"rewatch": entry.rewatch and not entry.rewatch_inferred} if entry else None
+    return gettext("That viewing of %(title)s is out of your diary."), undoing
 
 
 @require_safe
@@ -99,5 +134,6 @@ urlpatterns = [
     path("ratings/", my_ratings, name="my_ratings"),
     path("diary/", diary, name="diary"),
     path("diary/log/", log_viewing, name="log_viewing"),
+    path("films/<int:pk>/viewings/", film_viewings, name="film_viewings"),
     path("lists/<slug:kind>/", marks, name="marks"),
 ]

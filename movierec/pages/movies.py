@@ -10,17 +10,19 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from filtering.queries import Estimate, predict, similar_movies
-from movierec.movies import queries
+from movierec.movies import browsing, coverage, queries
+from movierec.movies.genres import genre_name
 from movierec.movies.models import FeatureKind, Movie
-from movierec.movies.search import search
+from movierec.movies.search import find_films
 from movierec.pages.access import Request
-from movierec.ratings.queries import stances
+from movierec.ratings.queries import stances, viewings_of
 from movierec.ratings.tallies import FEWEST_SHOWN
 from movierec.users.models import User
 
 FILMS_A_PAGE = 48
 SIMILAR_FILMS = 14
 CREDITS = {
+    FeatureKind.WRITER: _("Writers"),
     FeatureKind.CAST: _("Cast"),
     FeatureKind.COUNTRY: _("Country"),
     FeatureKind.KEYWORD: _("Keywords"),
@@ -28,12 +30,26 @@ CREDITS = {
 MOST_CREDITS = 15  # of each kind
 
 
+def year_field() -> forms.IntegerField:
+    in_full = _("Write the year in full, such as 2024.")
+    return forms.IntegerField(
+        label=_("Years"),
+        required=False,
+        min_value=1000,
+        max_value=9999,
+        error_messages={"min_value": in_full},
+    )
+
+
 class CatalogueForm(forms.Form):
     q = forms.CharField(label=_("Title or person"), required=False)
     genre = forms.CharField(label=_("Genre"), required=False, max_length=200)
-    year_from = forms.IntegerField(label=_("Years"), required=False, min_value=0, max_value=9999)
-    year_to = forms.IntegerField(label=_("Years"), required=False, min_value=0, max_value=9999)
-    sort = forms.ChoiceField(label=_("Sort by"), required=False, choices=queries.SORTS.items())
+    year_from = year_field()
+    year_to = year_field()
+    sort = forms.ChoiceField(label=_("Sort by"), required=False, choices=browsing.SORTS.items())
+
+    def clean_genre(self) -> str:
+        return genre_name(self.cleaned_data["genre"])
 
 
 @require_safe
@@ -42,27 +58,25 @@ def catalogue(request: Request) -> HttpResponse:
     form = CatalogueForm(request.GET)
     form.is_valid()
     asked = form.cleaned_data
-    selection = queries.Selection(
+    text, sort = asked.get("q", ""), asked.get("sort", "")
+    selection = browsing.Selection(
         genres=(asked["genre"],) if asked.get("genre") else (),
         year_from=asked.get("year_from"),
         year_to=asked.get("year_to"),
     )
-    films: queries.Catalogue | list[Movie]
-    if text := asked.get("q"):
-        films = search(text, request.user, people=0, selection=selection).movies
-        if films and asked.get("sort"):
-            found = Movie.objects.filter(pk__in=[film.pk for film in films])
-            films = list(found.order_by(*queries.ORDERS[asked["sort"]]))
-    else:
-        films = queries.Catalogue(selection, asked.get("sort") or "popular")
+    films = find_films(text, request.user, selection, sort)
     context = {
         "asked": asked,
         "problems": [(form[name].label, errors[0]) for name, errors in form.errors.items()],
-        "narrowed": text or selection != queries.Selection(),
+        "narrowed": text or selection != browsing.Selection(),
         "page": Paginator(films, FILMS_A_PAGE).get_page(request.GET.get("page")),
         "genres": [(genre.name, genre.label) for genre in queries.genres()],
-        "sorts": queries.SORTS.items(),
+        "sorts": browsing.SORTS.items(),
     }
+    if not films:
+        context["gaps"] = coverage.gaps(
+            genres=bool(selection.genres), people=bool(text), year_from=selection.year_from
+        )
     return render(request, "movies/catalogue.html", context)
 
 
@@ -73,6 +87,12 @@ def film(request: Request, pk: int) -> HttpResponse:
         return redirect(movie, permanent=True)
     similar = similar_movies(movie, SIMILAR_FILMS)
     features = queries.features_of(movie)
+    links = {
+        "IMDb": movie.imdb_url,
+        "Wikipedia": movie.wikipedia_url,
+        "Wikidata": movie.wikidata_url,
+        "TMDB": movie.tmdb_url,
+    }
     context = {
         "movie": movie,
         "genres": features.get(FeatureKind.GENRE),
@@ -83,6 +103,8 @@ def film(request: Request, pk: int) -> HttpResponse:
             if kind in features
         ],
         "other_titles": queries.other_titles(movie),
+        "links": [(name, url) for name, url in links.items() if url],
+        "viewings": viewings_of(request.user, movie),
         "estimate": estimate_for(request.user, movie),
         "fewest_shown": FEWEST_SHOWN,
         "similar": similar,

@@ -1,11 +1,12 @@
 """Search results, and the suggestions shown while typing."""
 
+from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from movierec.movies import queries
+from movierec.movies import coverage, queries
 from movierec.movies.indexing import search_words
 from movierec.movies.search import LONGEST_QUERY, search
 from movierec.pages.access import Request
@@ -15,8 +16,11 @@ from movierec.pages.movies import FILMS_A_PAGE
 @require_safe
 def results(request: Request) -> HttpResponse:
     text = _typed(request)
-    found = search(text, request.user, limit=FILMS_A_PAGE, people=8)
-    context = {"text": text, "found": found, "genres": not found.movies and queries.genres()}
+    found = search(text, request.user, limit=None, people=8)
+    page = Paginator(found.results, FILMS_A_PAGE).get_page(request.GET.get("page"))
+    context = {"text": text, "people": found.people, "page": page}
+    if not page:
+        context |= {"genres": queries.genres(), "gaps": coverage.gaps(people=bool(text))}
     return render(request, "search/results.html", context)
 
 

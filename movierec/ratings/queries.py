@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 
+from movierec.core.sql import fetch, id_list
+from movierec.movies.models import Movie
 from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
 from movierec.users.models import User
 
@@ -30,12 +32,16 @@ def stances(user: User | AnonymousUser, movie_ids: Collection[int]) -> dict[int,
     """A stance for any film id, blank where the member has said nothing."""
     found: dict[int, Stance] = defaultdict(Stance)
     if isinstance(user, User):
-        ratings = user.ratings.filter(movie_id__in=movie_ids)
-        for movie_id, half_stars in ratings.values_list("movie_id", "half_stars"):
-            found[movie_id].stars = half_stars / 2
-        marks = user.marks.filter(movie_id__in=movie_ids)
-        for movie_id, kind in marks.values_list("movie_id", "kind"):
-            found[movie_id].marks.add(kind)
+        # Every grid of films asks this, and through the ORM it takes a seventh of the page's time.
+        theirs = f"WHERE user_id = {user.pk:d} AND movie_id IN {id_list(movie_ids)}"
+        for movie_id, half_stars, kind in fetch(
+            f"SELECT movie_id, half_stars, NULL FROM {Rating._meta.db_table} {theirs}"
+            f" UNION ALL SELECT movie_id, NULL, kind FROM {Mark._meta.db_table} {theirs}"
+        ):
+            if kind:
+                found[movie_id].marks.add(kind)
+            else:
+                found[movie_id].stars = half_stars / 2
     return found
 
 
@@ -51,6 +57,12 @@ def watchlist_ids(user_id: int) -> list[int]:
     """In ascending order."""
     marks = Mark.objects.filter(user_id=user_id, kind=MarkKind.WATCHLIST)
     return list(marks.order_by("movie_id").values_list("movie_id", flat=True))
+
+
+def viewings_of(user: User | AnonymousUser, movie: Movie) -> QuerySet[Viewing]:
+    if not isinstance(user, User):
+        return Viewing.objects.none()
+    return movie.viewings.filter(user=user).order_by("-date")
 
 
 def diary_of(user: User) -> QuerySet[Viewing]:

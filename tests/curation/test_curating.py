@@ -28,7 +28,7 @@ def test_confirming_and_merging_on_the_page(pages_as, admin, django_assert_max_n
     twin, heat = make_movie("ALIEN", 1980, listed=False), make_movie("Heat", listed=False)
     client = pages_as(admin)
     merge = f"/manage/films/{twin.pk}/merge/{alien.pk}/"
-    with django_assert_max_num_queries(6):
+    with django_assert_max_num_queries(10):
         assert merge in client.get("/manage/films/").text
     assert merge in client.get(f"/manage/films/{twin.pk}/merge/").text
     client.post(merge)

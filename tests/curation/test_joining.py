@@ -102,3 +102,15 @@ def test_without_adding_only_known_films_are_described():
     ours = make_movie("Alien", 1979, imdb_id=78748)
     joined = join(FILE, Facts("Heat", 1995), Facts(imdb_id=78748, runtime=117), add=False)
     assert (joined.movie_ids, stored().runtime) == ([None, ours.pk], 117)
+
+
+def test_a_film_without_ids_is_joined_under_a_longer_title_unless_its_facts_differ():
+    comedy, drama = {"genre": ["Comedy"]}, {"genre": ["Drama"]}
+    ours = make_movie("Animal House", 1978, genres=["Comedy"])
+    make_movie("Steve Jobs: The Man in the Machine", 2015, genres=["Documentary"])
+    joined = join(
+        IMDB,
+        Facts("National Lampoon's Animal House", 1978, imdb_id=1, features=comedy),
+        Facts("Steve Jobs", 2015, imdb_id=2, features=drama),
+    )
+    assert (joined.movie_ids[0], joined.added) == (ours.pk, 1)

@@ -1,15 +1,21 @@
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import date
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.db import connection, transaction
 
 from movierec.clubs.models import Candidate, Club, Membership
+from movierec.comments.models import Comment
 from movierec.comments.services import write_comment
 from movierec.curation.merging import merge_movies
 from movierec.datasets.models import Dataset, DatasetFilm
 from movierec.movies.models import Movie
+from movierec.movies.queries import catalogue_version
 from movierec.movies.search import search
+from movierec.movies.services import MovieGone, delete_movies
 from movierec.ratings.models import Mark, Rating, Viewing
+from movierec.ratings.services import log_viewing, rate
 from tests.factories import make_member, make_movie
 
 
@@ -76,3 +82,53 @@ def test_a_film_is_merged_once_and_not_with_itself(kept, duplicate):
         with pytest.raises(ValidationError):
             merge_movies(duplicate=film, into=kept)
     assert Movie.objects.count() == 1
+
+
+def test_a_review_on_both_films_is_kept_once_with_its_replies(kept, duplicate, alice, bob):
+    Comment.objects.create(user=alice, movie=kept, text="Grim.", private=True, spoiler=True)
+    public = Comment.objects.create(user=alice, movie=duplicate, text="Grim.")
+    reply = Comment.objects.create(user=bob, movie=duplicate, text="Yes.", parent=public)
+    merge_movies(duplicate=duplicate, into=kept)
+    assert set(kept.comments.values_list("pk", "spoiler")) == {(public.pk, True), (reply.pk, False)}
+
+
+def test_the_old_address_and_late_writes_follow_two_merges(kept, duplicate, alice, pages_as):
+    last = make_movie("Sette", 1995)
+    merge_movies(duplicate=duplicate, into=kept)
+    merge_movies(duplicate=kept, into=last)
+    assert pages_as(None).get(duplicate.get_absolute_url()).url == last.get_absolute_url()
+    rate(user=alice, movie=duplicate, stars=4)
+    log_viewing(user=alice, movie=duplicate, date=date(2020, 1, 1))
+    assert (last.ratings.count(), last.viewings.count()) == (1, 1)
+
+
+def test_a_write_to_a_deleted_film_is_refused(kept, alice):
+    version = catalogue_version()
+    delete_movies(movie_ids=[kept.pk])
+    assert catalogue_version() > version
+    with pytest.raises(MovieGone):
+        log_viewing(user=alice, movie=kept, date=date(2020, 1, 1))
+
+
+def test_viewings_that_come_together_get_their_rewatch_marks(kept, duplicate, alice):
+    log_viewing(user=alice, movie=kept, date=date(2021, 1, 1))
+    log_viewing(user=alice, movie=duplicate, date=date(2020, 1, 1))
+    merge_movies(duplicate=duplicate, into=kept)
+    assert [each.rewatch for each in kept.viewings.order_by("date")] == [False, True]
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has one writer at a time")
+@pytest.mark.django_db(transaction=True)
+def test_a_viewing_during_a_merge_waits_and_follows_it(kept, duplicate, alice):
+    def log():
+        try:
+            return log_viewing(user=alice, movie=duplicate, date=date(2020, 1, 1))
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool:
+        with transaction.atomic():
+            merge_movies(duplicate=duplicate, into=kept)
+            logging = pool.submit(log)
+            assert not wait([logging], timeout=0.3).done
+        assert logging.result(timeout=10).movie == kept

@@ -66,8 +66,9 @@ def test_queries_are_few(site, api_as, django_assert_max_num_queries):
         "people/": 2,
         "genres/": 1,
     }
+    # One more asks whether the site is private.
     for path, count in most.items():
-        with django_assert_max_num_queries(count):
+        with django_assert_max_num_queries(count + 1):
             assert api_as(None).get(f"/api/v1/{path}").status_code == 200
 
 

@@ -3,9 +3,10 @@ from django.contrib.auth.models import AnonymousUser
 from hypothesis import given
 from hypothesis import strategies as st
 
-from movierec.movies import lookups
-from movierec.movies.queries import Selection
-from movierec.movies.search import search
+from movierec.movies.browsing import Selection
+from movierec.movies.facts import Facts
+from movierec.movies.search import find_films, ranking, search
+from movierec.movies.services import add_movies
 from tests.factories import make_movie
 
 VISITOR = AnonymousUser()
@@ -31,6 +32,8 @@ def films(db):
     make_movie("Batman", 1989, rating_count=900)
     make_movie("The Batman", 2022)
     make_movie("Matrix", 1973)
+    make_movie("Apollo 13", 1995)
+    make_movie("Pirates of the Caribbean: At World's End", 2007)
     make_movie("$", 1971)
 
 
@@ -65,6 +68,8 @@ def test_the_best_match_comes_first(films):
         "dat phuong": "Đất phương Nam (1997)",
         "брат": "Брат (1997)",
         "the batman": "The Batman (2022)",
+        "appolo 13": "Apollo 13 (1995)",
+        "pirates of the carribean": "Pirates of the Caribbean: At World's End (2007)",
         "$": "$ (1971)",
     }
     assert {text: next(iter(found(text)), None) for text in expected} == expected
@@ -92,13 +97,35 @@ def test_an_unlisted_film_shows_only_to_those_who_brought_it(alice, bob):
 
 
 def test_a_well_known_film_is_found_among_many_that_fit(db, monkeypatch):
-    monkeypatch.setattr(lookups, "RUN", 4)
+    monkeypatch.setattr(ranking, "FILMS_COMPARED", 4)
     for number in range(6):
         make_movie(f"Stab {number}")
     make_movie("Stuart Little", 1999, rating_count=50)
-    assert found("st")[0] == "Stuart Little (1999)"
+    assert found("st", limit=2)[0] == "Stuart Little (1999)"
 
 
 @given(st.text(st.characters(exclude_categories=["Cs"]), max_size=300))
 def test_any_text_can_be_searched_for(films, text):
     assert len(found(text, limit=3)) <= 3
+
+
+def test_every_film_that_fits_is_counted_and_filtered(db):
+    films = [Facts(f"Love {n}", features={"genre": ["Comedy"] * (n % 2)}) for n in range(130)]
+    add_movies(films=films)
+    assert len(find_films("love", VISITOR, Selection())) == 130
+    assert len(find_films("love", VISITOR, Selection(genres=("Comedy",)), "title")) == 65
+
+
+def test_other_members_films_take_up_no_place(bob):
+    add_movies(films=[Facts(f"Godzi {n}") for n in range(120)], listed=False)
+    make_movie("Godzilla", 1954)
+    assert found("godzi", bob, limit=6) == found("godzila", bob) == ["Godzilla (1954)"]
+
+
+def test_fame_orders_films_and_people_that_nobody_has_rated(db):
+    for number in range(3):
+        make_movie(f"Heat {number}", cast=["Lloyd Nolan"], votes=900)
+    make_movie("Heat 9", directors=["Christopher Nolan"], votes=2_000_000)
+    assert found("heat")[0] == "Heat 9 (1979)"
+    assert find_films("", VISITOR, Selection())[:1][0].title == "Heat 9"
+    assert search("nolan", VISITOR).people[0].name == "Christopher Nolan"

@@ -1,10 +1,11 @@
 import pytest
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ValidationError
 
-from movierec.movies import queries, services
+from movierec.movies import browsing, queries, services
+from movierec.movies.browsing import Catalogue, Selection
 from movierec.movies.facts import Facts
 from movierec.movies.models import Feature, Movie
-from movierec.movies.queries import Catalogue, Selection
 from tests.factories import make_movie
 
 pytestmark = pytest.mark.django_db
@@ -77,18 +78,18 @@ def test_features_count_listed_films_only():
 
 @pytest.mark.parametrize("few", [0, 100])
 def test_the_catalogue_filters_and_sorts(monkeypatch, few):
-    monkeypatch.setattr(queries, "FEW", few)
-    make_movie("The Birds", 1963, genres=["Horror"], rating_count=5, damped_mean=4)
-    make_movie("Alien", 1979, genres=["Horror", "Sci-Fi"], rating_count=9, damped_mean=3)
+    monkeypatch.setattr(browsing, "FEW", few)
+    make_movie("The Birds", 1963, genres=["Horror"], rating_count=5, rating_mean=4)
+    make_movie("Alien", 1979, genres=["Horror", "Sci-Fi"], rating_count=9, rating_mean=3)
     make_movie("Élan", None, genres=["Sci-Fi", "Kinh dị"])
     make_movie("Unlisted", 1970, genres=["Horror"], listed=False)
 
     def initials(sort="title", **selection):
-        films = Catalogue(Selection(**selection), sort)
+        films = Catalogue(AnonymousUser(), Selection(**selection), sort)
         assert len(films[:10]) == len(films)
         return "".join(film.sort_key[0] for film in films[:10])
 
-    assert [initials(sort) for sort in queries.SORTS] == ["abe", "bae", "abe", "bae", "abe", "eab"]
+    assert [initials(sort) for sort in browsing.SORTS] == ["abe", "bae", "abe", "bae", "abe", "eab"]
     assert initials(genres=("horror",)) == "ab"
     assert initials(genres=("Horror", "science fiction")) == "a"
     assert initials(genres=("Polka",)) == ""

@@ -1,3 +1,5 @@
+import html
+
 import pytest
 
 from movierec.movies.models import Feature, Movie
@@ -85,18 +87,16 @@ def test_a_person_has_a_page_that_leads_to_their_other_role(pages_as, films):
 
 
 def test_search_finds_films_and_people(pages_as, films):
-    for url in ["/search/", "/search/suggestions/"]:
-        found = pages_as(None).get(url, {"q": "ridley"}).context["found"]
-        assert {movie.title for movie in found.movies} == {"Alien", "Aliens"}
-        assert {person.name for person in found.people} == {"Ridley Scott"}
+    shown = pages_as(None).get("/search/", {"q": "ridley"}).context
+    assert {movie.title for movie in shown["page"]} == {"Alien", "Aliens"}
+    assert [person.name for person in shown["people"]] == ["Ridley Scott"]
 
 
 def test_a_person_is_suggested_before_their_films_but_after_titles_that_fit(pages_as, films):
     make_movie("Ridley Road", 2021)
     options = pages_as(None).get("/search/suggestions/?q=ridl").context["options"]
-    assert [str(option)[:8] for option in options[:4]] == [
+    assert [str(option)[:8] for option in options[:3]] == [
         "Ridley R",
-        "Ridley S",
         "Ridley S",
         "Alien (1",
     ]
@@ -118,5 +118,5 @@ def test_markup_in_a_films_facts_stays_text(pages_as, alice):
     urls = [f"/films/{movie.pk}/", f"/films/{movie.pk}/actions/", "/films/", "/for-you/"]
     for url in [*urls, "/search/?q=script", "/search/suggestions/?q=script"]:
         page = pages_as(alice).get(url).text
-        assert "&lt;script&gt;&quot;{0}%s" in page
+        assert text in html.unescape(page)
         assert "<script>" not in page

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import Count
@@ -9,6 +10,7 @@ from django.db.models import Count
 from movierec.core.bulk import batches
 from movierec.movies.facts import Facts
 from movierec.movies.matching.identity import ID_FIELDS, ids_conflict, title_keys, years_agree
+from movierec.movies.matching.unidentified import Unidentified
 from movierec.movies.models import Movie, Title
 from movierec.movies.titles import title_key
 
@@ -94,11 +96,19 @@ class SourceMatcher:
                 if years_agree(film.year, stored.year)
                 and (stored.sort_key in self.keys[at] or stored.pk not in shared)
             ]
+            listed = next((stored.pk for stored in identified + named if stored.listed), None)
             places[at] = Place(
-                next((stored.pk for stored in identified + named if stored.listed), None),
+                listed or self._respelled.take(film),
                 tuple(sorted({stored.pk for stored in copies + named if not stored.listed})),
             )
         return places
+
+    @cached_property
+    def _respelled(self) -> Unidentified:
+        def is_named(key: str, year: int) -> bool:
+            return any(years_agree(self.films[at].year, year) for at in self.namesakes.get(key, ()))
+
+        return Unidentified({film.year for film in self.films}, is_named)
 
     def _is_meant(self, at: int, key: str, stored: Stored) -> bool:
         """Whether this film, of all in the list that have the title, is the stored one."""

@@ -1,5 +1,5 @@
 from movierec.movies.models import Feature
-from tests.guards.rules import ANYONE, Url
+from tests.guards.rules import ADMINS, ANYONE, Url
 
 
 def furnish(world):
@@ -13,6 +13,8 @@ URLS = {
     "feature": Url("director", GET=ANYONE),
     "search": Url(GET=ANYONE),
     "suggestions": Url(GET=ANYONE),
+    "curation_decide": Url(POST=ADMINS, data={"action": "dismiss"}),
+    "api:curation_decisions": Url(POST=ADMINS),
     "api:movies": Url(GET=ANYONE),
     "api:movie": Url("film", GET=ANYONE),
     "api:similar_movies": Url("film", GET=ANYONE),

@@ -2,8 +2,12 @@
 
 import math
 import string
+from itertools import combinations, groupby
 
-from movierec.movies.lookups import Term, known_words
+from rapidfuzz.distance import OSA
+
+from movierec.movies.models import MovieQuerySet
+from movierec.movies.search.candidates import Term, known_words
 
 MOST_RESPELLED = 4  # words of a query
 MOST_SPELLINGS = 6  # for a word
@@ -20,27 +24,37 @@ def slips(word: str) -> set[str]:
     return found
 
 
+def doublings(word: str) -> set[str]:
+    """The word with up to two other letters doubled: "appolo" gives "apollo"."""
+    letters = [letter for letter, _run in groupby(word)]
+    return {
+        "".join(letter * (1 + (at in doubled)) for at, letter in enumerate(letters))
+        for count in range(3)
+        for doubled in combinations(range(len(letters)), count)
+    }
+
+
 _SMALL_SLIPS = {"teh", "hte", "th", "tje", "thw", "adn", "nad", "fo"}
 
 
-def respell(words: list[str]) -> list[Term]:
+def respell(movies: MovieQuerySet, words: list[str]) -> list[Term]:
     """Each word with the known ones that it may be a slip for. Empty if there is no such word."""
     telling = [word for word in words if word not in _SMALL_SLIPS] or words
     doubtful = sorted({word for word in telling if len(word) > 2}, key=lambda w: (-len(w), w))
-    near = {word: _near_words(word) for word in doubtful[:MOST_RESPELLED]}
+    near = {word: _near_words(movies, word) for word in doubtful[:MOST_RESPELLED]}
     if telling == words and not any(near.values()):
         return []
     return [(word, *near.get(word, ())) for word in telling]
 
 
-def _near_words(word: str) -> list[str]:
+def _near_words(movies: MovieQuerySet, word: str) -> list[str]:
     """Known words one slip away, or two for a long word, and those that it may be the start of."""
-    from rapidfuzz.distance import OSA
-
     allowed = 2 if len(word) >= 7 else 1
     distances: dict[str, float] = {}
-    for other in known_words(sorted(slips(word)), stem=word[: max(3, min(len(word) - 2, 4))]):
-        distances[other] = OSA.distance(word, other)
+    doubled = doublings(word) - {word}
+    stem = word[: max(3, min(len(word) - 2, 4))]
+    for other in known_words(movies, slips(word) | doubled, stem):
+        distances[other] = 1 if other in doubled else OSA.distance(word, other)
         if len(word) >= 5:
             begun = min(OSA.distance(word, other[: len(word) + more]) for more in (0, 1))
             distances[other] = min(distances[other], begun + allowed - 1 if begun else math.inf)
