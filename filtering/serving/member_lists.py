@@ -26,6 +26,7 @@ from filtering.serving.stored_lists import (
     save_lists,
     versions_of,
 )
+from movierec.core.disk import optional_write
 from movierec.movies.models import Movie
 from movierec.movies.queries import catalogue_version
 from movierec.users.models import User
@@ -96,7 +97,8 @@ def _list(user: User, run: ActiveRun, page: slice) -> StoredList | None:
         if not (stored and len(_eligible_ids(stored, user, NO_FILTERS)) == len(stored.movie_ids)):
             stored = new_list(user.pk, versions, rank_member(scorer, user))
         _add_details(stored, scorer, page)
-        save_lists([stored])
+        with optional_write():
+            save_lists([stored])
     return stored if stored.movie_ids else None
 
 

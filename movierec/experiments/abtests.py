@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from filtering import queries, services
 from filtering.models import Role, TrainingRun
+from movierec.core.disk import optional_write
 from movierec.experiments.models import SERVING, ABTest
 from movierec.experiments.tallies import tally, tally_if_quick
 
@@ -58,9 +59,10 @@ def end_test(*, test: ABTest, promote: bool) -> None:
 
 def refresh_latest() -> None:
     """Bring the latest test up to date, as far as there is time for in a request."""
-    _end_overtaken()
-    if latest := all_tests().first():
-        tally_if_quick(latest)
+    with optional_write():
+        _end_overtaken()
+        if latest := all_tests().first():
+            tally_if_quick(latest)
 
 
 def tally_due_tests() -> None:

@@ -2,9 +2,10 @@
 
 import contextlib
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 
 from filtering.queries import in_challenge
+from movierec.core.disk import optional_write
 from movierec.experiments.models import ABTest, Impression
 
 
@@ -19,7 +20,7 @@ def record_impressions(*, user_id: int, run_id: int, movie_ids: list[int], **_: 
     earlier = test.impressions.filter(user=user_id, movie__in=movie_ids)
     if new := set(movie_ids) - set(earlier.values_list("movie", flat=True)):
         # The film or the member may have been deleted just now.
-        with contextlib.suppress(IntegrityError), transaction.atomic():
+        with contextlib.suppress(IntegrityError), optional_write():
             Impression.objects.bulk_create(
                 [Impression(test=test, user_id=user_id, movie_id=pk) for pk in sorted(new)],
                 ignore_conflicts=True,

@@ -1,11 +1,9 @@
 """Running experiments on the site's own ratings, as a job."""
 
 from dataclasses import asdict
-from datetime import timedelta
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q, QuerySet
-from django.utils import timezone
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -17,8 +15,6 @@ from movierec.core.jobs.models import UNFINISHED, JobState
 from movierec.experiments.kinds import DEFAULT_MAX_RATERS
 from movierec.experiments.models import Experiment
 
-STOPPING_TIME = timedelta(minutes=5)
-
 
 def all_experiments() -> QuerySet[Experiment]:
     """Latest first, without their reports."""
@@ -29,14 +25,8 @@ def report_of(experiment: Experiment) -> Report | None:
     return Report.from_json(experiment.report) if experiment.report else None
 
 
-def experiment_in_hand() -> Experiment | None:
-    """The experiment that probably holds the training worker, if there is one.
-
-    A cancelled experiment holds it until the model that it is fitting is done.
-    """
-    lately = timezone.now() - STOPPING_TIME
-    stopping = Q(state=JobState.CANCELLED, started_at__isnull=False, finished_at__gt=lately)
-    return all_experiments().filter(Q(state=JobState.RUNNING) | stopping).first()
+def running_experiment() -> Experiment | None:
+    return all_experiments().filter(state=JobState.RUNNING).first()
 
 
 def start_experiment(

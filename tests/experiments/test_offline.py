@@ -92,3 +92,11 @@ def test_members_are_kept_out(alice, pages_as, api_as):
     assert pages_as(alice).post(PAGE, PLAN).status_code == 403
     assert api_as(alice).post(API, {"experiments": ["next"]}).status_code == 403
     assert not Experiment.objects.exists()
+
+
+def test_a_queued_run_says_that_it_waits_for_the_experiment(admin, pages_as):
+    client = pages_as(admin)
+    experiment = Experiment.objects.create(kinds=["next"], state="running")
+    assert "since they share a worker" in client.post("/manage/", follow=True).text
+    client.post(f"/manage/experiments/{experiment.pk}/cancel/")
+    assert "since they share a worker" not in client.get("/manage/").text

@@ -14,7 +14,7 @@ MOST_QUERIES = {
     "/films/{film}/tally/": 3,
     "/features/{genre}/": 7,
     "/features/{director}/": 8,
-    "/for-you/": 21,
+    "/for-you/": 23,
     "/for-you/?genre=Comedy&adventure=0.5": 14,
     "/search/?q=horror": 12,
     "/search/suggestions/?q=horror": 10,

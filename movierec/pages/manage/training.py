@@ -48,7 +48,7 @@ def dashboard(request: MemberRequest) -> HttpResponse:
         "live": live,
         "latest": latest,
         "challenger": queries.challenger_run(),
-        "blocked_by": latest and latest.state == JobState.QUEUED and offline.experiment_in_hand(),
+        "blocked_by": latest and latest.state == JobState.QUEUED and offline.running_experiment(),
         "page": Paginator(queries.past_runs(), RUNS_A_PAGE).get_page(request.GET.get("page")),
         "status": queries.site_status(),
         "stages": [(_(stage), seconds) for stage, seconds in live.seconds] if live else [],
