@@ -15,13 +15,13 @@ from rest_framework.views import APIView
 from movierec.api.authentication import member
 from movierec.api.serializers import JobSerializer, MovieSerializer, validated
 from movierec.imports import corrections, queries, services
-from movierec.imports.formats.entries import CHOICES, Asked, Note, Source
-from movierec.imports.models import Import, ImportRow, Outcome, Status
+from movierec.imports.formats.entries import CHOICES, ImportSource, Note, QuestionKind
+from movierec.imports.models import Import, ImportRow, ImportStatus, Outcome
 from movierec.movies.facts import IDS
 
 
 class QuestionSerializer(serializers.Serializer[Any]):
-    about = serializers.ChoiceField(Asked.choices)
+    about = serializers.ChoiceField(QuestionKind.choices)
     doubt = serializers.CharField()
     choices = serializers.ListField(child=serializers.CharField())
 
@@ -34,22 +34,28 @@ class OutcomesSerializer(serializers.Serializer[Any]):
 
 
 class ImportSerializer(JobSerializer):
-    status = serializers.ChoiceField(Status.choices, help_text="The state, told more exactly.")
+    status = serializers.ChoiceField(
+        ImportStatus.choices, help_text="The state, told more exactly."
+    )
     name = serializers.CharField()
-    format = serializers.ChoiceField(Source.choices, source="source", allow_blank=True)
+    format = serializers.ChoiceField(ImportSource.choices, source="source", allow_blank=True)
     scale = serializers.IntegerField(allow_null=True)
     question = serializers.SerializerMethodField()
     rows = serializers.SerializerMethodField()
     totals = serializers.DictField(
         child=serializers.IntegerField(),
-        help_text="How many ratings, viewings, reviews and marks of each kind the file holds.",
+        help_text="How many ratings, viewings, reviews and marks of each kind it has saved.",
     )
     unused = serializers.ListField(child=serializers.CharField())
+    unused_columns = serializers.ListField(child=serializers.CharField())
+    misread = serializers.BooleanField(
+        help_text="It was read out of 100, but seems to be out of 10. Undo it, or confirm it."
+    )
 
     @extend_schema_field(QuestionSerializer(allow_null=True))
     def get_question(self, job: Import) -> dict[str, Any] | None:
         choices = [str(value) for value, _ in job.choices]
-        asking = job.status == Status.ASKING
+        asking = job.status == ImportStatus.ASKING
         return {"about": job.asked, "doubt": job.doubt, "choices": choices} if asking else None
 
     @extend_schema_field(OutcomesSerializer)
@@ -59,9 +65,9 @@ class ImportSerializer(JobSerializer):
 
 class UploadSerializer(serializers.Serializer[Any]):
     file = serializers.FileField()
-    scale = serializers.ChoiceField(CHOICES[Asked.SCALE], required=False)
-    date_order = serializers.ChoiceField(CHOICES[Asked.DATE_ORDER], required=False)
-    meaning = serializers.ChoiceField(CHOICES[Asked.MEANING], required=False)
+    scale = serializers.ChoiceField(CHOICES[QuestionKind.SCALE], required=False)
+    date_order = serializers.ChoiceField(CHOICES[QuestionKind.DATE_ORDER], required=False)
+    meaning = serializers.ChoiceField(CHOICES[QuestionKind.MEANING], required=False)
 
 
 class ImportAnswerSerializer(serializers.Serializer[Any]):
@@ -83,7 +89,7 @@ class ImportRowSerializer(serializers.Serializer[Any]):
     message = serializers.CharField(source="row.get_note_display", allow_blank=True)
     detail = serializers.CharField(source="row.detail", allow_blank=True)
     movie = MovieSerializer(source="row.movie", allow_null=True)
-    candidates = MovieSerializer(many=True)
+    candidates = MovieSerializer(many=True, source="movies")
 
 
 class RowFilterSerializer(serializers.Serializer[Any]):
@@ -161,9 +167,25 @@ class CancelView(APIView):
 class UndoView(APIView):
     @extend_schema(request=None, responses={202: ImportSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        """Take back what the import wrote, except where you have changed it since."""
+        """Take back what the import saved, except where you have changed it since."""
         services.undo_import(job=(job := own_import(request, pk)))
         return described(job, status.HTTP_202_ACCEPTED)
+
+
+class OverwriteView(APIView):
+    @extend_schema(request=None, responses={202: ImportSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Save the file's rating for each row whose note is `kept`, in place of your own."""
+        services.overwrite_ratings(job=(job := own_import(request, pk)))
+        return described(job, status.HTTP_202_ACCEPTED)
+
+
+class ConfirmView(APIView):
+    @extend_schema(request=None, responses=ImportSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Say that an import marked as `misread` is right as it is."""
+        services.confirm_scale(job=(job := own_import(request, pk)))
+        return described(job)
 
 
 class RowsView(GenericAPIView[ImportRow]):
@@ -195,6 +217,8 @@ urlpatterns = [
     path("imports/<int:pk>/answer/", AnswerView.as_view(), name="import_answer"),
     path("imports/<int:pk>/cancel/", CancelView.as_view(), name="import_cancel"),
     path("imports/<int:pk>/undo/", UndoView.as_view(), name="import_undo"),
+    path("imports/<int:pk>/overwrite/", OverwriteView.as_view(), name="import_overwrite"),
+    path("imports/<int:pk>/confirm/", ConfirmView.as_view(), name="import_confirm"),
     path("imports/<int:pk>/rows/", RowsView.as_view(), name="import_rows"),
     path("imports/<int:pk>/rows/<int:row_pk>/", RowView.as_view(), name="import_row"),
 ]

@@ -2,17 +2,25 @@ from typing import Any
 
 from django.apps import AppConfig
 
-from movierec.users.signals import account_closing
+from movierec.movies.signals import movies_merging
+from movierec.users.signals import account_erasing
 
 
-def drop_films_on_closing(user: Any, **kwargs: object) -> None:
-    from movierec.imports.unlisted import release_all
+def on_account_erasing(user: Any, **kwargs: object) -> None:
+    from movierec.imports.services import erase_imports
 
-    release_all(user=user)
+    erase_imports(user=user)
+
+
+def on_movies_merging(duplicate: Any, into: Any, **kwargs: object) -> None:
+    from movierec.imports.merges import prepare_merge
+
+    prepare_merge(duplicate=duplicate, into=into)
 
 
 class ImportsConfig(AppConfig):
     name = "movierec.imports"
 
     def ready(self) -> None:
-        account_closing.connect(drop_films_on_closing)
+        account_erasing.connect(on_account_erasing)
+        movies_merging.connect(on_movies_merging)

@@ -1,26 +1,24 @@
 """A member settles an ambiguous row, or corrects a match."""
 
-from collections.abc import Sequence
-
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from movierec.imports import ledger, unlisted
+from movierec.imports import unlisted
 from movierec.imports.formats.entries import Note
+from movierec.imports.ledger import lock_rows, open_ledger
+from movierec.imports.matching import MAYBE_TELEVISION
 from movierec.imports.models import ImportRow, Outcome
 from movierec.movies.models import Movie
+from movierec.movies.queries import current_ids
+from movierec.movies.services import MovieGone
 from movierec.ratings.services import changing_taste
-from movierec.ratings.tallies import lock_movies
+from movierec.users.models import User
 
-CHOICES = ["film", "add", "skip"]
-DOUBTS = (
-    Note.NOT_A_FILM,
-    Note.UNKNOWN_TYPE,
-    Note.NAMESAKE,
-    Note.NO_TITLE,
-    Note.KEPT,
-    Note.LEFT_OUT,
-)
+OUTCOMES = {"film": Outcome.MATCHED, "add": Outcome.ADDED, "skip": Outcome.SKIPPED}
+CHOICES = list(OUTCOMES)
+# These notes no longer apply once the member has chosen a film.
+SETTLED_NOTES = {*MAYBE_TELEVISION, Note.NAMESAKE, Note.NO_TITLE, Note.UNKNOWN_ID, Note.LEFT_OUT}
 
 
 def settle_row(*, row: ImportRow, choice: str, movie_id: int | None = None) -> None:
@@ -29,48 +27,48 @@ def settle_row(*, row: ImportRow, choice: str, movie_id: int | None = None) -> N
     The member's other imports that name the film in the same way follow, and so will later ones.
     """
     user = row.job.user
+    named_alike = ImportRow.objects.filter(job__user=user, job__undo=False, key=row.key)
     with changing_taste(user):
         unlisted.queue_for_unlisted()
-        rows = list(
-            ImportRow.objects.filter(job__user=user, job__undo=False, key=row.key)
-            .exclude(key="")
-            .order_by("pk")
-        )
-        _check(row, rows, choice, movie_id)
-        arrivals = unlisted.Arrivals([row.film] if choice == "add" else [], avoid=_namesakes(row))
-        former = [other.movie_id for other in rows if other.movie_id]
-        present = lock_movies([*former, *arrivals.shared, *([movie_id] if movie_id else [])])
-        if choice != "film":
-            movie_id = next(iter(arrivals.save(user)), None)
-        elif movie_id not in present:
-            raise ValidationError(_("This film is no longer in the catalogue."))
-        elif Movie.objects.filter(pk=movie_id, listed=False).exists():
-            unlisted.bring(user=user, movie_ids=[movie_id])
+        _check(row, named_alike, choice)
+        chosen = [_chosen_film(user, movie_id)] if choice == "film" else []
+        films = unlisted.UnlistedFilms([row.film] if choice == "add" else [], avoid=_namesakes(row))
+        rows, locked = lock_rows(named_alike, also=chosen + films.existing_ids)
+        current = current_ids(chosen + films.existing_ids)
+        if chosen and chosen[0] not in current:
+            raise MovieGone
+        target = current[chosen[0]] if chosen else next(iter(films.save(user, current)), None)
+        if target and Movie.objects.filter(pk=target, listed=False).exists():
+            unlisted.bring(user=user, movie_ids=[target])
 
-        outcome = {"film": Outcome.MATCHED, "add": Outcome.ADDED, "skip": Outcome.SKIPPED}[choice]
-        moving = [other for other in rows if other.movie_id != movie_id]
-        ledger.revert(user=user, rows=moving)
-        for other in rows:
-            other.outcome, other.movie_id, other.loose = outcome, movie_id, False
-            if choice == "skip" or other.note in DOUBTS:
-                other.note, other.detail = Note.LEFT_OUT if choice == "skip" else "", ""
-        ledger.apply(user=user, rows=moving)
-        fields = [*ledger.FIELDS, "detail", "outcome", "movie", "loose"]
-        ImportRow.objects.bulk_update(rows, fields)
-        unlisted.release(user=user, movie_ids=former)
+        with open_ledger(user, locked | {target} if target else locked) as ledger:
+            rows = ledger.track(rows)
+            moving = [each for each in rows if each.movie_id != target]
+            for each in rows:
+                each.outcome, each.loose = OUTCOMES[choice], False
+                if choice == "skip":
+                    each.note, each.detail = Note.LEFT_OUT, ""
+                elif each.note in SETTLED_NOTES or (each.note == Note.KEPT and each in moving):
+                    each.note = each.detail = ""
+            ledger.move(moving, target)
+        unlisted.release(user=user, movie_ids=locked)
     row.refresh_from_db()
 
 
-def _check(row: ImportRow, rows: Sequence[ImportRow], choice: str, movie_id: int | None) -> None:
+def _check(row: ImportRow, named_alike: QuerySet[ImportRow], choice: str) -> None:
     if not row.key:
         raise ValidationError(_("There is nothing to import in this row. Mend it in the file."))
-    if row not in rows:
+    if not named_alike.filter(pk=row.pk).exists():
         raise ValidationError(_("This import has been undone."))
     if choice == "add" and not row.title:
         raise ValidationError(_("A film needs a title."))
-    visible = Movie.objects.visible_to(row.job.user)
-    if choice == "film" and not (movie_id and visible.filter(pk=movie_id).exists()):
+
+
+def _chosen_film(user: User, movie_id: int | None) -> int:
+    pk = current_ids([movie_id]).get(movie_id) if movie_id else None
+    if not pk or not Movie.objects.visible_to(user).filter(pk=pk).exists():
         raise ValidationError({"movie": _("Choose a film from the catalogue.")})
+    return pk
 
 
 def _namesakes(row: ImportRow) -> list[int]:

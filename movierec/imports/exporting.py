@@ -5,7 +5,7 @@ import json
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from django.http import HttpResponse
@@ -14,13 +14,12 @@ from django.utils import timezone
 from movierec.core.bulk import batches
 from movierec.core.files.formulas import write_rows
 from movierec.imports.formats.archive import FILE, FORMAT
-from movierec.imports.formats.dates import day_of
 from movierec.imports.models import ImportRow
 from movierec.movies.models import Movie
 from movierec.ratings.models import MarkKind
 from movierec.users.models import User
 
-HEADER = ["imdbID", "tmdbID", "Title", "Year", "Rating", "WatchedDate"]
+HEADER = ["imdbID", "tmdbID", "Title", "Year", "Rating", "WatchedDate", "Rewatch"]
 LETTERBOXD_BYTES = 1_000_000  # the most that Letterboxd takes in one file
 
 Film = dict[str, Any]
@@ -78,35 +77,35 @@ def download(user: User, suffix: str) -> HttpResponse:
 
 
 def _films(user: User) -> list[Film]:
-    """Each film that the member has said anything of, by title, with all that they said."""
-    said: dict[int, Film] = defaultdict(dict)
+    """Each film in the member's history, sorted by title, with all their activity on it."""
+    activity: dict[int, Film] = defaultdict(dict)
     for pk, half_stars, time, date_only in user.ratings.values_list(
         "movie_id", "half_stars", "time", "date_only"
     ):
         moment = datetime.fromtimestamp(time, UTC)
         when = (moment.date() if date_only else moment) if time else None
-        said[pk].update(rating=half_stars / 2, rated_at=when)
+        activity[pk].update(rating=half_stars / 2, rated_at=when)
     for pk, day, rewatch in user.viewings.order_by("date").values_list(
         "movie_id", "date", "rewatch"
     ):
-        said[pk].setdefault("diary", []).append({"date": day, "rewatch": rewatch})
+        activity[pk].setdefault("diary", []).append({"date": day, "rewatch": rewatch})
     for pk, kind, made in user.marks.order_by("kind").values_list("movie_id", "kind", "created_at"):
-        said[pk].setdefault("marks", {})[kind] = made
+        activity[pk].setdefault("marks", {})[kind] = made
     for comment in user.comments.order_by("created_at", "pk"):
         names = ["text", "spoiler", "private", "created_at", "edited_at"]
         entry = {name: getattr(comment, name) for name in names} | {
             "reply": bool(comment.parent_id)
         }
-        said[comment.movie_id].setdefault("comments", []).append(entry)
+        activity[comment.movie_id].setdefault("comments", []).append(entry)
 
-    # An unlisted film's ids are whatever its first bringer's file said. Give the member's own.
+    # An unlisted film has the ids from the first file that named it. Export the member's own.
     brought = ImportRow.objects.filter(job__user=user, movie__listed=False).order_by("pk")
     own: dict[int, tuple[int | None, int | None]] = {}
     for pk, imdb_id, tmdb_id in brought.values_list("movie_id", "imdb_id", "tmdb_id"):
         had = own.get(pk, (None, None))
         own[pk] = (had[0] or imdb_id, had[1] or tmdb_id)
     films = []
-    for batch in batches(sorted(said), 20_000):
+    for batch in batches(sorted(activity), 20_000):
         movies = Movie.objects.filter(pk__in=batch).order_by("pk")
         for pk, title, year, *ids in movies.values_list(
             "pk", "title", "year", "imdb_id", "tmdb_id"
@@ -114,7 +113,7 @@ def _films(user: User) -> list[Film]:
             imdb_id, tmdb_id = own.get(pk, ids)
             const = f"tt{imdb_id:07}" if imdb_id else None
             films.append(
-                {"title": title, "year": year, "imdb_id": const, "tmdb_id": tmdb_id} | said[pk]
+                {"title": title, "year": year, "imdb_id": const, "tmdb_id": tmdb_id} | activity[pk]
             )
     return sorted(films, key=lambda film: (film["title"].casefold(), film["year"] or 0))
 
@@ -123,14 +122,12 @@ def _csv_lines(films: list[Film]) -> list[str]:
     lines = _Lines()
     write_rows(lines, [HEADER])
     for film in films:
-        days: list[date | None] = [viewing["date"] for viewing in film.get("diary", [])]
-        if not days and "rating" in film:
-            days = [film["rated_at"] and day_of(film["rated_at"])]
-        elif not days and MarkKind.SEEN in film.get("marks", {}):
-            days = [None]
+        diary = [[each["date"], str(each["rewatch"]).lower()] for each in film.get("diary", [])]
+        if not diary and ("rating" in film or MarkKind.SEEN in film.get("marks", {})):
+            diary = [[None, None]]
         stars = f"{film['rating']:g}" if "rating" in film else None
         named = [film[name] for name in ["imdb_id", "tmdb_id", "title", "year"]]
-        write_rows(lines, [[*named, stars, day] for day in days])
+        write_rows(lines, [[*named, stars, *viewing] for viewing in diary])
     return lines
 
 

@@ -1,186 +1,266 @@
-"""Writing what rows say into a member's history, and taking it back.
+"""Saving what import rows hold into a member's history, and taking it back.
 
-Each row keeps what it wrote. Taking that back removes only what is still as the row left it.
-Both need `changing_taste` and the films' locks, and take a fixed number of queries.
+Each row records what it saved, and the rating that it replaced. Taking a row back removes only
+what is still as the row left it, and what no other import of the member's holds too.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
-from datetime import UTC, date, datetime
-from functools import cached_property
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from movierec.comments.models import Comment
-from movierec.imports.formats.entries import Note, Said
-from movierec.imports.models import ImportRow
-from movierec.ratings.bulk import Score, scores_of, write_scores
+from movierec.core import bulk
+from movierec.imports.formats.dates import from_seconds
+from movierec.imports.formats.entries import Activity, Note, Review
+from movierec.imports.history import History
+from movierec.imports.models import Import, ImportRow
+from movierec.movies.services import lock_current
 from movierec.ratings.models import Mark, Viewing
+from movierec.ratings.precedence import Score
 from movierec.users.models import User
 
-FIELDS = ["wrote", "replaced", "note"]
+COLUMNS = [field.attname for field in ImportRow._meta.concrete_fields if not field.primary_key]
+CHANGEABLE = ["saved", "replaced", "note", "detail", "outcome", "movie_id", "loose"]
 
-Written = Sequence[tuple[int, ImportRow]]  # rows, each with its film's id
+
+@contextmanager
+def open_ledger(user: User, movie_ids: Collection[int]) -> Iterator["Ledger"]:
+    """Load the member's history and import rows for these films, and store all changes at the end.
+
+    The caller holds the films' locks. The number of queries doesn't grow with the rows.
+    """
+    ledger = Ledger(user, movie_ids)
+    yield ledger
+    ledger.store()
 
 
-class _History:
-    """What a member has for some films, by film id. Each part is read when it is first needed."""
+def lock_rows(
+    rows: QuerySet[ImportRow], also: Collection[int] = ()
+) -> tuple[list[ImportRow], set[int]]:
+    """Lock the rows' films and the `also` films. Return the rows and the locked films' ids.
 
+    The rows are read after the locks are taken, since a merge may change them until then.
+    """
+    movie_ids = {pk for pk in rows.values_list("movie_id", flat=True) if pk}
+    locked = set(lock_current(movie_ids | set(also)).values())
+    return list(rows.order_by("pk")), locked
+
+
+class Ledger:
     def __init__(self, user: User, movie_ids: Collection[int]) -> None:
-        self.these = Q(user=user, movie_id__in=movie_ids)
-        self.scores: dict[int, Score | None] = {**scores_of(user, movie_ids)}
+        self.history = History(user, movie_ids)
+        self.now = timezone.now().timestamp()
+        self.rows_by_movie: dict[int | None, list[ImportRow]] = defaultdict(list)
+        self._stored: dict[int, ImportRow] = {}
+        self._as_loaded: dict[int, list[Any]] = {}
+        self._new: list[ImportRow] = []
+        self._deleted: set[int] = set()
+        self._totals: dict[int, Counter[str]] = defaultdict(Counter)
+        self._undoing = set(user.imports.filter(undo=True).values_list("pk", flat=True))
+        self.track(list(ImportRow.objects.filter(job__user=user, movie_id__in=movie_ids)))
 
-    @cached_property
-    def viewings(self) -> dict[tuple[int, str], int]:
-        viewings = Viewing.objects.filter(self.these).values_list("pk", "movie_id", "date")
-        return {(movie, day.isoformat()): pk for pk, movie, day in viewings}
+    def track(self, rows: Sequence[ImportRow]) -> list[ImportRow]:
+        """Return the ledger's own copies of these stored rows, whose changes it will store."""
+        for row in sorted(rows, key=lambda row: row.pk):
+            if row.pk not in self._stored:
+                self._stored[row.pk] = row
+                self._as_loaded[row.pk] = _values(row, CHANGEABLE)
+                self._totals[row.job_id].subtract(row.saved.counts())
+                self.rows_by_movie[row.movie_id].append(row)
+        return [self._stored[row.pk] for row in rows]
 
-    @cached_property
-    def marks(self) -> dict[tuple[int, str], Mark]:
-        return {(mark.movie_id, mark.kind): mark for mark in Mark.objects.filter(self.these)}
+    def add(self, rows: Sequence[ImportRow]) -> None:
+        """Store new rows, and save what they hold."""
+        self._new += rows
+        for row in rows:
+            self.rows_by_movie[row.movie_id].append(row)
+            self._apply(row)
 
-    @cached_property
-    def comments(self) -> dict[int, list[Comment]]:
-        found = defaultdict(list)
-        for comment in Comment.objects.filter(self.these):
-            found[comment.movie_id].append(comment)
-        return found
+    def remove(self, rows: Sequence[ImportRow]) -> None:
+        """Delete rows, and leave the history as if they had never been imported."""
+        self._take_back(rows)
+        self._deleted.update(row.pk for row in rows)
 
+    def move(self, rows: Sequence[ImportRow], movie_id: int | None) -> None:
+        """Move rows, with all that they hold, to another film or to none."""
+        carried = [self._carry_reviews(row, movie_id) if movie_id else [] for row in rows]
+        self._take_back(rows)
+        for row, reviews in zip(rows, carried, strict=True):
+            row.movie_id, row.saved.reviews = movie_id, reviews
+            self.rows_by_movie[movie_id].append(row)
+            self._apply(row)
 
-def apply(*, user: User, rows: Sequence[ImportRow]) -> None:
-    """Write what the rows that have a film say. The caller saves the rows."""
-    _offer(user, [(row.movie_id, row, row.said) for row in rows if row.movie_id])
+    def overwrite_rating(self, row: ImportRow) -> None:
+        """Save the row's rating even though it is no newer. The rating keeps its later date."""
+        if row.movie_id and (score := row.activity.score):
+            present = self.history.scores.get(row.movie_id)
+            if present and present.half_stars == score.half_stars:
+                row.note = ""
+            elif present and not score.is_newer_than(present):
+                self._save_rating(row.movie_id, row, present._replace(half_stars=score.half_stars))
+            else:
+                self._save_rating(row.movie_id, row, score)
 
+    def store(self) -> None:
+        self.history.store()
+        kept = [row for pk, row in self._stored.items() if pk not in self._deleted]
+        for row in kept + self._new:
+            self._totals[row.job_id].update(row.saved.counts())
+        # With the ORM's bulk methods, these two would take longer than the rest of the transaction.
+        bulk.insert(ImportRow, COLUMNS, [_values(row, COLUMNS) for row in self._new])
+        now = {row.pk: _values(row, CHANGEABLE) for row in kept}
+        changed = [(*values, pk) for pk, values in now.items() if values != self._as_loaded[pk]]
+        bulk.update(ImportRow, CHANGEABLE, changed)
+        ImportRow.objects.filter(pk__in=self._deleted).only("pk").delete()
 
-def revert(*, user: User, rows: Sequence[ImportRow]) -> None:
-    """Leave the history as if these rows had never been imported. The caller saves the rows."""
-    written = [(row.movie_id, row) for row in rows if row.movie_id and row.wrote]
-    movie_ids = {movie for movie, _ in written}
-    others = ImportRow.objects.filter(job__user=user, movie_id__in=movie_ids).order_by("pk")
-    heirs = list(others.exclude(pk__in=[row.pk for row in rows]).select_related("job"))
-    history = _History(user, movie_ids)
-    freed: dict[int, Said] = defaultdict(Said)
-    touched = _revert_scores(user, written, heirs, history, freed)
-    _revert_the_rest(user, written, history, freed)
-    for _, row in written:
-        row.wrote, row.replaced = Said(), Said()
+        shifted = [pk for pk, shift in self._totals.items() if any(shift.values())]
+        for job in (
+            Import.objects.filter(pk__in=shifted).order_by("pk").select_for_update(no_key=True)
+        ):
+            job.totals = dict(Counter(job.totals) + self._totals[job.pk])
+            job.save(update_fields=["totals"])
 
-    # Another import may have brought the same things, and found them there already.
-    offers = [
-        (heir.movie_id, heir, share)
-        for heir in heirs
-        if heir.movie_id and not heir.job.undo and (share := _share(heir, freed[heir.movie_id]))
-    ]
-    _offer(user, offers)
-    touched |= {heir for _, heir, _ in offers}
-    ImportRow.objects.bulk_update(touched.intersection(heirs), FIELDS, batch_size=100)
-
-
-def _revert_scores(
-    user: User, written: Written, heirs: list[ImportRow], history: _History, freed: dict[int, Said]
-) -> set[ImportRow]:
-    """Gives the rows that had overwritten one of these ratings. Undoing one of those later must
-    bring back what was there before both."""
-    rows = [*heirs, *(row for _, row in written)]
-    overwriters = {(row.movie_id, row.replaced.score): row for row in rows}
-    scores: dict[int, Score | None] = {}
-    touched = set()
-    for movie, row in written:
-        if not (score := row.wrote.score):
-            continue
-        if history.scores.get(movie) == score:
-            scores[movie] = history.scores[movie] = row.replaced.score
-            freed[movie].score = score
-        elif later := overwriters.get((movie, score)):
-            later.replaced = row.replaced
-            overwriters[movie, row.replaced.score] = later
-            touched.add(later)
-    write_scores(user=user, scores=scores)
-    return touched
-
-
-def _revert_the_rest(
-    user: User, written: Written, history: _History, freed: dict[int, Said]
-) -> None:
-    as_imported = {
-        (comment.movie_id, comment.text, comment.created_at): comment.pk
-        for comments in history.comments.values()
-        for comment in comments
-        if comment.private and not comment.edited_at
-    }
-    viewings, marks, comments = [], [], []
-    for movie, row in written:
-        for day, rewatch in row.wrote.viewings.items():
-            if pk := history.viewings.get((movie, day)):
-                viewings.append(pk)
-                freed[movie].viewings[day] = rewatch
-        for kind, time in row.wrote.marks.items():
-            if (mark := history.marks.get((movie, kind))) and mark.created_at == _moment(time):
-                marks.append(mark.pk)
-                freed[movie].marks[kind] = time
-        for review in row.wrote.reviews:
-            if pk := as_imported.get((movie, review.body, _moment(review.time))):
-                comments.append(pk)
-                freed[movie].reviews.append(review)
-    Viewing.objects.filter(pk__in=viewings).delete()
-    Mark.objects.filter(pk__in=marks).delete()
-    Comment.objects.filter(pk__in=comments, private=True, edited_at=None).delete()
-
-
-def _share(heir: ImportRow, freed: Said) -> Said:
-    said, bodies = heir.said, {review.body for review in freed.reviews}
-    return Said(
-        said.score if freed.score and not heir.wrote.score else None,
-        {day: rewatch for day, rewatch in said.viewings.items() if day in freed.viewings},
-        {kind: time for kind, time in said.marks.items() if kind in freed.marks},
-        [review for review in said.reviews if review.body in bodies],
-    )
-
-
-def _offer(user: User, offers: Sequence[tuple[int, ImportRow, Said]]) -> None:
-    history = _History(user, {movie for movie, _, _ in offers})
-    now = timezone.now().timestamp()
-    scores: dict[int, Score | None] = {}
-    viewings, marks, comments = [], [], []
-    for movie, row, said in offers:
-        owner = {"user_id": user.pk, "movie_id": movie}
-        if score := said.score:
-            present = history.scores.get(movie)
-            if present is None or score.is_newer_than(present):
-                scores[movie] = history.scores[movie] = row.wrote.score = score
-                row.replaced = Said(present)
-                row.note = "" if row.note == Note.KEPT else row.note
-            elif present.half_stars != score.half_stars:
-                row.note, row.detail = Note.KEPT, ""
-        for day, rewatch in said.viewings.items():
+    def _apply(self, row: ImportRow) -> None:
+        if not (movie := row.movie_id):
+            return
+        history, activity, saved = self.history, row.activity, row.saved
+        self._offer_rating(movie, row)
+        for day, rewatch in activity.viewings.items():
             if (movie, day) not in history.viewings:
-                history.viewings[movie, day] = 0
-                viewings.append(Viewing(**owner, date=date.fromisoformat(day), rewatch=rewatch))
-                row.wrote.viewings[day] = rewatch
-        for kind, time in said.marks.items():
+                viewing = Viewing(movie_id=movie, date=date.fromisoformat(day), rewatch=rewatch)
+                history.add_viewing(viewing, saved)
+                saved.viewings[day] = rewatch
+        for kind, time in activity.marks.items():
             if (movie, kind) not in history.marks:
-                row.wrote.marks[kind] = time or now
-                marks.append(Mark(**owner, kind=kind, created_at=_moment(time or now)))
-                history.marks[movie, kind] = marks[-1]
-        if not said.reviews:
-            continue
-        had = {comment.text for comment in history.comments[movie]}
-        edited = {comment.created_at for comment in history.comments[movie] if comment.edited_at}
-        for review in dict.fromkeys(said.reviews):
-            if review.body not in had and _moment(review.time) not in edited:
-                review = review._replace(time=review.time or now)
-                comment = Comment(**owner, text=review.body, spoiler=review.spoiler, private=True)
-                comment.created_at = _moment(review.time)
-                comments.append(comment)
-                history.comments[movie].append(comment)
-                row.wrote.reviews.append(review)
-    write_scores(user=user, scores=scores)
-    Viewing.objects.bulk_create(viewings)
-    # The watchlist is written without the member's lock.
-    Mark.objects.bulk_create(marks, ignore_conflicts=True)
-    Comment.objects.bulk_create(comments)
+                saved.marks[kind] = time or self.now
+                made = from_seconds(saved.marks[kind])
+                history.add_mark(Mark(movie_id=movie, kind=kind, created_at=made))
+        present = list(history.comments[movie]) if activity.reviews else []
+        for review in dict.fromkeys(activity.reviews):
+            if not any(_is_copy(comment, review, saved) for comment in present):
+                review = review._replace(time=review.time or self.now)
+                comment = Comment(movie_id=movie, text=review.body, spoiler=review.spoiler)
+                comment.private, comment.created_at = True, from_seconds(review.time)
+                history.add_comment(comment)
+                saved.reviews.append(review)
+
+    def _offer_rating(self, movie: int, row: ImportRow) -> None:
+        if not (score := row.activity.score):
+            return
+        present = self.history.scores.get(movie)
+        same = present and present.half_stars == score.half_stars
+        if same and from_seconds(score.time).date().isoformat() in row.activity.viewings:
+            return  # A diary row that repeats the member's rating doesn't rate the film anew.
+        if present is None or score.is_newer_than(present):
+            self._save_rating(movie, row, score)
+        elif not same:
+            repeated = self._saver_in_same_import(movie, row)
+            row.note, row.detail = Note.REPEATED if repeated else Note.KEPT, ""
+
+    def _saver_in_same_import(self, movie: int, row: ImportRow) -> ImportRow | None:
+        """The row that saved the present rating, where one file has a film under two names."""
+        present = self.history.scores.get(movie)
+        rows = self.rows_by_movie[movie] if present else []
+        return next((r for r in rows if r.job_id == row.job_id and r.saved.score == present), None)
+
+    def _save_rating(self, movie: int, row: ImportRow, score: Score) -> None:
+        replaced = Activity(self.history.scores.get(movie))
+        if twin := self._saver_in_same_import(movie, row):  # An import saves one rating a film.
+            replaced, twin.saved.score, twin.replaced = twin.replaced, None, Activity()
+        # Rows are linked by the ratings that they saved, so no two may record the same one.
+        for other in self.rows_by_movie[movie]:
+            if other.saved.score == score:
+                other.saved.score, other.replaced = None, Activity()
+        row.saved.score, row.replaced = score, replaced
+        row.note = "" if row.note == Note.KEPT else row.note
+        self.history.set_score(movie, score)
+
+    def _take_back(self, rows: Sequence[ImportRow]) -> None:
+        leaving = {row.pk for row in rows}
+        for movie in {row.movie_id for row in rows}:
+            on_movie = self.rows_by_movie[movie]
+            self.rows_by_movie[movie] = [row for row in on_movie if row.pk not in leaving]
+            if movie:
+                others = [r for r in self.rows_by_movie[movie] if r.job_id not in self._undoing]
+                self._take_back_ratings(movie, on_movie, leaving, others)
+                for row in on_movie:
+                    if row.pk in leaving:
+                        self._take_back_the_rest(movie, row.saved, others)
+        for row in rows:
+            row.saved, row.replaced = Activity(), Activity()
+
+    def _take_back_ratings(
+        self, movie: int, rows: list[ImportRow], leaving: set[int], others: list[ImportRow]
+    ) -> None:
+        restored = False
+        for row in rows:
+            if row.pk not in leaving or not (score := row.saved.score):
+                continue
+            if self.history.scores.get(movie) == score:
+                self.history.set_score(movie, row.replaced.score)
+                restored = True
+            for later in rows:
+                # Undoing the row that replaced this rating must bring back the one before both.
+                if later.replaced.score == score:
+                    later.replaced = row.replaced
+        for other in others if restored else []:
+            if not other.saved.score:  # Its rating may have given way to the one that has gone.
+                self._offer_rating(movie, other)
+
+    def _take_back_the_rest(self, movie: int, saved: Activity, others: list[ImportRow]) -> None:
+        """Hand each thing over to another row that holds it too, or else delete it."""
+        history = self.history
+        for day, rewatch in saved.viewings.items():
+            if viewing := history.saved_viewing(movie, saved, day):
+                if other := next((r for r in others if day in r.activity.viewings), None):
+                    other.saved.viewings[day], other.saved.viewing_ids[day] = rewatch, viewing
+                else:
+                    history.delete_viewing(movie, day)
+        for kind, time in saved.marks.items():
+            if history.has_saved_mark(movie, saved, kind):
+                if other := next((r for r in others if kind in r.activity.marks), None):
+                    other.saved.marks[kind] = time
+                else:
+                    history.delete_mark(movie, kind)
+        for review in saved.reviews:
+            if comment := history.untouched_comment(movie, review):
+                holders = (r for r in others if review.body in [b for b, *_ in r.activity.reviews])
+                if not (other := next(holders, None)):
+                    history.delete_comment(comment)
+                elif review not in other.saved.reviews:
+                    other.saved.reviews.append(review)
+
+    def _carry_reviews(self, row: ImportRow, movie: int) -> list[Review]:
+        """Move the reviews that the member has published or edited, which undoing would leave."""
+        if not row.movie_id or not row.activity.reviews:
+            return []
+        carried = []
+        for comment in list(self.history.comments[row.movie_id]):
+            touched = not comment.private or comment.edited_at
+            if touched and any(_is_copy(comment, r, row.saved) for r in row.activity.reviews):
+                self.history.move_comment(comment, movie)
+                carried += [r for r in row.saved.reviews if _is_copy(comment, r, Activity())]
+        return list(dict.fromkeys(carried))
 
 
-def _moment(time: float) -> datetime:
-    return datetime.fromtimestamp(time, UTC)
+def _is_copy(comment: Comment, review: Review, saved: Activity) -> bool:
+    """Whether the comment is this review, perhaps edited since it was saved."""
+    times = [review.time, *(r.time for r in saved.reviews if r.body == review.body)]
+    edited = comment.edited_at and comment.created_at in map(from_seconds, times)
+    return comment.text == review.body or bool(edited)
+
+
+def _values(row: ImportRow, columns: list[str]) -> list[Any]:
+    return [_plain(getattr(row, column)) for column in columns]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return json.dumps(value)
+    return str(value) if isinstance(value, Activity) else value

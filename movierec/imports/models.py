@@ -7,12 +7,12 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from movierec.core.jobs.models import Job, JobState
-from movierec.imports.formats.entries import CHOICES, Asked, Note, Said, Source
+from movierec.imports.formats.entries import CHOICES, Activity, ImportSource, Note, QuestionKind
 from movierec.movies.facts import Facts
 from movierec.movies.models import Movie
 
 
-class Status(models.TextChoices):
+class ImportStatus(models.TextChoices):
     """A job's states, and those that only an import has."""
 
     QUEUED = "queued", _("Waiting")
@@ -25,8 +25,16 @@ class Status(models.TextChoices):
     UNDONE = "undone", _("Undone")
 
 
+class ImportQuerySet(models.QuerySet["Import"]):
+    def misread(self) -> "ImportQuerySet":
+        return self.filter(misread=True).order_by("pk")
+
+
 class Import(Job):
-    """One uploaded file. The job runs again after a question is answered, and to undo it."""
+    """One uploaded file, or one delivery from a media server.
+
+    The job runs again after a question is answered, to overwrite ratings, and to undo it.
+    """
 
     task = "movierec.imports.tasks.run_import"
 
@@ -34,15 +42,22 @@ class Import(Job):
     name = models.CharField(max_length=200)
     language = models.CharField(max_length=10)  # for the messages that a worker writes
     answers = models.JSONField(default=dict)
-    asked = models.CharField(max_length=10, choices=Asked, blank=True)
+    asked = models.CharField(max_length=10, choices=QuestionKind, blank=True)
     doubt = models.TextField(blank=True)
     undo = models.BooleanField(default=False)
+    # The member chose the file's ratings over their own, even where those are no older.
+    overwrite = models.BooleanField(default=False)
+    # Version 0.1 read this Criticker file out of 100, though it seems to be out of 10.
+    misread = models.BooleanField(default=False)
 
-    source = models.CharField(max_length=10, choices=Source, blank=True)
+    source = models.CharField(max_length=10, choices=ImportSource, blank=True)
     scale = models.PositiveSmallIntegerField(null=True)
-    totals = models.JSONField(default=dict)  # how many ratings, viewings, … the file holds
-    unused = models.JSONField(default=list)  # names of what else it holds
+    totals = models.JSONField(default=dict)  # how many ratings, viewings and so on it saved
+    unused = models.JSONField(default=list)  # names of the files that were not imported
+    unused_columns = models.JSONField(default=list)
     muted = models.JSONField(default=list)  # ids of the `MutedFeature` rows that it made
+
+    objects = ImportQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name
@@ -51,21 +66,29 @@ class Import(Job):
         return reverse("import", args=[self.pk])
 
     @property
-    def status(self) -> Status:
+    def status(self) -> ImportStatus:
         if self.undo and self.state != JobState.FAILED:
-            return Status.UNDOING if self.unfinished else Status.UNDONE
+            return ImportStatus.UNDOING if self.unfinished else ImportStatus.UNDONE
         if self.asked and self.state == JobState.DONE:
-            return Status.ASKING
-        return Status(self.state)
+            return ImportStatus.ASKING
+        if self.state == JobState.QUEUED and self.stage:  # It is between two turns.
+            return ImportStatus.RUNNING
+        return ImportStatus(self.state)
 
     @property
     def badge(self) -> str:
         """The job state whose colour its status shows in."""
-        return {Status.ASKING: "queued", Status.UNDONE: "cancelled"}.get(self.status, self.state)
+        return {ImportStatus.ASKING: "queued", ImportStatus.UNDONE: "cancelled"}.get(
+            self.status, self.state
+        )
 
     @property
     def choices(self) -> list[tuple[Any, Any]]:
-        return CHOICES[Asked(self.asked)] if self.asked else []
+        return CHOICES[QuestionKind(self.asked)] if self.asked else []
+
+    def kept_rows(self) -> "models.QuerySet[ImportRow]":
+        """The rows whose rating was not saved, because the member's own is no older."""
+        return self.rows.filter(note=Note.KEPT, movie__isnull=False)
 
 
 class Upload(models.Model):
@@ -78,6 +101,17 @@ class Upload(models.Model):
         return str(self.job_id)
 
 
+class PendingBatch(models.Model):
+    """Entries that have been read and not yet saved. See `pending`."""
+
+    job = models.ForeignKey(Import, models.CASCADE, "pending")
+    entries = models.JSONField(default=list)
+    muted = models.JSONField(default=list)  # the kind and name of each feature to switch off
+
+    def __str__(self) -> str:
+        return str(self.job_id)
+
+
 class Outcome(models.TextChoices):
     MATCHED = "matched", _("Matched")
     ADDED = "added", _("Added")
@@ -85,33 +119,36 @@ class Outcome(models.TextChoices):
     SKIPPED = "skipped", _("Skipped")
 
 
-class SaidField(models.Field):
+class ActivityField(models.Field):
     def get_internal_type(self) -> str:
         return "TextField"
 
-    def from_db_value(self, value: str, *args: object) -> Said:
-        return Said.parse(value)
+    def from_db_value(self, value: str, *args: object) -> Activity:
+        return Activity.parse(value)
 
-    def to_python(self, value: Any) -> Said:
-        return value if isinstance(value, Said) else Said.parse(value)
+    def to_python(self, value: Any) -> Activity:
+        return value if isinstance(value, Activity) else Activity.parse(value)
 
     def get_prep_value(self, value: Any) -> str:
         return str(value)
 
 
+SaidField = models.TextField  # Migration 0001 names this as the type of three text columns.
+
+
 class ImportRow(models.Model):
-    """One film of an import, or one unusable line: what the file said and what came of it."""
+    """One film of an import, or one unusable line: what the file holds and what came of it."""
 
     job = models.ForeignKey(Import, models.CASCADE, "rows", db_index=False)
     file = models.CharField(max_length=200)
     line = models.PositiveIntegerField()
-    key = models.TextField()  # `Entry.key`
+    key = models.TextField()  # `ImportEntry.key`
     title = models.CharField(max_length=300, blank=True)
     original_title = models.CharField(max_length=300, blank=True)
     year = models.PositiveSmallIntegerField(null=True)
     imdb_id = models.PositiveIntegerField(null=True)
     tmdb_id = models.PositiveIntegerField(null=True)
-    said = SaidField(default=Said)
+    activity = ActivityField(default=Activity)
 
     outcome = models.CharField(max_length=9, choices=Outcome)
     note = models.CharField(max_length=12, choices=Note, blank=True)
@@ -120,26 +157,30 @@ class ImportRow(models.Model):
     candidates = models.JSONField(default=list)  # ids of the films that an ambiguous row may be
     # Matched by something less than an id or the very title and year, so worth a look.
     loose = models.BooleanField(default=False)
-    # For taking it back: what it wrote, and the rating that gave way. See `ledger`.
-    wrote = SaidField(default=Said)
-    replaced = SaidField(default=Said)
+    # For taking it back: what it saved, and the rating that it replaced. See `ledger`.
+    saved = ActivityField(default=Activity)
+    replaced = ActivityField(default=Activity)
 
     class Meta:
         indexes = [models.Index(fields=["job", "outcome", "-loose", "id"], name="import_report")]
 
     def __str__(self) -> str:
+        if not self.title and self.imdb_id:
+            return f"tt{self.imdb_id:07}"
+        if not self.title and self.tmdb_id:
+            return f"TMDB {self.tmdb_id}"
         return f"{self.title} ({self.year})" if self.year else self.title
 
     @property
     def place(self) -> str:
         """Where in its file it stands."""
-        if self.file.lower().endswith(".json"):
+        if not self.file or self.file.lower().endswith(".json"):
             return gettext("entry %(number)d") % {"number": self.line}
         return gettext("line %(number)d") % {"number": self.line}
 
     @property
     def stars(self) -> float | None:
-        return self.said.score.half_stars / 2 if self.said.score else None
+        return self.activity.score.half_stars / 2 if self.activity.score else None
 
     @property
     def film(self) -> Facts:

@@ -1,20 +1,36 @@
 """Reading a member's imports and their reports."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db.models import Count, QuerySet
 
 from movierec.imports.models import Import, ImportRow, Outcome
-from movierec.movies.models import Movie
+from movierec.movies.models import PEOPLE, FeatureKind, Movie, MovieFeature
+from movierec.movies.queries import current_ids
 from movierec.users.models import User
 
 
-class Line(NamedTuple):
-    """A row of the report, with the films that it may be."""
+class Candidate(NamedTuple):
+    """A film that a row may be, with what tells it from another of the same name."""
 
+    movie: Movie
+    directors: list[str]
+    cast: list[str]
+
+    def __str__(self) -> str:
+        details = [*self.directors, *self.cast, self.movie.imdb_url or f"#{self.movie.pk}"]
+        return f"{self.movie} [{', '.join(details)}]"
+
+
+class ReportRow(NamedTuple):
     row: ImportRow
-    candidates: list[Movie]
+    candidates: list[Candidate]
+
+    @property
+    def movies(self) -> list[Movie]:
+        return [candidate.movie for candidate in self.candidates]
 
 
 def imports_of(user: User) -> QuerySet[Import]:
@@ -39,7 +55,27 @@ def rows_of(job: Import, outcome: str | None = None) -> QuerySet[ImportRow]:
     return rows.filter(outcome=outcome) if outcome else rows
 
 
-def with_candidates(user: User, rows: Iterable[ImportRow]) -> list[Line]:
+def with_candidates(user: User, rows: Iterable[ImportRow]) -> list[ReportRow]:
     rows = list(rows)
-    movies = Movie.objects.visible_to(user).in_bulk({pk for row in rows for pk in row.candidates})
-    return [Line(row, [movies[pk] for pk in row.candidates if pk in movies]) for row in rows]
+    current = current_ids({pk for row in rows for pk in row.candidates})
+    movies = Movie.objects.visible_to(user).filter(pk__in=current.values())
+    found = {candidate.movie.pk: candidate for candidate in as_candidates(movies)}
+    report = []
+    for row in rows:
+        ids = dict.fromkeys(current.get(pk) for pk in row.candidates)
+        report.append(ReportRow(row, [found[pk] for pk in ids if pk in found]))
+    return report
+
+
+def as_candidates(movies: Iterable[Movie]) -> list[Candidate]:
+    movies = list(movies)
+    names: dict[tuple[int, str], list[str]] = defaultdict(list)
+    links = MovieFeature.objects.filter(movie__in=movies, feature__kind__in=PEOPLE)
+    for pk, kind, name in links.order_by("position").values_list(
+        "movie_id", "feature__kind", "feature__name"
+    ):
+        names[pk, kind].append(name)
+    return [
+        Candidate(m, names[m.pk, FeatureKind.DIRECTOR][:2], names[m.pk, FeatureKind.CAST][:2])
+        for m in movies
+    ]

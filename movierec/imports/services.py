@@ -1,5 +1,6 @@
 """An import's life: uploaded, perhaps asked about, run, and perhaps cancelled or undone."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import IO, Any
 
@@ -12,12 +13,15 @@ from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from movierec.core.bulk import batch_transaction
 from movierec.core.files.errors import FileError
 from movierec.core.files.text import tidy
 from movierec.core.jobs import services as jobs
 from movierec.core.jobs.models import UNFINISHED, JobState
+from movierec.imports import pending, unlisted
 from movierec.imports.formats import limits
-from movierec.imports.models import Import, Status, Upload
+from movierec.imports.formats.entries import MEDIA_SERVERS, ImportData, ImportEntry, ImportSource
+from movierec.imports.models import Import, ImportRow, ImportStatus, PendingBatch, Upload
 from movierec.users.models import User
 
 MOST_A_DAY = 50
@@ -32,9 +36,10 @@ def check_length(*, request: HttpRequest) -> None:
 
 
 def start_import(*, user: User, file: IO[bytes], name: str, **answers: Any) -> Import:
-    """Keep an upload and hand it to a worker. `answers` settle doubts ahead: see `Answers`."""
+    """Keep an upload and hand it to a worker. `answers` are the fields of `Answers`."""
     today = user.imports.filter(created_at__gt=timezone.now() - timedelta(days=1))
-    if today.exclude(state=JobState.FAILED).count() >= MOST_A_DAY:
+    today = today.exclude(state=JobState.FAILED).exclude(source__in=MEDIA_SERVERS)
+    if today.count() >= MOST_A_DAY:
         message = _("You can import %(count)d files a day. Try again tomorrow.")
         raise ValidationError(message % {"count": MOST_A_DAY})
     job = _create(user, file, name, answers)
@@ -47,23 +52,50 @@ def import_now(
 ) -> Import:
     """Like `start_import`, but does the work before it returns."""
     job = _create(user, file, name, answers)
-    perform_import(pk=job.pk, echo=echo)
+    perform_import(pk=job.pk, echo=echo, take_turns=False)
     job.refresh_from_db()
     return job
 
 
-def perform_import(*, pk: int, echo: jobs.Progress | None = None) -> None:
-    from movierec.imports.running import run
+@transaction.atomic
+def import_entries(
+    *, user: User, source: ImportSource, name: str, entries: Sequence[ImportEntry]
+) -> Import:
+    """Have a worker import entries that come from no file, such as a media server's.
 
-    jobs.perform(Import, pk, run, echo)
-    Upload.objects.filter(job=pk, job__asked="").exclude(job__state__in=UNFINISHED).only(
-        "pk"
-    ).delete()
+    The member gets a report, corrections and an undo, as for an upload. Pass only what is new
+    since the last call, or whatever the member has deleted meanwhile comes back.
+    """
+    job = Import.objects.create(
+        user=user, name=name[:200], language=user.language or settings.LANGUAGE_CODE
+    )
+    data = ImportData(source, list(entries))
+    pending.store_batches(job, data, pending.make_batches(job, data))
+    jobs.start(job)
+    return job
+
+
+def perform_import(*, pk: int, echo: jobs.Progress | None = None, take_turns: bool = True) -> None:
+    """Do one turn of a queued import and queue the rest, or else do all of it."""
+    from movierec.imports.running import take_turn
+
+    def work(job: Import, report: jobs.Progress) -> None:
+        while take_turn(job, report):
+            if take_turns:
+                ours = Import.objects.filter(
+                    pk=pk, state=JobState.RUNNING, started_at=job.started_at
+                )
+                _queue(job, ours)
+                raise jobs.JobTakenAway
+
+    jobs.perform(Import, pk, work, echo)
+    for job in Import.objects.filter(pk=pk, state=JobState.FAILED):
+        _drop_unsaved(job)
 
 
 def answer_import(*, job: Import, answer: str) -> None:
     """Answer the import's question with one of its choices, and run it again."""
-    if job.status != Status.ASKING:
+    if job.status != ImportStatus.ASKING:
         raise ValidationError(_("This import is not waiting for an answer."))
     choices = {str(value): value for value, _label in job.choices}
     if answer not in choices:
@@ -71,7 +103,7 @@ def answer_import(*, job: Import, answer: str) -> None:
         raise ValidationError({"answer": message})
     asking = Import.objects.filter(pk=job.pk, state=JobState.DONE, asked=job.asked)
     answers = {**job.answers, job.asked: choices[answer]}
-    _requeue(job, asking, answers=answers, asked="", doubt="", attempts=0)
+    _restart(job, asking, answers=answers, asked="", doubt="")
 
 
 @transaction.atomic
@@ -80,24 +112,55 @@ def cancel_import(*, job: Import) -> None:
     row = Import.objects.filter(pk=job.pk, undo=False)
     stoppable = row.filter(state__in=UNFINISHED) | row.exclude(asked="")
     stoppable.update(state=JobState.CANCELLED, finished_at=timezone.now(), asked="", doubt="")
-    Upload.objects.filter(job=job).only("pk").delete()
+    _drop_unsaved(job)
     job.refresh_from_db()
 
 
 def undo_import(*, job: Import) -> None:
-    """Have a worker take back what it wrote, except where the member has changed that since."""
+    """Have a worker take back what it saved, except where the member has changed that since."""
     cancel_import(job=job)
-    if job.status not in (Status.UNDOING, Status.UNDONE):
-        _requeue(job, Import.objects.filter(pk=job.pk).exclude(state__in=UNFINISHED), undo=True)
+    if job.status not in (ImportStatus.UNDOING, ImportStatus.UNDONE):
+        stopped = Import.objects.filter(pk=job.pk).exclude(state__in=UNFINISHED)
+        _restart(job, stopped, undo=True, misread=False)
+
+
+def overwrite_ratings(*, job: Import) -> None:
+    """Have a worker save the file's ratings where the member's own were kept."""
+    if job.undo or job.status in (ImportStatus.ASKING, ImportStatus.FAILED, ImportStatus.CANCELLED):
+        raise ValidationError(_("Only a finished import can replace your ratings."))
+    _restart(job, Import.objects.filter(pk=job.pk, state=JobState.DONE, undo=False), overwrite=True)
+
+
+def confirm_scale(*, job: Import) -> None:
+    """The member says that an import which seemed misread is right as it is."""
+    job.misread = False
+    job.save(update_fields=["misread"])
 
 
 def drop_spent_uploads() -> None:
-    """Those of imports whose worker died for good, or whose question nobody answered."""
-    waiting = Import.objects.filter(pk__in=list(Upload.objects.values_list("pk", flat=True)))
+    """Delete what is left of imports whose worker died for good, or whose question is too old."""
+    ids = [*Upload.objects.values_list("job"), *PendingBatch.objects.values_list("job").distinct()]
+    stopped = Import.objects.filter(pk__in=[pk for (pk,) in ids]).exclude(state__in=UNFINISHED)
     cutoff = timezone.now() - timedelta(days=DAYS_TO_ANSWER)
-    for job in waiting.exclude(state__in=UNFINISHED):
-        if job.status != Status.ASKING or job.created_at < cutoff:
+    for job in stopped:
+        if job.status != ImportStatus.ASKING or job.created_at < cutoff:
             cancel_import(job=job)
+
+
+def erase_imports(*, user: User) -> None:
+    """For an account that is being erased: delete its imports and the films that only it has."""
+    for job in user.imports.all():
+        jobs.cancel(job)
+        _drop_unsaved(job)
+        while ids := list(job.rows.values_list("pk", flat=True)[:2000]):
+            with batch_transaction():
+                ImportRow.objects.filter(pk__in=ids).only("pk").delete()
+    unlisted.release_all(user=user)
+
+
+def _drop_unsaved(job: Import) -> None:
+    Upload.objects.filter(job=job).only("pk").delete()
+    job.pending.only("pk", "job").delete()
 
 
 def _create(user: User, file: IO[bytes], name: str, answers: dict[str, Any]) -> Import:
@@ -124,8 +187,12 @@ def _check_size(name: str, size: int) -> None:
         raise ValidationError({"file": limits.explain(error)}) from None
 
 
-def _requeue(job: Import, row: QuerySet[Import], **fields: object) -> None:
-    fresh = {"stage": "", "progress": 0, "error": "", "finished_at": None}
-    if row.update(state=JobState.QUEUED, heartbeat_at=timezone.now(), **fresh, **fields):
-        jobs.start(job)
+def _restart(job: Import, row: QuerySet[Import], **fields: object) -> None:
+    _queue(job, row, stage="", progress=0, error="", finished_at=None, **fields)
     job.refresh_from_db()
+
+
+def _queue(job: Import, row: QuerySet[Import], **fields: object) -> None:
+    """Put the job at the back of the queue, with all its attempts, if `row` still finds it."""
+    if row.update(state=JobState.QUEUED, heartbeat_at=timezone.now(), attempts=0, **fields):
+        jobs.start(job)

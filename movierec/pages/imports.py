@@ -72,6 +72,7 @@ def import_page(request: MemberRequest, pk: int) -> HttpResponse:
     context: dict[str, Any] = {"job": job}
     if not job.unfinished and not job.undo:
         context |= _tabs(job, request.GET.get("show"))
+        context["kept"] = job.kept_rows().count()
     if shown := context.get("shown"):
         rows = Paginator(queries.rows_of(job, shown), ROWS_A_PAGE)
         page = rows.get_page(request.GET.get("page"))
@@ -112,12 +113,30 @@ def undo(request: MemberRequest, pk: int) -> HttpResponse:
 
 
 @member_required
+@require_POST
+def overwrite(request: MemberRequest, pk: int) -> HttpResponse:
+    job = _own_import(request, pk)
+    try:
+        services.overwrite_ratings(job=job)
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+    return redirect(job)
+
+
+@member_required
+@require_POST
+def confirm_scale(request: MemberRequest, pk: int) -> HttpResponse:
+    services.confirm_scale(job=(job := _own_import(request, pk)))
+    return redirect(job)
+
+
+@member_required
 def row_page(request: MemberRequest, pk: int, row_pk: int) -> HttpResponse:
     row = get_object_or_404(queries.member_rows(request.user), job__pk=pk, pk=row_pk)
     if request.method == "POST":
         return _settle(request, row)
     query = request.GET.get("q", row.title)
-    found = search(query, request.user, limit=8, people=0).movies
+    found = queries.as_candidates(search(query, request.user, limit=8, people=0).movies)
     return render(request, "imports/row.html", {"row": row, "query": query, "found": found})
 
 
@@ -150,5 +169,7 @@ urlpatterns = [
     path("import/<int:pk>/answer/", answer, name="import_answer"),
     path("import/<int:pk>/cancel/", cancel, name="import_cancel"),
     path("import/<int:pk>/undo/", undo, name="import_undo"),
+    path("import/<int:pk>/overwrite/", overwrite, name="import_overwrite"),
+    path("import/<int:pk>/confirm/", confirm_scale, name="import_confirm"),
     path("import/<int:pk>/rows/<int:row_pk>/", row_page, name="import_row"),
 ]

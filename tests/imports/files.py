@@ -7,7 +7,7 @@ from datetime import datetime
 
 from movierec.imports import services
 from movierec.imports.formats.entries import Answers
-from movierec.imports.formats.gathering import gather
+from movierec.imports.formats.grouping import group_by_film
 from movierec.imports.formats.reading import read_upload
 
 LIST = "Date,Name,Year,Letterboxd URI\n"
@@ -60,7 +60,7 @@ def reading_of(content, name="export.csv", **answers):
 
 
 def read(content, name="export.csv", **answers):
-    return gather(reading_of(content, name, **answers).entries)
+    return group_by_film(reading_of(content, name, **answers).entries)
 
 
 def run_import(user, content, name="export.csv", **answers):

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from movierec.imports import running
+from movierec.imports import pending
 from movierec.movies.models import Movie
 from movierec.ratings.services import rate
 from tests.factories import make_movie
@@ -14,7 +14,7 @@ from tests.imports.files import SHEET, run_import
 def test_two_imports_and_a_browsing_member_lock_nobody_out(
     alice, bob, admin, pages_as, monkeypatch
 ):
-    monkeypatch.setattr(running, "BATCH", 20)
+    monkeypatch.setattr(pending, "BATCH", 20)
     alien = make_movie()
     content = SHEET + "Alien,1979,4.5,\n" + "".join(f"Film {n},2000,3,\n" for n in range(200))
     client = pages_as(admin)

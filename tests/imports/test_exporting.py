@@ -10,12 +10,14 @@ from hypothesis import strategies as st
 from movierec.clubs.models import Club, Membership
 from movierec.comments.models import Comment
 from movierec.imports import exporting
-from movierec.movies.likeness import spelling
 from movierec.movies.models import Feature, Movie
-from movierec.ratings.bulk import Score, write_scores
+from movierec.movies.titles import title_key
+from movierec.ratings.bulk import write_scores
 from movierec.ratings.models import MarkKind
+from movierec.ratings.precedence import Score
+from movierec.ratings.services import mark_rewatches
 from tests.factories import make_movie
-from tests.imports.files import IMDB, LETTERBOXD, RATINGS, SHEET, history_of, run_import, zipped
+from tests.imports.files import IMDB, LETTERBOXD, SHEET, history_of, run_import, zipped
 
 AWKWARD = ["=1+1", "-30-", "@Home", "'=x", "'71", "Prestige, The", "Us (2019)", 'A "B"; C', "N/A"]
 titles = st.sampled_from(AWKWARD) | st.text("abé字'=+,\"", min_size=1, max_size=6)
@@ -53,11 +55,7 @@ def add_film(number, film):
     return make_movie(film["title"], film["year"], imdb_id=number if film["has_id"] else None)
 
 
-@given(
-    st.lists(
-        films, min_size=1, max_size=4, unique_by=lambda film: spelling(film["title"]).strip("'")
-    )
-)
+@given(st.lists(films, min_size=1, max_size=4, unique_by=lambda film: title_key(film["title"])))
 def test_export_then_import_on_another_site_gives_the_same_data(alice, bob, history):
     with transaction.atomic():
         make_movie("Elsewhere", genres=["Horror"])
@@ -68,6 +66,7 @@ def test_export_then_import_on_another_site_gives_the_same_data(alice, bob, hist
                 write_scores(user=alice, scores={movie.pk: film["score"]})
                 for day, rewatch in film["diary"].items():
                     alice.viewings.create(movie=movie, date=day, rewatch=rewatch)
+                mark_rewatches(user=alice, movie_ids=[movie.pk])
                 for kind, made in film["marks"].items():
                     alice.marks.create(movie=movie, kind=kind, created_at=made)
                 for text, spoiler, made in film["comments"]:
@@ -80,6 +79,8 @@ def test_export_then_import_on_another_site_gives_the_same_data(alice, bob, hist
                 add_film(number, film)
         run_import(alice, archive)
         assert history_of(alice) == expected
+        run_import(alice, table)
+        assert history_of(alice) == expected
         run_import(bob, table)
         assert exporting.letterboxd_csv(bob) == table
         transaction.set_rollback(True)
@@ -90,18 +91,27 @@ def test_the_letterboxd_csv(alice):
     run_import(alice, zipped(LETTERBOXD))
     run_import(alice, SHEET + "=SUM(A1),,0.5,\n'71,2014,3,")
     assert exporting.letterboxd_csv(alice).splitlines() == [
-        "imdbID,tmdbID,Title,Year,Rating,WatchedDate",
-        ",,'71,2014,3,",
-        ",,'=SUM(A1),,0.5,",
-        ",,Aftersun,2022,5,2024-01-02",
-        "tt0078748,348,Alien,1979,4.5,2021-03-03",
-        ",,Heat,1995,,",
+        "imdbID,tmdbID,Title,Year,Rating,WatchedDate,Rewatch",
+        ",,'71,2014,3,,",
+        ",,'=SUM(A1),,0.5,,",
+        ",,Aftersun,2022,5,,",
+        "tt0078748,348,Alien,1979,4.5,2021-03-03,true",
+        ",,Heat,1995,,,",
     ]
+
+
+def test_a_csv_of_the_first_release_adds_no_viewing_for_the_day_of_a_rating(alice):
+    run_import(alice, zipped(LETTERBOXD))
+    before = history_of(alice)
+    old = "imdbID,tmdbID,Title,Year,Rating,WatchedDate\n"
+    old += ",,Aftersun,2022,5,2024-01-02\n,,Alien,1979,4.5,2021-03-03\n,,Heat,1995,,\n"
+    job = run_import(alice, old)
+    assert (history_of(alice), job.totals) == (before, {})
 
 
 def test_an_unlisted_film_leaves_with_the_members_own_ids(alice, bob):
     run_import(alice, IMDB + "tt0000666,8,,Aftersun,,,Movie,7,2022")
-    run_import(bob, RATINGS + ",Aftersun,2022,u,4")
+    run_import(bob, SHEET + "Aftersun,2022,4.5,")
     assert Movie.objects.count() == 1
     assert "tt0000666" in exporting.letterboxd_csv(alice)
     assert "666" not in exporting.letterboxd_csv(bob)

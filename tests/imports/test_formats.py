@@ -4,7 +4,7 @@ import pytest
 
 from movierec.core.files.errors import FileError
 from movierec.imports.formats import limits
-from movierec.imports.formats.entries import Question
+from movierec.imports.formats.entries import AmbiguousFile
 from movierec.imports.formats.values import html_to_text
 from tests.imports.files import (
     DIARY,
@@ -73,7 +73,7 @@ def test_the_content_decides_the_format(source, content, imdb_id, score):
     assert reading_of(content, "download.bin").source == source
     [film] = read(content, "download.bin")
     assert (film.title, film.year, film.imdb_id, film.note) == ("Alien", 1979, imdb_id, None)
-    assert film.said.score == score
+    assert film.activity.score == score
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
@@ -82,7 +82,7 @@ def test_encodings(encoding):
 
 
 def test_a_letterboxd_zip_comes_together_by_film():
-    films = {film.title: film.said for film in read(zipped(LETTERBOXD))}
+    films = {film.title: film.activity for film in read(zipped(LETTERBOXD))}
     assert films.keys() == {"Alien", "Aftersun", "Heat", "Ran"}
     alien = films["Alien"]
     assert alien.score == (9, at("2020-05-01"), True)  # not the diary's
@@ -97,16 +97,16 @@ def test_a_letterboxd_zip_comes_together_by_film():
 def test_the_latest_viewing_gives_a_diarys_rating(step):
     rows = ["2024-01-01,Alien,1979,a,2,,,2010-01-01", "2020-01-01,Alien,1979,b,5,,,2020-01-01"]
     [film] = read(DIARY + "\n".join(rows[::step]))
-    assert (film.said.score.half_stars, len(film.said.viewings)) == (10, 2)
+    assert (film.activity.score.half_stars, len(film.activity.viewings)) == (10, 2)
 
 
 def test_a_bare_list_goes_by_its_name_or_asks():
     content = LIST + "2022-02-02,Ran,1985,u4"
-    assert [*read(content, "watched (1).csv")[0].said.marks] == ["seen"]
-    assert [*read(content, "Watchlist.CSV")[0].said.marks] == ["watchlist"]
-    assert [*read(content, "films.csv", meaning="seen")[0].said.marks] == ["seen"]
+    assert [*read(content, "watched (1).csv")[0].activity.marks] == ["seen"]
+    assert [*read(content, "Watchlist.CSV")[0].activity.marks] == ["watchlist"]
+    assert [*read(content, "films.csv", meaning="seen")[0].activity.marks] == ["seen"]
     for unnamed in [content, zipped({"films.csv": content}), "Title\nRan"]:
-        with pytest.raises(Question) as question:
+        with pytest.raises(AmbiguousFile) as question:
             read(unnamed, "films.csv")
         assert question.value.asked == "meaning"
 
@@ -121,7 +121,10 @@ def test_an_imdb_watchlist_keeps_its_ratings():
     content = "Position,Const,Created,Title,Year,Your Rating\n"
     content += "1,tt1,2020-01-01,Ran,1985,\n2,tt2,,Heat,1995,6"
     ran, heat = read(content, "WATCHLIST.csv")
-    assert (ran.said.marks, heat.said.score.half_stars) == ({"watchlist": at("2020-01-01")}, 6)
+    assert (ran.activity.marks, heat.activity.score.half_stars) == (
+        {"watchlist": at("2020-01-01")},
+        6,
+    )
 
 
 def test_a_trakt_zip():
@@ -144,9 +147,9 @@ def test_a_trakt_zip():
         "collection-movies.json": trakt(trakt_film(collected_at="2021-01-01T00:00:00Z")),
     }
     alien, ran, fargo = read(zipped(files))
-    assert (alien.said.viewings, [*alien.said.marks]) == ({"2020-01-02": False}, ["seen"])
-    assert alien.said.reviews == [("The cat lives", at("2020-01-03"), True)]
-    assert (ran.year, [*ran.said.marks]) == (None, ["watchlist"])
+    assert (alien.activity.viewings, [*alien.activity.marks]) == ({"2020-01-02": False}, ["seen"])
+    assert alien.activity.reviews == [("The cat lives", at("2020-01-03"), True)]
+    assert (ran.year, [*ran.activity.marks]) == (None, ["watchlist"])
     assert (fargo.title, fargo.note) == ("Fargo", "not_a_film")
 
 
@@ -180,14 +183,14 @@ def test_reviews_become_text(markup, text):
 def test_one_bad_row_is_reported_and_spares_the_others(row, note):
     alien, bad, ran = read(f'{SHEET}Alien,1979,4.5,\n{row}\n"Ran",1985,3,\n')
     assert (bad.line, bad.note) == (3, note)
-    assert (alien.said.score.half_stars, ran.said.score.half_stars) == (9, 6)
+    assert (alien.activity.score.half_stars, ran.activity.score.half_stars) == (9, 6)
 
 
 def test_odd_json_spoils_only_its_own_entry():
     odd = [None, [], {"movie": {"title": ["x"], "ids": 3}, "rating": {}}, trakt_film(rating=1e300)]
     *bad, good = read(trakt(*odd, trakt_film("Ran\0\ud800", imdb="tt" + "9" * 10, rating=7)))
     assert all(entry.unusable for entry in bad)
-    assert (good.title, good.imdb_id, good.said.score.half_stars) == ("Ran", None, 7)
+    assert (good.title, good.imdb_id, good.activity.score.half_stars) == ("Ran", None, 7)
 
 
 def test_one_bad_file_in_a_zip_is_reported():

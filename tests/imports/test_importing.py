@@ -7,9 +7,9 @@ from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from filtering.serving.recommendations import recommend
+from filtering.queries import recommend
 from movierec.core.jobs.services import revive_silent_jobs
-from movierec.imports import running, services
+from movierec.imports import pending, running, services
 from movierec.imports.models import Import, Upload
 from movierec.movies.models import Movie
 from movierec.ratings.services import rate
@@ -64,7 +64,7 @@ def test_the_same_file_twice_changes_nothing_even_if_the_catalogue_has_grown(ali
     before = history_of(alice), Movie.objects.count(), alice.ratings.count()
     again = run_import(alice, zipped(LETTERBOXD))
     assert (history_of(alice), Movie.objects.count(), alice.ratings.count()) == before
-    assert not any(row.wrote for row in again.rows.all())
+    assert not any(row.saved for row in again.rows.all())
 
 
 @pytest.mark.parametrize("date", ["2020-01-01", str(timezone.now().date()), "2999-01-01", ""])
@@ -134,7 +134,7 @@ def test_an_added_film_reads_naturally(alice):
 def test_members_share_a_film_that_others_cannot_see_and_that_no_upload_changes(alice, bob):
     run_import(alice, RATINGS + "2024-01-02,Aftersun,2022,u,5")
     assert not Movie.objects.visible_to(bob).exists()
-    run_import(bob, IMDB + "tt19770238,8,,AFTERSUN!,,,Movie,7,2022")
+    run_import(bob, "Title,Year,Rating,IMDb id\nAFTERSUN!,2022,4.5,tt19770238")
     film = Movie.objects.visible_to(bob).get()
     assert (film.title, film.imdb_id, film.listed, film.rating_count) == (
         "Aftersun",
@@ -185,11 +185,11 @@ def test_no_query_per_row(alice, bob):
 
 
 def test_an_import_that_died_blocks_nothing_and_carries_on(alice, work, monkeypatch):
-    monkeypatch.setattr(running, "BATCH", 2)
+    monkeypatch.setattr(pending, "BATCH", 2)
     job = start(alice, sheet(5))
 
     def die(stage, share):
-        if share > 0.5:
+        if share > 0.3:
             raise OperationalError
 
     with pytest.raises(OperationalError):
@@ -210,11 +210,14 @@ def test_a_task_delivered_twice_is_done_once(alice):
 
 
 def test_cancelling_stops_at_the_next_batch(alice, monkeypatch):
-    monkeypatch.setattr(running, "BATCH", 2)
+    monkeypatch.setattr(pending, "BATCH", 2)
     job = start(alice, sheet(6))
-    services.perform_import(
-        pk=job.pk, echo=lambda stage, _: stage == running.SAVING and services.cancel_import(job=job)
-    )
+    monkeypatch.setattr(running, "BATCHES_A_TURN", 1)
+    for _turn in ["read", "save"]:
+        services.perform_import(pk=job.pk)
+    services.cancel_import(job=job)
+    services.perform_import(pk=job.pk)
+    assert not job.pending.exists()
     assert (job.status, alice.ratings.count(), Upload.objects.count()) == ("cancelled", 2, 0)
 
 

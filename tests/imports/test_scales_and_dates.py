@@ -2,19 +2,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from movierec.imports.formats.entries import Question
+from movierec.imports.formats.entries import AmbiguousFile
 from tests.imports.files import SHEET, at, read, trakt, trakt_film
 
 
 def half_stars(ratings, heading="Rating", **answers):
     rows = "".join(f'\nFilm {n},2000,"{rating}"' for n, rating in enumerate(ratings))
     films = read(f"Title,Year,{heading}{rows}", **answers)
-    return [film.said.score and film.said.score.half_stars for film in films]
+    return [film.activity.score and film.activity.score.half_stars for film in films]
 
 
 def times(dates, **answers):
     rows = "".join(f'Film {n},2000,4.5,"{date}"\n' for n, date in enumerate(dates))
-    return [film.said.score.time for film in read(SHEET + rows, **answers)]
+    return [film.activity.score.time for film in read(SHEET + rows, **answers)]
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_an_evident_scale(ratings, expected):
 
 @pytest.mark.parametrize("ratings", [[3, 4, 5], [3.5, 4, 4, 5, 7], [12, 15, 18], [4, 5, 6, 70, 80]])
 def test_a_doubtful_scale_is_asked_for(ratings):
-    with pytest.raises(Question, match=f"from {min(ratings)} to {max(ratings)}"):
+    with pytest.raises(AmbiguousFile, match=f"from {min(ratings)} to {max(ratings)}"):
         half_stars(ratings)
 
 
@@ -66,9 +66,9 @@ def test_the_order_of_day_and_month_comes_from_the_file_or_is_asked_for():
     assert times(["01/02/2020", "02/13/2020"])[0] == at("2020-01-02")
     assert times(["01/02/2020"], date_order="mdy") == [at("2020-01-02")]
     for doubtful in [[], ["13/02/2020", "02/13/2020"]]:
-        with pytest.raises(Question, match="01/02/2020"):
+        with pytest.raises(AmbiguousFile, match="01/02/2020"):
             times(["01/02/2020", *doubtful])
-    with pytest.raises(Question, match="01/02/2020"):
+    with pytest.raises(AmbiguousFile, match="01/02/2020"):
         read(trakt(trakt_film(rating=5, rated_at="01/02/2020")))
 
 

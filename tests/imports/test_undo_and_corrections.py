@@ -27,7 +27,7 @@ from tests.imports.files import (
 def test_undo_leaves_the_history_and_the_catalogue_as_they_were(alice, bob):
     make_movie()
     run_import(alice, SHEET + "Alien,1979,1.5,2001-01-01")
-    run_import(bob, SHEET + "Aftersun,2022,1.5,")
+    run_import(bob, SHEET + "Our Wedding,2022,1.5,")
     before = history_of(alice), list(Movie.objects.order_by("pk").values("title", "rating_count"))
     job = run_import(alice, zipped(LETTERBOXD))
     undo(job)
@@ -120,7 +120,12 @@ def test_a_row_can_be_added_instead_or_left_out_for_good(alice):
 
 def test_two_films_of_one_name_and_year_both_keep_their_rating(alice):
     content = RATINGS + "2020-01-01,Swan Song,2021,a,2\n2020-01-02,Swan Song,2021,b,4"
-    settle_row(row=run_import(alice, content).rows.get(note="namesake"), choice="add")
+    known = make_movie("Swan Song", 2021)
+    one, other = run_import(alice, content).rows.order_by("pk")
+    assert (one.note, other.note, stars_of(alice)) == ("namesake", "namesake", {})
+    settle_row(row=one, choice="add")
+    settle_row(row=other, choice="film", movie_id=known.pk)
+    assert known.ratings.get().stars == 4
     run_import(alice, content)
     assert sorted(rating.stars for rating in alice.ratings.all()) == [2, 4]
 

@@ -22,9 +22,6 @@ class ArchiveFile:
     open: Callable[[], IO[bytes]]
 
 
-Entry = ArchiveFile
-
-
 def is_zip(stream: IO[bytes]) -> bool:
     """Look only at the first bytes, so that a zip that was cut short still counts as one."""
     start = stream.read(4)

@@ -119,7 +119,8 @@ class Table:
 
     def _rows(self, lines: Iterable[str], first: int) -> Iterator[Row]:
         for line, cells, broken in self._split(lines, first):
-            if "".join(cells).strip():
+            # In a table of one column, `""` is a row with an empty cell, and not an empty line.
+            if "".join(cells).strip() or (self.quoted and cells == [""] and len(self.header) == 1):
                 yield Row(line, cells, self._columns, len(self.header), broken)
 
     def _split(self, lines: Iterable[str], first: int) -> Iterator[tuple[int, list[str], bool]]:

@@ -1,1 +1,1 @@
-"""Reading other services' exports into entries. Nothing here touches the database."""
+"""ImportData other services' exports into entries. Nothing here touches the database."""

@@ -9,7 +9,7 @@ from dateutil import parser
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from movierec.imports.formats.entries import Asked, Question
+from movierec.imports.formats.entries import AmbiguousFile, QuestionKind
 from movierec.movies.titles import YEARS
 
 YEAR_LAST = re.compile(r"(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)(.*)", re.ASCII)
@@ -31,7 +31,7 @@ def evident_order(texts: Iterable[str]) -> str:
             doubtful = doubtful or match[0]
     if doubtful and bool(votes["dmy"]) == bool(votes["mdy"]):
         message = _("A date like %(date)s can be read with the day or the month first.")
-        raise Question(Asked.DATE_ORDER, message % {"date": doubtful[:30]})
+        raise AmbiguousFile(QuestionKind.DATE_ORDER, message % {"date": doubtful[:30]})
     return max(votes, key=votes.__getitem__)
 
 
@@ -57,6 +57,10 @@ def seconds(moment: date | None) -> float:
     if not isinstance(moment, datetime):
         moment = datetime.combine(moment, time.min, UTC)
     return max(0, moment.timestamp())
+
+
+def from_seconds(unix_time: float) -> datetime:
+    return datetime.fromtimestamp(unix_time, UTC)
 
 
 def day_of(moment: date) -> date:

@@ -1,4 +1,4 @@
-"""JSON, within limits, and values out of it whatever their type turns out to be."""
+"""Loading JSON within limits, and reading values whose type may not be the expected one."""
 
 import io
 import json
@@ -9,7 +9,7 @@ from typing import Any
 from django.utils.translation import gettext_noop
 
 from movierec.core.files.errors import FileError
-from movierec.core.files.text import open_text, tidy
+from movierec.core.files.text import not_text, open_text, tidy
 from movierec.imports.formats import limits
 
 # Everything up to and including the next bracket that is not in a string.
@@ -25,7 +25,10 @@ def is_json(content: bytes) -> bool:
 
 
 def load(content: bytes, name: str) -> Any:
-    text = open_text(io.BytesIO(content), name).read()
+    try:
+        text = open_text(io.BytesIO(content), name).read()
+    except UnicodeError:
+        raise not_text(name) from None
     if text.count(",") > limits.MOST_JSON_VALUES:
         raise limits.too_many_rows()
     depth = containers = 0

@@ -1,6 +1,7 @@
-"""What every format is read into."""
+"""The entries that every format is read into, and that a media server can supply directly."""
 
 import json
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, NamedTuple, Self
@@ -8,17 +9,27 @@ from typing import Any, NamedTuple, Self
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from movierec.ratings.bulk import Score
+from movierec.ratings.precedence import Score
 
 
-class Source(models.TextChoices):
+class ImportSource(models.TextChoices):
     LETTERBOXD = "letterboxd", "Letterboxd"
     IMDB = "imdb", "IMDb"
     MOVIELENS = "movielens", "MovieLens"
     TRAKT = "trakt", "Trakt"
     CRITICKER = "criticker", "Criticker"
+    NETFLIX = "netflix", "Netflix"
+    TMDB = "tmdb", "TMDB"
+    SIMKL = "simkl", "Simkl"
+    YAMTRACK = "yamtrack", "Yamtrack"
+    JELLYFIN = "jellyfin", "Jellyfin"
+    EMBY = "emby", "Emby"
+    PLEX = "plex", "Plex"
     MOVIEREC = "movierec", "movierec"
     SHEET = "sheet", _("Spreadsheet")
+
+
+MEDIA_SERVERS = [ImportSource.JELLYFIN, ImportSource.EMBY, ImportSource.PLEX]
 
 
 class Note(models.TextChoices):
@@ -26,6 +37,9 @@ class Note(models.TextChoices):
 
     NOT_A_FILM = "not_a_film", _("This is television or something else that is not a film.")
     UNKNOWN_TYPE = "unknown_type", _("We can’t tell whether this is a film.")
+    EPISODE = "episode", _("This looks like an episode of a series.")
+    UNFINISHED = "unfinished", _("The file says that you haven’t finished this film.")
+    UNKNOWN_ID = "unknown_id", _("The catalogue has no film with this id.")
     BAD_ROW = "bad_row", _("This row can’t be read.")
     BAD_FILE = "bad_file", _("This file can’t be read.")
     NO_TITLE = "no_title", _("This row has no title.")
@@ -36,26 +50,30 @@ class Note(models.TextChoices):
     REPEATED = "repeated", _("The file rates this film more than once. The last rating counts.")
     NAMESAKE = "namesake", _("The file has another film with this title and year.")
     KEPT = "kept", _("Your rating here was kept, since the one in the file is no newer.")
+    RATING_DAY = "rating_day", _("This date is the day of your rating, so it adds no diary entry.")
     LEFT_OUT = "left_out", _("You left this one out.")
 
 
-class Asked(models.TextChoices):
-    """What a file can leave in doubt. Each is a field of `Answers`."""
+class QuestionKind(models.TextChoices):
+    """What a member can be asked about a file. Each is a field of `Answers`."""
 
     SCALE = "scale", _("What are these ratings out of?")
     DATE_ORDER = "date_order", _("Which comes first in these dates?")
     MEANING = "meaning", _("What is this a list of?")
 
 
-CHOICES: dict[Asked, list[tuple[Any, Any]]] = {
-    Asked.SCALE: [
+CHOICES: dict[QuestionKind, list[tuple[Any, Any]]] = {
+    QuestionKind.SCALE: [
         (5, _("Out of 5")),
         (10, _("Out of 10")),
         (20, _("Out of 20")),
         (100, _("Out of 100")),
     ],
-    Asked.DATE_ORDER: [("dmy", _("The day")), ("mdy", _("The month"))],
-    Asked.MEANING: [("seen", _("Films I have seen")), ("watchlist", _("Films I want to see"))],
+    QuestionKind.DATE_ORDER: [("dmy", _("The day")), ("mdy", _("The month"))],
+    QuestionKind.MEANING: [
+        ("seen", _("Films I have seen")),
+        ("watchlist", _("Films I want to see")),
+    ],
 }
 
 
@@ -66,10 +84,10 @@ class Answers:
     meaning: str | None = None
 
 
-class Question(Exception):
+class AmbiguousFile(Exception):
     """The file can be read in more than one way. The message says what is in doubt."""
 
-    def __init__(self, asked: Asked, message: str) -> None:
+    def __init__(self, asked: QuestionKind, message: str) -> None:
         super().__init__(message)
         self.asked = asked
 
@@ -85,33 +103,52 @@ class Review(NamedTuple):
 
 
 @dataclass(slots=True)
-class Said:
-    """What a member has said of one film. Times are Unix seconds, and 0 when unknown."""
+class Activity:
+    """A member's rating, viewings, marks and reviews of one film.
+
+    Times are Unix seconds, and 0 when unknown. The database holds the fields in this order, so
+    add any new one at the end, with a default.
+    """
 
     score: Score | None = None
     viewings: dict[str, bool] = field(default_factory=dict)  # ISO date: was it a rewatch
     marks: dict[str, float] = field(default_factory=dict)  # kind of mark: when it was made
     reviews: list[Review] = field(default_factory=list)
+    viewing_ids: dict[str, int] = field(default_factory=dict)  # ISO date: id, once it is saved
 
     def __bool__(self) -> bool:
         return bool(self.score or self.viewings or self.marks or self.reviews)
 
     def __str__(self) -> str:
-        """As the database and backups hold it."""
-        return json.dumps([self.score, self.viewings, self.marks, self.reviews]) if self else ""
+        """The form in which the database and backups hold it."""
+        parts = [self.score, self.viewings, self.marks, self.reviews, self.viewing_ids]
+        return json.dumps(parts) if self else ""
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        score, viewings, marks, reviews = json.loads(text) if text else (None, {}, {}, [])
-        return cls(score and Score(*score), viewings, marks, [Review(*r) for r in reviews])
+        if not text:
+            return cls()
+        score, viewings, marks, reviews, *rest = json.loads(text)
+        return cls(score and Score(*score), viewings, marks, [Review(*r) for r in reviews], *rest)
+
+    def counts(self) -> Counter[str]:
+        """How many it holds of each thing that an import's report counts."""
+        counts = Counter(list(self.marks))
+        counts.update(
+            ratings=int(bool(self.score)), viewings=len(self.viewings), reviews=len(self.reviews)
+        )
+        return +counts
 
     def add_viewing(self, day: date, rewatch: bool = False) -> None:
         self.viewings[day.isoformat()] = rewatch
 
 
+Said = str  # Migration 0001 names this as the default of three text columns.
+
+
 @dataclass(slots=True)
-class Entry:
-    """One row of a file or, once gathered, all the rows about one film."""
+class ImportEntry:
+    """One row of a file or, once grouped, all the rows about one film."""
 
     file: str
     line: int
@@ -120,18 +157,21 @@ class Entry:
     year: int | None = None
     imdb_id: int | None = None
     tmdb_id: int | None = None
-    said: Said = field(default_factory=Said)
-    # Seen for certain. That becomes a mark only if no row rates the film.
+    activity: Activity = field(default_factory=Activity)
+    # The member has seen the film. That becomes a mark only if no row rates it.
     watched: bool = False
     # A diary's rating belongs to one viewing, and gives way to a list of present ratings.
     from_diary: bool = False
+    # Our CSV of version 0.1 gave a rating's day as `WatchedDate` where there was no viewing.
+    viewing_may_be_rating_day: bool = False
     # The file's own name for the film, where that tells namesakes apart.
     own_id: str = ""
-    namesake: int = 0  # how many other films of its file were named just like it
+    # Films that the file tells apart, but that share a title and year, are numbered from 0.
+    namesake: int | None = None
     note: Note | None = None
     detail: str = ""  # the value that the note is about
 
-    def remark(self, note: Note, detail: object = "") -> None:
+    def add_note(self, note: Note, detail: object = "") -> None:
         if not self.unusable:
             self.note, self.detail = note, str(detail)[:300]
 
@@ -142,11 +182,14 @@ class Entry:
     @property
     def key(self) -> str:
         """The same for every row, in any of a member's files, that names a film this way."""
+        number = self.namesake or 0
         if self.imdb_id:
-            return f"{self.namesake} imdb {self.imdb_id}"
+            return f"{number} imdb {self.imdb_id}"
+        # A series can have the title, year or TMDB id of a film.
+        kind = "other " if self.note == Note.NOT_A_FILM else ""
         if self.tmdb_id:
-            return f"{self.namesake} tmdb {self.tmdb_id} {self.title.casefold()}"
-        return f"{self.namesake} {self.year} {self.title.casefold()}"
+            return f"{number} {kind}tmdb {self.tmdb_id} {self.title.casefold()}"
+        return f"{number} {kind}{self.year} {self.title.casefold()}"
 
 
 UNUSABLE = {
@@ -156,15 +199,17 @@ UNUSABLE = {
     Note.NO_RATING,
     Note.BAD_RATING,
     Note.BAD_YEAR,
+    Note.UNFINISHED,
 }
 
 
 @dataclass
-class Reading:
-    """What a file or a whole zip holds."""
+class ImportData:
+    """All that a file, a zip or a media server supplies for one import."""
 
-    source: Source
-    entries: list[Entry]
+    source: ImportSource
+    entries: list[ImportEntry]
     scale: int | None = None
     muted: list[tuple[str, str]] = field(default_factory=list)  # each feature's kind and name
-    unused: list[str] = field(default_factory=list)  # files that are no part of a film history
+    unused: list[str] = field(default_factory=list)  # names of files that were not imported
+    unused_columns: list[str] = field(default_factory=list)

@@ -35,7 +35,7 @@ def too_many_rows() -> PastLimit:
     return PastLimit(message, rows=f"{MOST_ROWS:,}")
 
 
-class Allowance:
+class RowBudget:
     """What is left of the limits that the files of a zip share."""
 
     def __init__(self) -> None:

@@ -1,7 +1,9 @@
-"""From an upload to entries. The content decides the format."""
+"""Reading an upload into entries. Its content decides the format."""
 
 import io
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from django.utils.translation import gettext_noop
@@ -12,53 +14,64 @@ from movierec.imports.formats import documents, limits
 from movierec.imports.formats.archive import FILE, count_rows, is_archive, read_archive
 from movierec.imports.formats.dates import evident_order
 from movierec.imports.formats.entries import (
+    AmbiguousFile,
     Answers,
-    Asked,
-    Entry,
+    ImportData,
+    ImportEntry,
     Note,
-    Question,
-    Reading,
+    QuestionKind,
     Unrecognised,
 )
+from movierec.imports.formats.id_lists import read_id_list
 from movierec.imports.formats.sheets import read_sheet
 from movierec.imports.formats.trakt import read_trakt
-from movierec.imports.formats.values import read_title
+from movierec.imports.formats.values import meaning_in_name, read_title
+from movierec.imports.formats.workbooks import sheets_as_csv
 
 TEXT_SUFFIXES = {".csv", ".tsv", ".txt", ".json", ""}
 # Letterboxd's files in these folders look just like those of the history itself.
 DISCARDED = {"deleted", "orphaned"}
 OTHER_LISTS = {"likes", "lists"}
-WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml", "Index/Document.iwa"}
+XLSX_PART = "xl/workbook.xml"
+OTHER_WORKBOOK_PARTS = {"content.xml", "Index/Document.iwa"}
 OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
+# A file of a zip, or a sheet of a workbook: its name, and its content unless it is to be skipped.
+Part = tuple[str, bytes | None]
 
-def read_upload(content: bytes, name: str, answers: Answers) -> Reading:
-    """Raises FileError for a file that can't be used, and Question for one that is in doubt."""
+
+def read_upload(content: bytes, name: str, answers: Answers) -> ImportData:
+    """Raise FileError if the file can't be used, and AmbiguousFile if the member must be asked."""
     try:
         if archives.is_zip(io.BytesIO(content)):
-            reading = _read_zip(content, name, answers)
+            data = _read_zip(content, name, answers)
         else:
-            reading = _read_file(content, name, answers, limits.Allowance())
+            data = _read_file(content, name, answers, limits.RowBudget())
     except Unrecognised:
         message = gettext_noop(
             "%(file)s is not an export that we know. A sheet of your own needs a row of column"
             " names, such as Title, Year and Rating."
         )
         raise FileError(message, file=name) from None
-    if not reading.entries and not reading.muted:
+    if not data.entries and not data.muted:
         raise FileError(gettext_noop("%(file)s has no films in it."), file=name)
-    return reading
+    return data
 
 
-def _read_file(content: bytes, name: str, answers: Answers, left: limits.Allowance) -> Reading:
+def _read_file(content: bytes, name: str, answers: Answers, left: limits.RowBudget) -> ImportData:
     if content.startswith(OLD_WORKBOOK):
-        raise _workbook(name)
+        raise _unsupported_workbook(name)
+    if content[:100].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
+        message = gettext_noop("%(file)s is XML or a web page. Export it as CSV, and upload that.")
+        raise FileError(message, file=name)
     if not documents.is_json(content):
-        try:
-            return read_sheet(content, name, answers, left)
-        except Unrecognised:
-            if not name.lower().endswith(".json"):  # If it is, say where it fails as JSON.
-                raise
+        for read in (read_sheet, read_id_list):
+            try:
+                return read(content, name, answers, left)
+            except Unrecognised:
+                continue
+        if not name.lower().endswith(".json"):  # If it is, say where it fails as JSON.
+            raise Unrecognised
     document = documents.load(content, name)
     if not isinstance(document, dict | list):
         raise Unrecognised
@@ -70,47 +83,80 @@ def _read_file(content: bytes, name: str, answers: Answers, left: limits.Allowan
     return read_trakt(document, name, order, answers.meaning)
 
 
-def _read_zip(content: bytes, name: str, answers: Answers) -> Reading:
-    readings: list[Reading] = []
-    unused: list[str] = []
-    damaged: list[Entry] = []
-    troubles: list[Exception] = []
-    left = limits.Allowance()
+def _read_zip(content: bytes, name: str, answers: Answers) -> ImportData:
     with archives.open_zip(io.BytesIO(content), name, limits.LARGEST_UNPACKED) as files:
-        if any(str(file.path) in WORKBOOK_PARTS for file in files):
-            raise _workbook(name)
+        paths = {str(file.path) for file in files}
+        if paths & OTHER_WORKBOOK_PARTS:
+            raise _unsupported_workbook(name)
         if len(files) > limits.MOST_FILES:
             message = gettext_noop("%(file)s holds more than %(count)s files.")
             raise FileError(message, file=name, count=f"{limits.MOST_FILES:,}")
+        if XLSX_PART in paths:
+            return _read_workbook(content, name, answers)
         # Our archive's CSV files repeat a part of its JSON.
         files = [file for file in files if file.path.name == FILE] or files
-        for file in sorted(files, key=lambda file: file.path):
-            path = read_title(str(file.path))[-200:]
-            if not _is_history(file.path):
-                unused.append(path)
-                continue
+        return _read_parts(_unpack(files), answers, several=len(files) > 1)
+
+
+def _unpack(files: list[archives.ArchiveFile]) -> Iterator[Part]:
+    for file in sorted(files, key=lambda file: file.path):
+        path = read_title(str(file.path))[-200:]
+        if _is_history(file.path):
             limits.check_size(path, file.size)
             with file.open() as stream:
-                inner = stream.read(file.size)
-            try:
-                readings.append(_read_file(inner, path, answers, left))
-            except (Unrecognised, FileError, Question) as trouble:
-                if _stops_the_rest(trouble):
-                    raise
-                if isinstance(trouble, FileError) and file.size:
-                    detail = limits.explain(trouble)[:300]
-                    damaged.append(Entry(path, 1, note=Note.BAD_FILE, detail=detail))
-                else:
-                    unused.append(path)
-                troubles.append(trouble.with_traceback(None))
-    if not readings:
-        raise next((t for t in troubles if not isinstance(t, Unrecognised)), Unrecognised())
-    return Reading(
-        Counter(reading.source for reading in readings).most_common(1)[0][0],
-        [entry for reading in readings for entry in reading.entries] + damaged,
-        next((reading.scale for reading in readings if reading.scale), None),
-        [feature for reading in readings for feature in reading.muted],
+                yield path, stream.read(file.size)
+        else:
+            yield path, None
+
+
+def _read_workbook(content: bytes, name: str, answers: Answers) -> ImportData:
+    sheets = [(title, text) for title, text in sheets_as_csv(content, name) if text.strip(b",\n")]
+    if len(sheets) == 1 and not meaning_in_name(sheets[0][0]):
+        sheets = [(name, sheets[0][1])]
+    parts = [(read_title(title)[:200], text) for title, text in sheets]
+    return _read_parts(parts, answers, several=len(parts) > 1)
+
+
+def _read_parts(parts: Iterable[Part], answers: Answers, *, several: bool) -> ImportData:
+    """Read the parts as one import. One that can't be read doesn't stop the others."""
+    found: list[ImportData] = []
+    unused: list[str] = []
+    damaged: list[ImportEntry] = []
+    errors: list[Exception] = []
+    unnamed_lists: list[Part] = []
+    left = limits.RowBudget()
+    # One answer can't tell what each of several lists means, so their names decide.
+    by_name = replace(answers, meaning=None) if several else answers
+    for path, content in parts:
+        if content is None:
+            unused.append(path)
+            continue
+        try:
+            found.append(_read_file(content, path, by_name, left))
+        except (Unrecognised, FileError, AmbiguousFile) as error:
+            if _stops_the_rest(error):
+                raise
+            if isinstance(error, AmbiguousFile):
+                unnamed_lists.append((path, content))
+            if isinstance(error, FileError) and content:
+                detail = limits.explain(error)[:300]
+                damaged.append(ImportEntry(path, 1, note=Note.BAD_FILE, detail=detail))
+            else:
+                unused.append(path)
+            errors.append(error.with_traceback(None))
+    if not found and unnamed_lists and answers.meaning:
+        # The member was asked about the first of these, since there was nothing else to import.
+        found.append(_read_parts(unnamed_lists[:1], answers, several=False))
+        unused.remove(unnamed_lists[0][0])
+    if not found:
+        raise next((e for e in errors if not isinstance(e, Unrecognised)), Unrecognised())
+    return ImportData(
+        Counter(data.source for data in found).most_common(1)[0][0],
+        [entry for data in found for entry in data.entries] + damaged,
+        next((data.scale for data in found if data.scale), None),
+        [feature for data in found for feature in data.muted],
         unused,
+        list(dict.fromkeys(column for data in found for column in data.unused_columns)),
     )
 
 
@@ -121,13 +167,13 @@ def _is_history(path: PurePosixPath) -> bool:
     return suffix in TEXT_SUFFIXES and not DISCARDED.intersection(folders)
 
 
-def _stops_the_rest(trouble: Exception) -> bool:
-    """Beside the history, a zip holds custom lists and much else that we have no use for."""
-    if isinstance(trouble, Question):
-        return trouble.asked != Asked.MEANING
-    return isinstance(trouble, limits.PastLimit)
+def _stops_the_rest(error: Exception) -> bool:
+    """A list of unknown meaning is left out without a question, since a zip may hold dozens."""
+    if isinstance(error, AmbiguousFile):
+        return error.asked != QuestionKind.MEANING
+    return isinstance(error, limits.PastLimit)
 
 
-def _workbook(name: str) -> FileError:
-    message = gettext_noop("%(file)s is a workbook. Save it as CSV, and upload that.")
+def _unsupported_workbook(name: str) -> FileError:
+    message = gettext_noop("%(file)s is a workbook. Save it as CSV or .xlsx, and upload that.")
     return FileError(message, file=name)

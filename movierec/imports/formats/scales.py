@@ -9,6 +9,8 @@ from typing import NamedTuple
 SCALES = [5, 10, 20, 100]
 # With this many whole ratings and none above 5, the scale is not 10.
 CONVINCING = 20
+# With this many scores and none above 10, a Criticker member scores out of 10.
+CONVINCING_ON_CRITICKER = 5
 
 NUMBER = r"\d{1,9}(?:[.,]\d+)?(?:e[+-]?\d\d?)?"
 WRITTEN = re.compile(
@@ -18,31 +20,34 @@ DRAWN = re.compile(r"(?P<whole>[★⭐*]*)(?P<half>\s*1⁄2)?(?P<empty>☆*)")
 NAMED_SCALE = re.compile(r"(100|20|10|5)(?:stars?|points?)?$")
 
 
-class Written(NamedTuple):
+class RawRating(NamedTuple):
     value: float
     scale: float | None  # where the cell itself says, as in 8/10
+
+    def means_unrated(self, column_scale: int) -> bool:
+        """Out of 100, zero is a verdict. On the short scales, sites use it for "not rated"."""
+        return self.value == 0 and (self.scale or column_scale) < 100
 
     def half_stars(self, column_scale: int) -> int | None:
         """The nearest half star, or None for a value that is not on the scale."""
         scale = self.scale or column_scale
-        # Out of 100, zero is a verdict. On the short scales sites use it for "not rated".
-        if self.value > scale or (self.value == 0 and scale < 100):
+        if self.value > scale:
             return None
         return max(1, int(10 * self.value / scale + 0.5))
 
 
-def read_rating(text: str) -> Written | None:
+def read_rating(text: str) -> RawRating | None:
     """4.5, 4,5, 9/10, 90% or ★★★★½."""
     text = text[:40].replace("½", " ½").replace("\N{VARIATION SELECTOR-16}", "")
     text = unicodedata.normalize("NFKC", text).strip().lower()
     if text and (drawn := DRAWN.fullmatch(text)):
         places = len(drawn["whole"]) + len(drawn["empty"])
         stars = len(drawn["whole"]) + 0.5 * bool(drawn["half"])
-        return Written(stars, max(5, places) if drawn["empty"] or stars <= 5 else 10)
+        return RawRating(stars, max(5, places) if drawn["empty"] or stars <= 5 else 10)
     if not (match := WRITTEN.fullmatch(re.sub(r"(?<=\d) +1⁄2", ".5", text))):
         return None
     value, scale = (float((match[name] or "0").replace(",", ".")) for name in ["value", "scale"])
-    return Written(value, 100 if match["unit"] == "%" else scale or None)
+    return RawRating(value, 100 if match["unit"] == "%" else scale or None)
 
 
 def scale_in_heading(column: str) -> int | None:
@@ -51,7 +56,7 @@ def scale_in_heading(column: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def evident_scale(ratings: Iterable[Written]) -> int | None:
+def evident_scale(ratings: Iterable[RawRating]) -> int | None:
     """The scale that the values leave no doubt about. One slip of the finger never decides it."""
     values = [r.value for r in ratings if not r.scale and 0 < r.value <= 100]
     if not values:
@@ -70,3 +75,11 @@ def evident_scale(ratings: Iterable[Written]) -> int | None:
     if any(5 < value <= 10 for value in values):
         return None
     return 5 if len(values) >= CONVINCING or any(value % 1 for value in values) else None
+
+
+def criticker_scale(ratings: Iterable[RawRating]) -> int | None:
+    """Criticker allows scores up to 100, but some members use only 0 to 10."""
+    values = [rating.value for rating in ratings if not rating.scale]
+    if not values or median_high(values) > 10:
+        return 100
+    return 10 if max(values) <= 10 and len(values) >= CONVINCING_ON_CRITICKER else None

@@ -1,119 +1,81 @@
-"""Every format that is a table. They differ in little but their column names and scale."""
+"""Reading a table's rows into entries. `layouts` says what its columns are."""
 
 import io
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from datetime import date
+from functools import cached_property
 
 from django.utils.translation import gettext as _
 
 from movierec.core.files.errors import BadValue
 from movierec.core.files.formulas import unescape
-from movierec.core.files.tables import BLANKS, Table, find_table
-from movierec.imports.formats import limits, values
+from movierec.core.files.tables import BLANKS, Table, column_name, find_table
+from movierec.imports.formats import layouts, limits, scales, title_types, values
 from movierec.imports.formats.dates import day_of, evident_order, seconds
 from movierec.imports.formats.entries import (
+    Activity,
+    AmbiguousFile,
     Answers,
-    Asked,
-    Entry,
+    ImportData,
+    ImportEntry,
+    ImportSource,
     Note,
-    Question,
-    Reading,
+    QuestionKind,
     Review,
-    Source,
     Unrecognised,
 )
-from movierec.imports.formats.scales import evident_scale, read_rating, scale_in_heading
-from movierec.imports.formats.title_types import doubts_by_type
 from movierec.movies.titles import fold, parse_title
+from movierec.ratings.models import MarkKind
 
-# What a column can be called, as `column_name` gives it, without accents. Earlier names win.
-COLUMNS = {
-    "title": "title (film|movie)(title|name) name film movie titre titel titolo titulo (ten)?phim",
-    "original": "originaltitle",
-    "year": "year (release|film|movie)year yearofrelease released annee jahr anno ano nam",
-    "imdb": "const imdbid tconst",
-    "link": "imdb(url|link)? url link",
-    "tmdb": "tmdb(id)?",
-    "uri": "letterboxduri",
-    "type": "(title|media)type",
-    "rating": (
-        r"(your|my)(rating|score|stars)((out)?(of)?\d.*)? yourated"
-        r" (rating|score|stars|starrating)((out)?(of)?\d.*|stars)? bewertung voto nota diem"
-    ),
-    "date": "daterated rated(at|on) ratingdate date created timestamp datum fecha data ngay",
-    "watched": "watch(ed)?date date(watched|seen) (watched|seen)(at|on)",
-    "rewatch": "rewatch",
-    "review": "(mini|my)?review comments? notes",
-}
-NAMES = [(column, re.compile(name)) for column in COLUMNS for name in COLUMNS[column].split()]
-# A source is known by having all of these columns.
-SIGNATURES = [
-    (Source.LETTERBOXD, {"letterboxduri"}, 5),
-    (Source.IMDB, {"const"}, 10),
-    (Source.MOVIELENS, {"movieid", "imdbid", "tmdbid", "title"}, 5),
-    (Source.CRITICKER, {"score", "filmname", "daterated"}, 100),
-    (Source.MOVIEREC, {"imdbid", "tmdbid", "title", "year", "rating", "watcheddate"}, 5),
-]
 YES = {"yes", "y", "true", "1", "x"}
 
-Cells = dict[str, str]
+Cells = dict[str, str]  # a row's filled cells, by the keys of `layouts.COLUMNS`
 
 
-def read_sheet(content: bytes, name: str, answers: Answers, left: limits.Allowance) -> Reading:
-    table = find_table(io.BytesIO(content), name, _names_films)
-    table = table or find_table(io.BytesIO(content), name, _is_one_title_column)
+def read_sheet(content: bytes, name: str, answers: Answers, left: limits.RowBudget) -> ImportData:
+    table = find_table(io.BytesIO(content), name, layouts.is_header)
+    table = table or find_table(io.BytesIO(content), name, layouts.is_header_of_bare_list)
     if table is None:
         raise Unrecognised
     left.spend(lines=max(content.count(b"\n"), content.count(b"\r")))
-    columns = _columns(table.header)
-    sheet = _Sheet(name, table.header, columns, _rows(table, columns, left), answers)
-    entries = [sheet.entry(line, cells) for line, cells in sheet.rows]
-    return Reading(sheet.source, entries, sheet.scale if "rating" in columns else None)
-
-
-def _columns(header: Sequence[str]) -> dict[str, str]:
-    """The header's own name for each of `COLUMNS` that it has."""
-    named = [
-        (rank, at, name) for at, name in enumerate(header) if (rank := _rank(name)) is not None
+    layout = layouts.layout_of(table.header)
+    columns = layout.columns_in(table.header)
+    rows, filled = _read_rows(table, columns, left)
+    sheet = _Sheet(name, set(table.header), layout, columns, rows, answers)
+    sheet.drop_misnamed_columns()
+    entries = [sheet.entry(line, cells) for line, cells in rows]
+    used = set(sheet.columns.values()) | layout.ignored
+    unused = [
+        values.read_title(table.headings[at])[:100] or _("column %(number)d") % {"number": at + 1}
+        for at in sorted(filled)
+        if table.header[at] not in used
     ]
-    return {NAMES[rank][0]: name for rank, _, name in sorted(named, reverse=True)}
+    scale = sheet.scale if sheet.column("rating") else None
+    return ImportData(sheet.source, entries, scale, unused_columns=unused)
 
 
-@lru_cache(maxsize=1024)
-def _rank(name: str) -> int | None:
-    plain = fold(name)
-    return next((rank for rank, (_, known) in enumerate(NAMES) if known.fullmatch(plain)), None)
-
-
-def _names_films(header: list[str]) -> bool:
-    columns = _columns(header).keys()
-    told = columns & {"year", "rating", "watched", "imdb", "tmdb"}
-    return bool(told) if "title" in columns else bool(told & {"imdb", "tmdb"}) and len(told) > 1
-
-
-def _is_one_title_column(header: list[str]) -> bool:
-    return sum(map(bool, header)) == 1 and "title" in _columns(header)
-
-
-def _rows(table: Table, columns: dict[str, str], left: limits.Allowance) -> list[tuple[int, Cells]]:
+def _read_rows(
+    table: Table, columns: dict[str, str], left: limits.RowBudget
+) -> tuple[list[tuple[int, Cells]], set[int]]:
+    """Return each row's line and cells, and the positions of the columns that hold anything."""
     rows: list[tuple[int, Cells]] = []
+    filled: set[int] = set()
     for row in table:
         left.spend(rows=1)
-        if row.cells == ["```"]:  # the end of a table copied from a chat
+        if row.cells in ([""], ["```"]):  # The latter is the end of a table copied from a chat
             continue
         try:
             row.check_width()
             cells = {column: text for column, name in columns.items() if (text := row.text(name))}
+            filled.update(at for at, cell in enumerate(row.cells) if cell.strip())
         except BadValue:
             cells = {"unreadable": values.read_title(table.separator.join(row.cells[:20]))}
         rows.append((row.line, cells))
-    return rows
+    return rows, filled
 
 
-def _untangle_title(entry: Entry) -> None:
-    """`Prestige, The (2006)` and `Seven (a.k.a. Se7en)`. Other brackets belong to the title."""
+def _untangle_title(entry: ImportEntry) -> None:
+    """Take apart `Prestige, The (2006)` and `Seven (a.k.a. Se7en)`, but keep other brackets."""
     title, year, others = parse_title(entry.title)
     if year:
         if entry.year not in (None, year):
@@ -127,7 +89,8 @@ def _untangle_title(entry: Entry) -> None:
 @dataclass
 class _Sheet:
     name: str
-    header: Sequence[str]
+    header: set[str]
+    layout: layouts.Layout
     columns: dict[str, str]
     rows: list[tuple[int, Cells]]
     answers: Answers
@@ -135,93 +98,161 @@ class _Sheet:
     def column(self, *columns: str) -> list[str]:
         return [cells[column] for _, cells in self.rows for column in columns if column in cells]
 
-    @cached_property
-    def layout(self) -> tuple[Source, int | None]:
-        for source, names, scale in SIGNATURES:
-            if names <= set(self.header):
-                return source, scale
-        return Source.SHEET, None
+    def drop_misnamed_columns(self) -> None:
+        """In a member's own sheet, "Type" and "Status" count only if their values fit."""
+        if self.layout.source != ImportSource.SHEET:
+            return
+        misnamed = set()
+        if self.columns.get("type") == "type" and not title_types.is_type_column(
+            self.column("type")
+        ):
+            misnamed.add("type")
+        if not any(column_name(cell) in layouts.STATUSES for cell in self.column("status")):
+            misnamed.add("status")
+        for column in misnamed & self.columns.keys():
+            del self.columns[column]
+            for _line, cells in self.rows:
+                cells.pop(column, None)
 
-    @property
-    def source(self) -> Source:
-        return self.layout[0]
+    @cached_property
+    def source(self) -> ImportSource:
+        # Netflix's two columns could be anyone's, so its name or its episodes must show it too.
+        if self.header - {""} == {"title", "date"} and (
+            "viewinghistory" in column_name(self.name)
+            or "netflix" in self.name.casefold()
+            or Note.NOT_A_FILM in title_types.notes_by_title(self.column("title")).values()
+        ):
+            return ImportSource.NETFLIX
+        return self.layout.source
 
     @cached_property
     def scale(self) -> int:
-        written = [rating for rating in map(read_rating, self.column("rating")) if rating]
-        stated = scale_in_heading(self.columns["rating"]) or self.layout[1]
-        if scale := stated or self.answers.scale or evident_scale(written):
+        ratings = [rating for rating in map(scales.read_rating, self.column("rating")) if rating]
+        stated = scales.scale_in_heading(self.columns["rating"]) or self.layout.scale
+        criticker = self.source == ImportSource.CRITICKER
+        infer = scales.criticker_scale if criticker else scales.evident_scale
+        if scale := stated or self.answers.scale or infer(ratings):
             return scale
-        numbers = [rating.value for rating in written if not rating.scale]
+        numbers = [rating.value for rating in ratings if not rating.scale]
         message = _(
             "The ratings in %(file)s run from %(low)s to %(high)s, which fits more than one scale."
         )
         span = {"low": f"{min(numbers):g}", "high": f"{max(numbers):g}"}
-        raise Question(Asked.SCALE, message % {"file": self.name, **span})
+        raise AmbiguousFile(QuestionKind.SCALE, message % {"file": self.name, **span})
 
     @cached_property
     def date_order(self) -> str:
         return self.answers.date_order or evident_order(self.column("date", "watched"))
 
     @cached_property
-    def doubts(self) -> dict[str, Note]:
-        return doubts_by_type(self.column("type"))
+    def type_notes(self) -> dict[str, Note]:
+        return title_types.notes_by_type(self.column("type"))
+
+    @cached_property
+    def title_notes(self) -> dict[str, Note]:
+        netflix = self.source == ImportSource.NETFLIX
+        return title_types.notes_by_title(self.column("title") if netflix else [])
 
     @cached_property
     def is_list(self) -> bool:
-        """Whether a row that says nothing but the film's name means something."""
-        if self.source == Source.IMDB and "position" in self.header:
+        """Whether the sheet is a list of films, where a title alone means something."""
+        mostly_rated = len(self.column("rating")) >= len(self.rows) / 2
+        if self.source == ImportSource.IMDB and "position" in self.header:
             # In the 2017 layout, ratings and lists have the same columns.
-            mostly_rated = len(self.column("rating")) >= len(self.rows) / 2
             return not (mostly_rated and "yourated" in self.header)
-        return not self.columns.keys() & {"rating", "watched", "review"}
+        if self.source == ImportSource.TMDB:  # Its ratings and its watchlist do too.
+            return not mostly_rated or values.meaning_in_name(self.name) == MarkKind.WATCHLIST
+        telling = self.columns.keys() & {"rating", "watched", "review", "status"}
+        return not telling and self.source != ImportSource.NETFLIX
 
-    def entry(self, line: int, cells: Cells) -> Entry:
-        entry = Entry(self.name, line)
+    @cached_property
+    def list_meaning(self) -> str:
+        # A member names their own Letterboxd lists, so such a name tells us nothing.
+        own_list = self.source == ImportSource.LETTERBOXD and "position" in self.header
+        named = None if own_list else values.meaning_in_name(self.name)
+        return self.answers.meaning or named or values.ask_meaning(self.name)
+
+    def entry(self, line: int, cells: Cells) -> ImportEntry:
+        entry = ImportEntry(self.name, line)
         if "unreadable" in cells:
-            entry.remark(Note.BAD_ROW, cells["unreadable"])
+            entry.add_note(Note.BAD_ROW, cells["unreadable"])
             return entry
         self.read_film(entry, cells)
-        self.read_said(entry, cells)
-        if doubt := self.doubts.get(cells.get("type", "")):
-            entry.remark(doubt, cells["type"])
+        self.read_activity(entry, cells)
+        kind = "tv" if "/tv/" in cells.get("link", "") else cells.get("type", "")
+        note = Note.NOT_A_FILM if kind == "tv" else self.type_notes.get(kind)
+        if note == Note.NOT_A_FILM:  # That is the reason to skip it, whatever else it lacks.
+            if entry.unusable:
+                entry.activity = Activity()
+            entry.note, entry.detail = note, kind[:300]
+        elif note := note or self.title_notes.get(cells.get("title", "")):
+            entry.add_note(note, kind)
         return entry
 
-    def read_film(self, entry: Entry, cells: Cells) -> None:
+    def read_film(self, entry: ImportEntry, cells: Cells) -> None:
         entry.title = values.read_title(unescape(cells.get("title", "")))
         entry.original_title = values.read_title(cells.get("original", ""))
         entry.title = entry.title or entry.original_title
         imdb = cells.get("imdb", "")
         entry.imdb_id = values.read_id(imdb) or values.read_const(f"{imdb} {cells.get('link', '')}")
-        entry.tmdb_id = values.read_id(cells.get("tmdb", ""))
+        # Yamtrack has one column of ids, and another that says whose ids they are.
+        if cells.get("id_source", "tmdb").casefold() == "tmdb":
+            entry.tmdb_id = values.read_id(cells.get("tmdb", ""))
         values.set_year(entry, cells.get("year", ""))
-        if self.source != Source.MOVIEREC:
+        if self.source != ImportSource.MOVIEREC:
             _untangle_title(entry)
         # In a diary the link leads to the viewing; elsewhere, to the film.
         if "watched" not in self.columns:
             entry.own_id = cells.get("uri", "").casefold()
 
-    def read_said(self, entry: Entry, cells: Cells) -> None:
+    def read_activity(self, entry: ImportEntry, cells: Cells) -> None:
         logged, watched = (
             values.moment_in(entry, cells.get(column, ""), self.date_order)
             for column in ("date", "watched")
         )
-        entry.from_diary = self.source == Source.LETTERBOXD and "watched" in self.columns
+        if self.source == ImportSource.NETFLIX:
+            watched = logged
+        entry.from_diary = self.source == ImportSource.LETTERBOXD and "watched" in self.columns
         if (rating := cells.get("rating", "")).casefold() not in BLANKS:
             # A diary can be filled in years later, with the opinion of the time.
             when = (watched or logged) if entry.from_diary else (logged or watched)
-            values.set_score(entry, rating, self.scale, when)
+            criticker = self.source == ImportSource.CRITICKER  # It lists only rated films.
+            values.set_score(entry, rating, self.scale, when, zero_counts=criticker)
+        if "review" in cells and (body := self.review_text(cells["review"])):
+            entry.activity.reviews.append(Review(body, seconds(logged or watched)))
+
+        status = layouts.STATUSES.get(column_name(cells["status"])) if "status" in cells else None
+        if self.is_list or status in (MarkKind.WATCHLIST, layouts.UNFINISHED):
+            # Here a date tells when the film was listed or begun, so it is no viewing.
+            entry.watched = False
+            entry.activity.marks.clear()
+            if status != layouts.UNFINISHED:
+                values.put_on_list(entry, status or self.list_meaning, logged or watched)
+            elif not entry.activity:
+                entry.add_note(Note.UNFINISHED, cells["status"])
+            return
+        self.read_viewing(entry, cells, watched, logged, seen=status == MarkKind.SEEN)
+        if not entry.activity:
+            entry.add_note(Note.NO_RATING)
+
+    def read_viewing(
+        self,
+        entry: ImportEntry,
+        cells: Cells,
+        watched: date | None,
+        logged: date | None,
+        seen: bool,
+    ) -> None:
         if watched:
             rewatch = fold(cells.get("rewatch", "")).rstrip(".") in YES
-            entry.said.add_viewing(day_of(watched), rewatch)
-        if "review" in cells and (body := self.review_text(cells["review"])):
-            entry.said.reviews.append(Review(body, seconds(logged or watched)))
-        if self.is_list:
-            values.put_on_list(entry, values.list_meaning(self.name, self.answers.meaning), logged)
-        elif watched or self.source in (Source.LETTERBOXD, Source.MOVIEREC):
-            values.put_on_list(entry, "seen", watched or logged)
-        elif not entry.said:
-            entry.remark(Note.NO_RATING)
+            entry.activity.add_viewing(day_of(watched), rewatch)
+        if self.source == ImportSource.MOVIEREC and watched:
+            entry.viewing_may_be_rating_day = "rewatch" not in self.columns
+            # Our own CSV must not add a mark that the member didn't have when it was written.
+            entry.watched = False
+            entry.activity.marks.clear()
+        elif watched or seen or self.layout.lists_seen_films:
+            values.put_on_list(entry, MarkKind.SEEN.value, watched or logged)
 
     def review_text(self, text: str) -> str:
-        return unescape(text) if self.source == Source.SHEET else values.html_to_text(text)
+        return values.html_to_text(text) if self.layout.html_reviews else unescape(text)

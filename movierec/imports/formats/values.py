@@ -3,27 +3,36 @@
 import html
 import re
 from datetime import date, datetime
+from pathlib import PurePosixPath
+from typing import NoReturn
 
 import nh3
 from django.utils.translation import gettext as _
 
-from movierec.core.files.tables import BLANKS, column_name
+from movierec.core.files.tables import BLANKS
 from movierec.core.files.text import parse_number, tidy
 from movierec.imports.formats.dates import read_moment, seconds
-from movierec.imports.formats.entries import Asked, Entry, Note, Question
+from movierec.imports.formats.entries import AmbiguousFile, ImportEntry, Note, QuestionKind
 from movierec.imports.formats.scales import read_rating
 from movierec.movies.facts import IDS, LONGEST_TITLE
 from movierec.movies.titles import YEARS
-from movierec.ratings.bulk import Score
 from movierec.ratings.models import MarkKind
+from movierec.ratings.precedence import Score
 
 CONST = re.compile(r"\btt(\d{1,10})\b", re.IGNORECASE | re.ASCII)
-DATED_YEAR = re.compile(r"\(?(\d{4})\)?(?:[-–/].*)?")
+DATED_YEAR = re.compile(r"\(?(\d{4})\)?(?:[-–/].*)?|\d\d?[/.-]\d\d?[/.-](\d{4})(?: .*)?")
 # Only what Letterboxd and Criticker allow in a review is markup: "x <y" and "<3" are text.
 STRAY_BRACKET = re.compile(
     r"<(?!/?(?:a|b|i|u|p|br|em|strong|blockquote|script|style)\b[^<>]*>)", re.I
 )
 LINK = re.compile(r"""<a\s[^<>]*?href=["'](https?://[^"'<>]+)["'][^<>]*>([^<]*)</a>""", re.I)
+# Trakt names the file of a member's own list "lists-list-12-its-name" or "lists/list-its-name".
+CUSTOM_LIST = re.compile(r"(lists[-_])?list[-_]", re.I)
+WATCHLIST_NAME = re.compile("watch|wish|(want|plan)?to(watch|see)|(un|not)(watched|seen)")
+NEUTRAL_WORDS = {
+    *["my", "i", "have", "ve", "all", "film", "films", "movie", "movies", "list", "ids", "export"],
+    *["copy", "of", "imdb", "tmdb", "letterboxd", "trakt"],
+}
 
 
 def read_title(text: str) -> str:
@@ -40,33 +49,40 @@ def read_const(text: str) -> int | None:
     return read_id(match[1]) if (match := CONST.search(text)) else None
 
 
-def set_year(entry: Entry, text: str) -> None:
-    """Call it once the ids are set: with one of those, a film can do without its year."""
+def set_year(entry: ImportEntry, text: str) -> None:
+    """Set the ids first, because a film that has an id can do without its year."""
     if text.casefold() in BLANKS or text == "0":
         return
-    year = read_id(match[1] if (match := DATED_YEAR.fullmatch(text)) else text)
+    year = read_id(match[1] or match[2] if (match := DATED_YEAR.fullmatch(text)) else text)
     if year and year in YEARS:
         entry.year = year
     elif not (entry.imdb_id or entry.tmdb_id):
-        entry.remark(Note.BAD_YEAR, text)
+        entry.add_note(Note.BAD_YEAR, text)
 
 
-def moment_in(entry: Entry, text: str, order: str) -> date | None:
+def moment_in(entry: ImportEntry, text: str, order: str) -> date | None:
     """An unreadable date costs the row only its date."""
     if text.casefold() in BLANKS or text == "0":
         return None
     if (moment := read_moment(text, order)) is None:
-        entry.remark(Note.BAD_DATE, text)
+        entry.add_note(Note.BAD_DATE, text)
     return moment
 
 
-def set_score(entry: Entry, text: str, scale: int, moment: date | None) -> None:
-    written = read_rating(text)
-    if half_stars := written and written.half_stars(scale):
+def set_score(
+    entry: ImportEntry, text: str, scale: int, moment: date | None, *, zero_counts: bool = False
+) -> None:
+    """A zero that means "not rated" leaves the film unrated, and seen if it has a date."""
+    rating = read_rating(text)
+    if rating and rating.means_unrated(scale) and not zero_counts:
+        if moment:
+            put_on_list(entry, MarkKind.SEEN.value, moment)
+    elif half_stars := rating and rating.half_stars(scale):
         time = int(seconds(moment))
-        entry.said.score = Score(half_stars, time, bool(time) and not isinstance(moment, datetime))
+        date_only = bool(time) and not isinstance(moment, datetime)
+        entry.activity.score = Score(half_stars, time, date_only)
     else:
-        entry.remark(Note.BAD_RATING, text)
+        entry.add_note(Note.BAD_RATING, text)
 
 
 def html_to_text(markup: str) -> str:
@@ -77,19 +93,26 @@ def html_to_text(markup: str) -> str:
     return tidy(re.sub(r"\n{3,}", "\n\n", html.unescape(nh3.clean(markup, tags=set()))))
 
 
-def put_on_list(entry: Entry, meaning: str, moment: date | None) -> None:
-    entry.said.marks[meaning] = seconds(moment)
+def put_on_list(entry: ImportEntry, meaning: str, moment: date | None) -> None:
+    entry.activity.marks[meaning] = seconds(moment)
     entry.watched = meaning == MarkKind.SEEN
 
 
-def list_meaning(file: str, answer: str | None) -> str:
-    """The kind of mark that a bare list of films stands for."""
-    name = column_name(file.rpartition("/")[2])
-    if answer:
-        return answer
-    if re.search("watchlist|wishlist|towatch|tosee|unwatched|unseen|notwatched|notseen", name):
+def meaning_in_name(file: str) -> str | None:
+    """The kind of mark that a file's name stands for, if it is one of the usual names.
+
+    Any other word may turn the meaning round, as in "never seen" or "to watch again".
+    """
+    path = PurePosixPath(file)
+    words = re.findall(r"[^\W\d_]+", path.stem.casefold())
+    if CUSTOM_LIST.match(path.stem) or (path.parent.name == "lists" and path.suffix == ".csv"):
+        return None
+    name = "".join(word for word in words if word not in NEUTRAL_WORDS)
+    if "watchlist" in words or WATCHLIST_NAME.fullmatch(name):
         return MarkKind.WATCHLIST.value
-    if re.search("watched|seen", name):
-        return MarkKind.SEEN.value
+    return MarkKind.SEEN.value if name in ("watched", "seen") else None
+
+
+def ask_meaning(file: str) -> NoReturn:
     message = _("%(file)s lists films without ratings, and its name doesn’t say why.")
-    raise Question(Asked.MEANING, message % {"file": file})
+    raise AmbiguousFile(QuestionKind.MEANING, message % {"file": file})

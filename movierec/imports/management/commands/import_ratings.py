@@ -6,15 +6,15 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from movierec.core.jobs.console import ConsoleProgress
 from movierec.imports import queries, services
-from movierec.imports.formats.entries import CHOICES, Asked
-from movierec.imports.models import Import, Outcome, Status
+from movierec.imports.formats.entries import CHOICES, QuestionKind
+from movierec.imports.models import Import, ImportStatus, Outcome
 from movierec.users.queries import member_for_command
 
 MOST_LINES = 200
 HELP = {
-    Asked.SCALE: "what a sheet's ratings are out of",
-    Asked.DATE_ORDER: "whether 01/02/2024 has the day (dmy) or the month (mdy) first",
-    Asked.MEANING: "what a list of films without ratings is",
+    QuestionKind.SCALE: "what a sheet's ratings are out of",
+    QuestionKind.DATE_ORDER: "whether 01/02/2024 has the day (dmy) or the month (mdy) first",
+    QuestionKind.MEANING: "what a list of films without ratings is",
 }
 
 
@@ -24,13 +24,13 @@ def option(asked: str) -> str:
 
 class Command(BaseCommand):
     help = (
-        "Import a member's history from a Letterboxd, IMDb, MovieLens, Trakt, Criticker or movierec"
-        " export, or from a sheet of titles, years and ratings."
+        "Import a member's history from Letterboxd, IMDb, Trakt, Netflix, TMDB, Simkl, Yamtrack,"
+        " MovieLens, Criticker or movierec, or from a sheet of titles, years and ratings."
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("user", help="the member's username")
-        parser.add_argument("file", type=Path, help="a CSV, JSON or zip file")
+        parser.add_argument("file", type=Path, help="a CSV, .xlsx, JSON or zip file")
         for asked, choices in CHOICES.items():
             values = [value for value, _ in choices]
             parser.add_argument(
@@ -39,7 +39,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         user, path = member_for_command(options["user"]), options["file"]
-        answers = {asked: options[asked] for asked in Asked.values}
+        answers = {asked: options[asked] for asked in QuestionKind.values}
         try:
             with path.open("rb") as file:
                 job = services.import_now(
@@ -50,11 +50,11 @@ class Command(BaseCommand):
             raise CommandError(f"Can't read {path}: {error.strerror}.{hint}") from None
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from None
-        if job.status == Status.ASKING:
+        if job.status == ImportStatus.ASKING:
             ways = " or ".join(f"{option(job.asked)} {value}" for value, _ in job.choices)
             job.delete()
             raise CommandError(f"{job.doubt} Nothing was imported. Run it again with {ways}.")
-        if job.status != Status.DONE:
+        if job.status != ImportStatus.DONE:
             raise CommandError(job.error or "The import was cancelled.")
         self.report(job)
 
@@ -64,15 +64,17 @@ class Command(BaseCommand):
         for row, candidates in queries.with_candidates(
             job.user, remarkable.order_by("pk")[:MOST_LINES]
         ):
-            said = [row.get_note_display(), f"({row.detail})" if row.detail else ""]
+            notes = [row.get_note_display(), f"({row.detail})" if row.detail else ""]
             if candidates:
-                said.append(f"It may be {' or '.join(map(str, candidates))}.")
+                notes.append(f"It may be {' or '.join(map(str, candidates))}.")
             what = " ".join(filter(None, [row.outcome, str(row)]))
-            self.stderr.write(f"{row.file}, {row.place}: {what}: {' '.join(filter(None, said))}")
+            self.stderr.write(f"{row.file}, {row.place}: {what}: {' '.join(filter(None, notes))}")
         if job.unused:
             self.stderr.write(f"Not used: {', '.join(job.unused)}")
+        if job.unused_columns:
+            self.stderr.write(f"Columns not used: {', '.join(job.unused_columns)}")
         scale = f", ratings out of {job.scale}" if job.scale else ""
         outcomes = ", ".join(f"{count} {outcome}" for outcome, count in counts.items())
         self.stdout.write(f"{job.get_source_display()}{scale}: {outcomes}.")
-        if counts["ambiguous"] or remarkable.count() > MOST_LINES:
+        if counts["ambiguous"] or job.kept_rows().exists() or remarkable.count() > MOST_LINES:
             self.stdout.write(f"{job.user} can see and settle every row at /import/{job.pk}/.")

@@ -1,0 +1,69 @@
+"""Grouping an import's entries by film."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from movierec.imports.formats.entries import ImportEntry, Note
+from movierec.ratings.models import MarkKind
+
+
+def group_by_film(entries: Sequence[ImportEntry]) -> list[ImportEntry]:
+    """Return one entry for each film, and one for each unusable row. Changes the given entries."""
+    for entry in entries:
+        if not (entry.title or entry.imdb_id or entry.tmdb_id):
+            entry.add_note(Note.NO_TITLE)
+    _number_namesakes([entry for entry in entries if not entry.unusable])
+    grouped = []
+    films: dict[str, ImportEntry] = {}
+    for entry in entries:
+        if entry.unusable:
+            grouped.append(entry)
+        elif film := films.get(entry.key):
+            _merge(film, entry)
+        else:
+            films[entry.key] = entry
+            grouped.append(entry)
+    for film in films.values():
+        if film.watched and film.activity.score:
+            film.activity.marks.pop(MarkKind.SEEN, None)
+    return grouped
+
+
+def _number_namesakes(entries: Sequence[ImportEntry]) -> None:
+    """Keep films apart where one file has two links for the same title and year."""
+    links: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for entry in entries:
+        if entry.own_id:
+            links[entry.file, entry.key].add(entry.own_id)
+    numbers: dict[str, dict[str, int]] = {k: {} for (_, k), ids in links.items() if len(ids) > 1}
+    # A diary row has no link to its film, so each viewing is asked about by itself.
+    for entry in sorted(entries if numbers else [], key=lambda entry: not entry.own_id):
+        if (known := numbers.get(entry.key)) is not None:
+            name = entry.own_id or " ".join(entry.activity.viewings)
+            entry.namesake = known.setdefault(name, len(known))
+
+
+def _merge(film: ImportEntry, entry: ImportEntry) -> None:
+    activity, more = film.activity, entry.activity
+    film.title, film.year = film.title or entry.title, film.year or entry.year
+    film.tmdb_id = film.tmdb_id or entry.tmdb_id
+    film.watched |= entry.watched
+    if entry.note and not film.note:
+        film.add_note(entry.note, entry.detail)
+    for day, rewatch in more.viewings.items():
+        activity.viewings[day] = rewatch or activity.viewings.get(day, False)
+    activity.marks = more.marks | activity.marks
+    activity.reviews += more.reviews
+    if not more.score:
+        return
+    if activity.score:
+        old, new = (
+            (not film.from_diary, activity.score.time),
+            (not entry.from_diary, more.score.time),
+        )
+        if new < old:
+            return
+        if new == old and activity.score != more.score and not film.note:
+            film.add_note(Note.REPEATED)
+    activity.score, film.from_diary = more.score, entry.from_diary
+    film.file, film.line = entry.file, entry.line
