@@ -1,21 +1,27 @@
-"""What each page costs against an empty page, and the stored list against an empty API view.
+"""What each page costs, in this checkout alone or side by side with another.
 
-    python -m benchmarks.pages DATA_FOLDER [--rater typical|busiest] [--rounds N]
+    python -m benchmarks.pages DATA_FOLDER [--against CHECKOUT] [--rater typical|busiest]
 
-Requests go through the whole WSGI application, in this process, as a signed-in admin who has one
-of the data set's rating histories. The empty page is base.html with no content, and the empty API
-view answers {} to a token. All URLs take turns, and each time is a median. Some pages remember
-their work, so each is also timed straight after a change of taste, with no worker to help.
+Each checkout runs in a process of its own, where it builds a site from the data set with its own
+commands and its own tests/tour.py. Requests go through the whole WSGI application, as a signed-in
+admin who has one of the data set's rating histories. The checkouts take turns at each request, and
+each figure is a median of CPU time. A first view comes straight after a change of taste, with no
+worker to help. A repeat view follows it.
 """
 
 from __future__ import annotations
 
 import argparse
+import multiprocessing
 import os
 import statistics
+import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
+from contextlib import ExitStack
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,10 +30,8 @@ if TYPE_CHECKING:
 
     from movierec.users.models import User
 
-    Requester = Callable[[str], tuple[HttpResponseBase, float]]
-
-PAGE_LIMIT, LIST_LIMIT = 8, 2
-EMPTY_PAGE, EMPTY_API, STORED_LIST = "/empty/", "/empty-api/", "/api/v1/recommendations/"
+HERE = Path(__file__).resolve().parents[1]
+API_LIST = "/api/v1/recommendations/"
 MORE = [
     "/films/?genre=Drama&year_from=1990&sort=best&page=3",
     "/films/?q=star",
@@ -36,47 +40,31 @@ MORE = [
     "/search/?q=star+wars",
     "/search/?q=godfaher",
     "/search/suggestions/?q=the+g",
+    API_LIST,
 ]
 
 
-def add_empty_views() -> None:
-    from django.shortcuts import render
-    from django.urls import path
-    from rest_framework.decorators import api_view
-    from rest_framework.response import Response
-
-    from movierec import urls
-    from movierec.pages.access import member_required
-
-    urls.urlpatterns[:0] = [
-        path(EMPTY_PAGE[1:], member_required(lambda request: render(request, "base.html"))),
-        path(EMPTY_API[1:], api_view()(lambda request: Response({}))),
-    ]
-
-
-def prepare(data: Path, rater: str) -> tuple[User, list[str]]:
-    """The member, and the URLs of a site that they have lived in."""
+def prepare(data: Path, rater: str) -> tuple[User, dict[str, str]]:
+    """The member, and the named URLs of a site that they have lived in."""
     from django.core.management import call_command
     from django.db.models import Count
 
-    from filtering.training.pipeline import train_now
     from movierec.movies.models import Movie
     from movierec.users.models import User
     from tests.tour import furnish, page_urls
 
     call_command("migrate", verbosity=0)
     call_command("import_dataset", data, as_members=True)
-    train_now(may_tune=False)
     raters = list(User.objects.annotate(n=Count("ratings__movie")).order_by("n", "pk"))
     member, friend = raters[len(raters) // 2 if rater == "typical" else -1], raters[-100]
     member.is_staff = True
     member.save(update_fields=["is_staff"])
-    films = list(Movie.objects.order_by("-rating_count")[:20])
-    return member, [*page_urls(furnish(member, friend, films)).values(), *MORE]
+    films = list(Movie.objects.order_by("-rating_count", "title")[:20])
+    return member, page_urls(furnish(member, friend, films)) | {url: url for url in MORE}
 
 
-def requester(member: User) -> Requester:
-    """A function that makes a request and gives its response and seconds."""
+def requester(member: User) -> Callable[[str], tuple[HttpResponseBase, float]]:
+    """A function that makes a request, and gives its response and milliseconds."""
     from django.core.wsgi import get_wsgi_application
     from django.test import Client, RequestFactory
 
@@ -91,25 +79,14 @@ def requester(member: User) -> Requester:
     api = RequestFactory(headers={"Host": "localhost", "Authorization": f"Bearer {token}"})
 
     def request(url: str) -> tuple[HttpResponseBase, float]:
-        environ = (api if url in (EMPTY_API, STORED_LIST) else pages).get(url).environ
-        started = time.perf_counter()
+        environ = (api if url == API_LIST else pages).get(url).environ
+        started = time.process_time()
         response = application(environ, lambda status, headers: None)
         b"".join(response)
         response.close()
-        return response, time.perf_counter() - started
+        return response, 1000 * (time.process_time() - started)
 
     return request
-
-
-def medians(
-    request: Requester, urls: list[str], rounds: int, before: Callable[[], None] = lambda: None
-) -> dict[str, float]:
-    times = {url: [] for url in urls}
-    for _ in range(rounds):
-        for url in urls:
-            before()
-            times[url].append(1000 * request(url)[1])
-    return {url: statistics.median(taken) for url, taken in times.items()}
 
 
 def change_taste(member: User) -> None:
@@ -119,50 +96,80 @@ def change_taste(member: User) -> None:
     member.save(update_fields=["taste_version"])
 
 
-def report(request: Requester, member: User, urls: list[str], rounds: int, limit: int) -> None:
-    """The first of the URLs is the empty one."""
-    again = medians(request, urls, rounds)
-    first = medians(request, urls, rounds // 2, before=lambda: change_taste(member))
-    print(f"{'Seen before':>19}{'After a rating':>19}   (* is over {limit}x)")
-    for url in sorted(urls, key=lambda url: -again[url]):
-        for times in (again, first):
-            ratio = times[url] / times[urls[0]]
-            print(f"{times[url]:8.2f} ms{ratio:6.2f}x{'*' if ratio > limit else ' '}", end="")
-        print(f"  {url}")
-    print()
+def serve(checkout: Path, home: str, data: Path, rater: str, pipe: Connection) -> None:
+    """Send the names of the checkout's pages, then time a first and a repeat view on request."""
+    sys.path.insert(0, str(checkout))
+    os.environ.update(
+        DJANGO_SETTINGS_MODULE="movierec.settings",
+        MOVIEREC_HOME=home,
+        DATABASE_URL="",
+        REDIS_URL="",
+    )
+    import django
+
+    django.setup()
+    member, urls = prepare(data, rater)
+    request = requester(member)
+    answers = {name: request(url)[0] for name, url in urls.items()}
+    pipe.send(
+        [
+            name
+            for name, answer in answers.items()
+            if answer.status_code == 200 and ("html" in answer["Content-Type"] or name == API_LIST)
+        ]
+    )
+    while name := pipe.recv():
+        change_taste(member)
+        pipe.send([request(urls[name])[1] for _view in ("first", "repeat")])
+
+
+def measure(pipes: list[Connection], rounds: int) -> dict[str, list[list[float]]]:
+    """For each page that all checkouts have, each one's median first view and repeat view."""
+    names = sorted(set.intersection(*(set(pipe.recv()) for pipe in pipes)))
+    times = defaultdict(list)
+    for _ in range(rounds):
+        for name in names:
+            for pipe in pipes:
+                pipe.send(name)
+                times[name, pipe].append(pipe.recv())
+    return {
+        name: [list(map(statistics.median, zip(*times[name, pipe], strict=True))) for pipe in pipes]
+        for name in names
+    }
+
+
+def report(medians: dict[str, list[list[float]]]) -> None:
+    def cell(times: list[list[float]], view: int) -> str:
+        here, *others = (each[view] for each in times)
+        return f"{here:8.2f} ms" + "".join(f"{other:8.2f} ms{here / other:6.2f}x" for other in others)
+
+    print("\nFirst view | repeat view. Each has this checkout, then any other and the ratio.")
+    for name, times in sorted(medians.items(), key=lambda row: -row[1][0][0] / row[1][-1][0]):
+        print(f"{cell(times, 0)} |{cell(times, 1)}  {name}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
+    parser.add_argument("--against", type=Path, help="another checkout, such as the last release")
     parser.add_argument("--rater", choices=["typical", "busiest"], default="typical")
     parser.add_argument("--rounds", type=int, default=21)
     options = parser.parse_args()
 
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(
-            DJANGO_SETTINGS_MODULE="movierec.settings",
-            MOVIEREC_HOME=home,
-            DATABASE_URL="",
-            REDIS_URL="",
-        )
-        import django
-
-        django.setup()
-        add_empty_views()
-        member, urls = prepare(options.data, options.rater)
-        request = requester(member)
-        answers = {url: request(url)[0] for url in urls}
-        pages = [
-            url
-            for url, answer in answers.items()
-            if answer.status_code == 200 and "html" in answer["Content-Type"]
-        ]
-        assert request(STORED_LIST)[0].status_code == request(EMPTY_API)[0].status_code == 200
-
-        print(f"\nAs a member with {member.ratings.count()} ratings:\n")
-        report(request, member, [EMPTY_PAGE, *pages], options.rounds, PAGE_LIMIT)
-        report(request, member, [EMPTY_API, STORED_LIST], 10 * options.rounds, LIST_LIMIT)
+    processes = multiprocessing.get_context("spawn")
+    with ExitStack() as stack:
+        pipes = []
+        for checkout in filter(None, [HERE, options.against]):
+            home = stack.enter_context(tempfile.TemporaryDirectory())
+            ours, theirs = processes.Pipe()
+            arguments = (checkout.resolve(), home, options.data, options.rater, theirs)
+            process = processes.Process(target=serve, args=arguments)
+            process.start()
+            theirs.close()
+            stack.callback(process.join)
+            stack.callback(process.terminate)
+            pipes.append(ours)
+        report(measure(pipes, options.rounds))
 
 
 if __name__ == "__main__":
