@@ -47,9 +47,6 @@ class ReportReason(models.TextChoices):
     OTHER = "other", _("Something else")
 
 
-Reason = ReportReason
-
-
 class Report(models.Model):
     """A member's complaint about a comment. It is deleted once an admin has dealt with it."""
 

@@ -9,9 +9,11 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 def posted_from_this_site(request: HttpRequest) -> bool:
     """Whether a browser sent this POST from one of our pages. Browsers always name the origin."""
+    if request.method != "POST":
+        return False
     origin = request.headers.get("Origin")
     own = [f"{scheme}://{request.get_host()}" for scheme in ("http", "https")]
-    return request.method == "POST" and origin in [*own, *settings.CSRF_TRUSTED_ORIGINS]
+    return origin in [*own, *settings.CSRF_TRUSTED_ORIGINS]
 
 
 def referring_page(request: HttpRequest) -> str:

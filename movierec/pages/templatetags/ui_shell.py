@@ -1,10 +1,12 @@
 """The site's menus."""
 
+from functools import cache
 from typing import Any
 
 from django.conf import settings
 from django.template import Context, Library
 from django.urls import reverse
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from movierec.comments.queries import reported_count
@@ -43,6 +45,7 @@ MENUS: dict[str, list[tuple[Any, ...]]] = {
         (_("Not interested"), "", "marks", "hidden"),
     ],
     "manage": [
+        (_("Catalogue"), "", "manage_catalogue"),
         (_("Training"), "", "manage_training"),
         (_("Data sets"), "", "manage_datasets"),
         (_("Enrichment"), "", "manage_enrichment"),
@@ -65,13 +68,20 @@ def link_tag(name: str) -> str:
 def menu(context: Context, name: str) -> str:
     """A menu's links. The current one is the longest that the page's path starts with."""
     path = getattr(context.get("request"), "path", "")
+    links = _links(name, get_language())
+    within = [url for url, *_ in links if path == url or (url != "/" and path.startswith(url))]
+    current = max(within, key=len, default=None)
     counts = {"manage_moderation": context.get("waiting_reports")}
-    links = [
-        (reverse(view, args=args), label, icon, counts.get(view))
+    return macros("shell.html").menu(links, current, counts)
+
+
+@cache
+def _links(name: str, _language: str) -> list[tuple[str, str, str, str]]:
+    """Every page has two menus, and their addresses and labels change only with the code."""
+    return [
+        (reverse(view, args=args), str(label), icon, view)
         for label, icon, view, *args in MENUS[name]
     ]
-    within = [url for url, *_ in links if path == url or (url != "/" and path.startswith(url))]
-    return macros("shell.html").menu(links, max(within, key=len, default=None))
 
 
 @register.simple_tag(takes_context=True)
