@@ -141,7 +141,9 @@ def measure(pipes: list[Connection], rounds: int) -> dict[str, list[list[float]]
 def report(medians: dict[str, list[list[float]]]) -> None:
     def cell(times: list[list[float]], view: int) -> str:
         here, *others = (each[view] for each in times)
-        return f"{here:8.2f} ms" + "".join(f"{other:8.2f} ms{here / other:6.2f}x" for other in others)
+        return f"{here:8.2f} ms" + "".join(
+            f"{other:8.2f} ms{here / other:6.2f}x" for other in others
+        )
 
     print("\nFirst view | repeat view. Each has this checkout, then any other and the ratio.")
     for name, times in sorted(medians.items(), key=lambda row: -row[1][0][0] / row[1][-1][0]):

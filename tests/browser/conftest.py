@@ -9,6 +9,8 @@ from django.conf import settings
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.presses import slow_page  # noqa: F401
+
 PROGRAMS = ["chromium", "chromium-browser", "google-chrome"]
 QUIET = [
     "--disable-background-networking",
@@ -21,6 +23,8 @@ QUIET = [
 DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 390, "height": 844}
 PATIENCE_MS = 60_000
+# htmx logs these when a newer request replaces one. A real failure logs other errors as well.
+SUPERSEDED = ("htmx:afterRequest", "htmx:sendAbort")
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -52,7 +56,7 @@ def open_browser(browser, console_errors):
     contexts = []
 
     def note(message):
-        if message.type == "error":
+        if message.type == "error" and not message.text.startswith(SUPERSEDED):
             console_errors.append(f"{message.text} ({message.location['url']})")
 
     def opened(url, *, phone=False, **options):
