@@ -42,6 +42,7 @@ def test_spellings_of_one_title(ours, theirs):
         ("Che", "Che: Part Two"),
         ("Inception", "Inception: The Cobol Job"),
         ("Steve Jobs", "Steve Jobs: The Man in the Machine"),
+        ("Saw VII - The Final Chapter", "The Final"),
         ("Alice in Wonderland", "Malice in Wonderland"),
         ("My Sister's Keeper", "Keeper"),
         ("Love", "Love Actually"),

@@ -35,7 +35,9 @@ SAME_WORD = {
 }
 # Also words, so they count as numbers only at the end of a title or of one of its parts.
 LONE_NUMERALS = {"i": "1", "v": "5", "x": "10"}
-FILLERS = {*ENGLISH_ARTICLES, "and", "part", "pt", "vol", "volume", "episode", "chapter", "3d"}
+# These say nothing before a number, but "The Final Chapter" is not "The Final".
+INSTALMENTS = {"part", "pt", "vol", "volume", "episode", "chapter"}
+FILLERS = {*ENGLISH_ARTICLES, *INSTALMENTS, "and", "3d"}
 SYMBOLS = str.maketrans({"♥": " heart ", "❤": " heart ", "@": " at ", "$": "s"})
 MOST_PARTS = 6
 
@@ -86,7 +88,8 @@ def shape(title: str) -> Shape:
         found = [SAME_WORD.get(word, word) for word in words(text)]
         if len(found) > 1:
             found[-1] = LONE_NUMERALS.get(found[-1], found[-1])
-        if telling := tuple(word for word in found if word not in FILLERS):
+        last = INSTALMENTS.intersection(found[-1:])
+        if telling := (*(word for word in found if word not in FILLERS), *last):
             parts.append(telling)
     return Shape(sum(parts, ()), tuple(parts))
 
