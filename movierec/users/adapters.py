@@ -56,7 +56,7 @@ class AccountAdapter(DefaultAccountAdapter):
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         # Kept for `save_user`, so that a link used up in between refuses the second comer.
         vars(request)[INVITATION] = invitation = held_invitation(request)
-        return signup_mode() == "open" or invitation is not None
+        return signup_mode(request) == "open" or invitation is not None
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         username = super().clean_username(User.normalize_username(username), shallow=True)

@@ -19,10 +19,10 @@ def accounts(request: HttpRequest) -> dict[str, Any]:
 
     def sign_up_url() -> str:
         # A newcomer goes to the picker, unless they were on their way to a certain page.
-        return _url("account_signup", onward) if signup_mode() == "open" else ""
+        return _url("account_signup", onward) if signup_mode(request) == "open" else ""
 
     def may_browse() -> bool:
-        return request.user.is_authenticated or not site_is_private()
+        return request.user.is_authenticated or not site_is_private(request)
 
     onward = request.GET.get("next", "")
     return {

@@ -24,7 +24,7 @@ class PrivateSiteMiddleware(MiddlewareMixin):
     def process_view(self, request: HttpRequest, view: Any, *_args: Any) -> HttpResponse | None:
         # REST framework puts that mark on all of its views, so there it means nothing.
         exempt = not getattr(view, "login_required", True) and not _is_for_api(request)
-        if exempt or _member_id(request) or not site_is_private():
+        if exempt or _member_id(request) or not site_is_private(request):
             return None
         return _ask_to_sign_in(request, _("This site is private. Sign in, or send a token."))
 

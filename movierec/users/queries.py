@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.core.management.base import CommandError
 from django.db.models import QuerySet
+from django.http import HttpRequest
 
 from movierec.users.models import SiteSettings, User, fold_username
 
@@ -49,10 +50,15 @@ def publishing(username: str) -> QuerySet[User]:
     return named(username).filter(ratings_public=True, is_active=True)
 
 
-def site_is_private() -> bool:
-    return settings.PRIVATE or SiteSettings.objects.filter(private=True).exists()
+def site_is_private(request: HttpRequest | None = None) -> bool:
+    """Given a request, this asks the database only once for it."""
+    known = vars(request) if request else {}
+    if "site_is_private" not in known:
+        switched_on = SiteSettings.objects.filter(private=True)
+        known["site_is_private"] = settings.PRIVATE or switched_on.exists()
+    return known["site_is_private"]
 
 
-def signup_mode() -> str:
+def signup_mode(request: HttpRequest | None = None) -> str:
     """Who may sign up: `open`, `invite` or `closed`. A private site's default is `invite`."""
-    return settings.SIGNUP or ("invite" if site_is_private() else "open")
+    return settings.SIGNUP or ("invite" if site_is_private(request) else "open")

@@ -18,7 +18,11 @@ from movierec.users.models import User
 from tests.factories import PASSWORD, make_member
 
 # Tables and columns of the release that now have another name.
-RENAMED = {"movies.movie.esteem": "damped_mean"}
+RENAMED = {
+    "movies.movie.esteem": "damped_mean",
+    "imports.importrow.said": "activity",
+    "imports.importrow.wrote": "saved",
+}
 # Those that held only what is worked out from the rest, and that a migration may drop or remake.
 DERIVED = {
     "auth.permission",
@@ -28,6 +32,7 @@ DERIVED = {
     "discovery.memo",
     "discovery.survey",
     "filtering.storedlist",
+    "imports.import.totals",
 }
 # Fields of the API whose values may differ, though the fields must stay.
 RECOMPUTED = {"predicted", "estimate"}

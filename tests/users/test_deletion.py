@@ -87,5 +87,5 @@ def test_a_write_that_began_before_the_deletion_is_refused_clearly(
         api.post("/api/v1/clubs/", {"name": "Too late"}),
         api.post("/api/v1/me/tokens/"),
     ]:
-        assert answer.status_code in (400, 401), answer.request
+        assert answer.status_code in (401, 403), answer.request
     assert_erased(alice, film)
