@@ -60,11 +60,6 @@ MENUS: dict[str, list[tuple[Any, ...]]] = {
 }
 
 
-@register.simple_tag(name="link")
-def link_tag(name: str) -> str:
-    return reverse(name)
-
-
 @register.simple_tag(takes_context=True)
 def menu(context: Context, name: str) -> str:
     """A menu's links. The current one is the longest that the page's path starts with."""
