@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from filtering.serving.scorer import MemberScorer
 
 FIRST_PAGE = 20
+# No list shows these, and decoding them is slow.
+UNSHOWN_FIELDS = ["sources", "corrected", "histogram", "added_at", "changed_at", "search_text"]
 
 
 def recommend(
@@ -142,7 +144,7 @@ def _add_details(stored: StoredList, scorer: MemberScorer, page: slice) -> None:
 
 
 def _items(ids: list[int], page: slice, source: StoredList | None) -> list[Recommendation]:
-    movies = Movie.objects.listed().in_bulk(ids[page])
+    movies = Movie.objects.listed().defer(*UNSHOWN_FIELDS).in_bulk(ids[page])
     details = {
         movies[pk]: (source and source.details.get(str(pk))) or (None, [])
         for pk in ids[page]

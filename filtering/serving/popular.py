@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Avg, QuerySet
+from django.db.models import Avg
 
 from filtering.serving.eligibility import Viewer, eligible
 from filtering.serving.filters import Filters
@@ -63,14 +63,13 @@ def _rated_badly(films: Sequence[Any]) -> set[int]:
     if not (rated := [film for film in films if film.rating_count]):
         return set()
     barely_rated = [film.pk for film in rated if film.rating_count < FEWEST_SHOWN]
-    disliked = _with_low_mean(Rating.objects.filter(movie__in=barely_rated))
+    disliked = _with_low_mean(movie__in=barely_rated) if barely_rated else set()
     signed_up = User.objects.filter(is_member=True, dataset_id=None)
     if len(members := signed_up.values_list("pk", flat=True)[: FEW_MEMBERS + 1]) <= FEW_MEMBERS:
-        theirs = Rating.objects.filter(user__in=list(members), movie__in=[f.pk for f in rated])
-        disliked |= _with_low_mean(theirs)
+        disliked |= _with_low_mean(user__in=list(members), movie__in=[film.pk for film in rated])
     return disliked
 
 
-def _with_low_mean(ratings: QuerySet[Rating]) -> set[int]:
-    means = ratings.values_list("movie").annotate(mean=Avg("half_stars"))
+def _with_low_mean(**which: list[int]) -> set[int]:
+    means = Rating.objects.filter(**which).values_list("movie").annotate(mean=Avg("half_stars"))
     return {pk for pk, half_stars in means if half_stars / 2 < BADLY_RATED_BELOW}

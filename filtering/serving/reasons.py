@@ -95,9 +95,7 @@ def name_reasons(cited: Mapping[Movie, Sequence[Citation]]) -> dict[Movie, list[
     """Give each citation today's names. A film that is left with no reason gets a plain one."""
     citations = [citation for some in cited.values() for citation in some]
     titles = _titles({c.id for c in citations if c.id and c.kind in FILM_KINDS}, list(cited))
-    feature_ids = {c.id if c.kind == "feature" else c.link_id for c in citations} - {None}
-    rows = shown_features().filter(pk__in=feature_ids).values_list("pk", "kind", "name")
-    features: dict[int | None, tuple[str, str]] = {pk: (kind, name) for pk, kind, name in rows}
+    features = _features({c.id if c.kind == "feature" else c.link_id for c in citations} - {None})
 
     def named(citation: Citation) -> Reason | None:
         kind, pk, link_id = citation
@@ -125,8 +123,18 @@ def plain_reason(movie: Movie) -> Reason:
     return Reason("well_known" if votes >= WELL_KNOWN_VOTES else "unexplored")
 
 
+def _features(ids: set[int | None]) -> dict[int | None, tuple[str, str]]:
+    """The kind and name of each."""
+    if not ids:
+        return {}
+    rows = shown_features().filter(pk__in=ids).values_list("pk", "kind", "name")
+    return {pk: (kind, name) for pk, kind, name in rows}
+
+
 def _titles(movie_ids: set[int], picks: list[Movie]) -> dict[int, str]:
     """The year is added to a title that two of the films share, such as a remake's."""
+    if not movie_ids:
+        return {}
     rows = Movie.objects.listed().filter(pk__in=movie_ids).values_list("pk", "title", "year")
     uses = Counter([*(title for _pk, title, _year in rows), *(movie.title for movie in picks)])
     return {

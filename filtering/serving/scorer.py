@@ -35,6 +35,10 @@ class Ranked(NamedTuple):
     def where(self, chosen: NDArray[np.generic] | slice) -> Ranked:
         return Ranked(self.ids[chosen], self.scores[chosen])  # type: ignore[index]
 
+    def among(self, ids: Collection[int], n: int) -> Ranked:
+        """The best n of these films."""
+        return self.where(np.isin(self.ids, list(ids))).where(slice(n))
+
 
 class MemberScorer:
     """Methods that take no person are for a scorer of one person."""
@@ -93,9 +97,8 @@ class MemberScorer:
             lists[row] = ranked.where(slice(n))
         return dict(zip(user_ids, lists, strict=True))
 
-    def diversify(self, ranked: Ranked, ids: Collection[int], amount: float) -> list[int]:
-        """These of the ranked films, with the lesser known and the varied moved up by `amount`."""
-        ranked = ranked.where(np.isin(ranked.ids, list(ids)))
+    def diversify(self, ranked: Ranked, amount: float) -> list[int]:
+        """The ranked films, with the lesser known and the varied moved up by `amount`."""
         positions = self.model.films.positions(ranked.ids)
         known = positions != ABSENT  # A film added since training counts as obscure and unlike any.
         if not (amount and known.any()):

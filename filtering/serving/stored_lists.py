@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 LIST_LENGTH = 100
 CHUNK = 1000  # members scored by one task
 SPARE = 20  # Films may have left the catalogue since the training.
+FILTERED_SPARE = 800
 ADVENTURE_POOL = 300
 
 
@@ -35,17 +36,18 @@ def rank_member(scorer: MemberScorer, user: User, filters: Filters = NO_FILTERS)
         return []
     wanted = ADVENTURE_POOL if filters.adventure else LIST_LENGTH
     ids = None
-    if not filters.narrows:
+    if not filters.watchlist_only:
         # Checking the best few films is far quicker than listing every eligible one.
-        ranked = scorer.rank(wanted + SPARE, excluded=excluded_films([user.pk]))[user.pk]
-        passed = ids_of(eligible(Movie.objects.filter(pk__in=ranked.ids.tolist()), user))
-        if len(passed) >= min(wanted, len(ranked.ids)):
+        tried = wanted + (FILTERED_SPARE if filters.narrows else SPARE)
+        ranked = scorer.rank(tried, excluded=excluded_films([user.pk]))[user.pk]
+        passed = ids_of(eligible(Movie.objects.filter(pk__in=ranked.ids.tolist()), user, filters))
+        if len(passed) >= wanted or len(ranked.ids) < tried:
             ids = passed
     if ids is None:
         only = ids_of(eligible(Movie.objects.all(), user, filters))
         ranked = scorer.rank(wanted, only=only)[user.pk]
         ids = ranked.ids.tolist()
-    return scorer.diversify(ranked, ids, filters.adventure)[:LIST_LENGTH]
+    return scorer.diversify(ranked.among(ids, wanted), filters.adventure)[:LIST_LENGTH]
 
 
 def rank_members(scorer: MemberScorer, n: int, only: Sequence[int] | None) -> dict[int, list[int]]:

@@ -75,6 +75,7 @@ def test_a_three_film_site_works(alice, bob):
 
 def test_filters_rank_the_whole_catalogue(trained_site, fan, monkeypatch):
     monkeypatch.setattr(stored_lists, "LIST_LENGTH", 4)
+    monkeypatch.setattr(stored_lists, "FILTERED_SPARE", 2)
     assert set(shown(fan)) <= set(trained_site.horror)
     assert set(shown(fan, genres=("western",), year_to=1982)) == set(trained_site.western[:3])
     assert shown(fan, genres=("Comedy",), runtime_max=80) == [trained_site.comedy[0]]
