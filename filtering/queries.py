@@ -12,6 +12,7 @@ from filtering.serving.freshness import freshness_key
 from filtering.serving.groups import predict_for_group, rank_for_group
 from filtering.serving.member_lists import predict, rank, recommend
 from filtering.serving.popular import popular_ids
+from filtering.serving.ranking import LIST_LENGTH
 from filtering.serving.reasons import Reason
 from filtering.serving.results import (
     CONFIDENCES,
@@ -21,7 +22,6 @@ from filtering.serving.results import (
 )
 from filtering.serving.similar import similar_ids, similar_movies
 from filtering.serving.status import WorkerStatus, site_status
-from filtering.serving.stored_lists import LIST_LENGTH
 from filtering.training.runs import challenger_run, live_run, past_runs, unfinished_run
 
 if TYPE_CHECKING:

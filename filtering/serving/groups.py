@@ -5,9 +5,10 @@ from collections.abc import Collection
 
 from django.db.models import QuerySet
 
-from filtering.serving.eligibility import eligible_for_group, ids_of
+from filtering.serving.eligibility import eligible_for_group
 from filtering.serving.filters import NO_FILTERS, Filters
 from filtering.serving.model_cache import live_model
+from filtering.serving.ranking import MANY_SPARE, best_among
 from filtering.serving.results import Estimate
 from movierec.movies.models import Movie
 from movierec.users.models import User
@@ -31,9 +32,9 @@ def rank_for_group(
     if not scorer.personal:
         return []
     movies = Movie.objects.all() if among is None else among
-    only = ids_of(eligible_for_group(movies, users, filters, allow_seen=allow_seen))
+    movies = eligible_for_group(movies, users, filters, allow_seen=allow_seen)
     points: dict[int, float] = defaultdict(float)
-    for ranked in scorer.rank(n, only=only).values():
+    for ranked in best_among(scorer, movies, n, spare=MANY_SPARE).values():
         for place, movie_id in enumerate(ranked.ids.tolist(), FUSION_OFFSET):
             points[movie_id] += 1 / place
     return sorted(points, key=lambda movie_id: -points[movie_id])[:n]

@@ -12,6 +12,7 @@ from filtering.serving.filters import NO_FILTERS, Filters
 from filtering.serving.freshness import Versions
 from filtering.serving.model_cache import model_of
 from filtering.serving.popular import popular_ids
+from filtering.serving.ranking import LIST_LENGTH, rank_member
 from filtering.serving.reasons import Citation, name_reasons
 from filtering.serving.results import (
     Estimate,
@@ -19,13 +20,7 @@ from filtering.serving.results import (
     Recommendation,
     Recommendations,
 )
-from filtering.serving.stored_lists import (
-    LIST_LENGTH,
-    new_list,
-    rank_member,
-    save_lists,
-    versions_of,
-)
+from filtering.serving.stored_lists import new_list, save_lists, versions_of
 from movierec.core.disk import optional_write
 from movierec.movies.models import Movie
 from movierec.movies.queries import catalogue_version

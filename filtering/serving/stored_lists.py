@@ -1,4 +1,4 @@
-"""Ranking for members, and keeping each one's unfiltered list in the database."""
+"""Keeping each member's unfiltered list in the database."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ from django.db.models import F, QuerySet
 
 from filtering.models import StoredList
 from filtering.serving.active_runs import ActiveRuns, active_runs
-from filtering.serving.eligibility import eligible, excluded_films, ids_of
-from filtering.serving.filters import NO_FILTERS, Filters
+from filtering.serving.eligibility import ids_of
 from filtering.serving.freshness import Versions
 from filtering.serving.model_cache import model_of
+from filtering.serving.ranking import LIST_LENGTH, rank_members
 from movierec.core.bulk import batches
 from movierec.movies.models import Movie
 from movierec.movies.queries import catalogue_version
@@ -23,37 +23,7 @@ from movierec.users.models import User
 if TYPE_CHECKING:
     from filtering.serving.scorer import MemberScorer
 
-LIST_LENGTH = 100
 CHUNK = 1000  # members scored by one task
-SPARE = 20  # Films may have left the catalogue since the training.
-FILTERED_SPARE = 800
-ADVENTURE_POOL = 300
-
-
-def rank_member(scorer: MemberScorer, user: User, filters: Filters = NO_FILTERS) -> list[int]:
-    """The member's best eligible films. It is empty if nothing personal can be said."""
-    if not scorer.personal:
-        return []
-    wanted = ADVENTURE_POOL if filters.adventure else LIST_LENGTH
-    ids = None
-    if not filters.watchlist_only:
-        # Checking the best few films is far quicker than listing every eligible one.
-        tried = wanted + (FILTERED_SPARE if filters.narrows else SPARE)
-        ranked = scorer.rank(tried, excluded=excluded_films([user.pk]))[user.pk]
-        passed = ids_of(eligible(Movie.objects.filter(pk__in=ranked.ids.tolist()), user, filters))
-        if len(passed) >= wanted or len(ranked.ids) < tried:
-            ids = passed
-    if ids is None:
-        only = ids_of(eligible(Movie.objects.all(), user, filters))
-        ranked = scorer.rank(wanted, only=only)[user.pk]
-        ids = ranked.ids.tolist()
-    return scorer.diversify(ranked.among(ids, wanted), filters.adventure)[:LIST_LENGTH]
-
-
-def rank_members(scorer: MemberScorer, n: int, only: Sequence[int] | None) -> dict[int, list[int]]:
-    """The same for many members at once, leaving out those of whom nothing can be said."""
-    lists = scorer.rank(n, excluded=excluded_films(scorer.personal), only=only)
-    return {pk: lists[pk].ids.tolist() for pk in scorer.personal}
 
 
 def store_chunk(

@@ -73,8 +73,8 @@ def test_a_film_that_may_no_longer_be_recommended_leaves_a_whole_page(fan, bob, 
 
 
 def test_the_list_is_full_after_most_of_its_films_have_gone(fan, monkeypatch):
-    monkeypatch.setattr("filtering.serving.stored_lists.LIST_LENGTH", 5)
-    monkeypatch.setattr("filtering.serving.stored_lists.SPARE", 1)
+    monkeypatch.setattr("filtering.serving.ranking.LIST_LENGTH", 5)
+    monkeypatch.setattr("filtering.serving.ranking.FEW_SPARE", 1)
     delete_movies(movie_ids=[item.movie.pk for item in picks(fan)])
     assert len(picks(fan)) == 5
 

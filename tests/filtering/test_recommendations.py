@@ -4,7 +4,7 @@ from django.http import QueryDict
 from filtering.models import StoredList
 from filtering.queries import Filters, FiltersSerializer, Reason, predict, recommend, similar_movies
 from filtering.services import train_now
-from filtering.serving import stored_lists
+from filtering.serving import ranking
 from movierec.movies.models import Feature
 from movierec.ratings.models import MarkKind, Viewing
 from movierec.ratings.services import clear_rating, rate, set_mark, set_muted
@@ -74,8 +74,8 @@ def test_a_three_film_site_works(alice, bob):
 
 
 def test_filters_rank_the_whole_catalogue(trained_site, fan, monkeypatch):
-    monkeypatch.setattr(stored_lists, "LIST_LENGTH", 4)
-    monkeypatch.setattr(stored_lists, "FILTERED_SPARE", 2)
+    monkeypatch.setattr(ranking, "LIST_LENGTH", 4)
+    monkeypatch.setattr(ranking, "MANY_SPARE", 2)
     assert set(shown(fan)) <= set(trained_site.horror)
     assert set(shown(fan, genres=("western",), year_to=1982)) == set(trained_site.western[:3])
     assert shown(fan, genres=("Comedy",), runtime_max=80) == [trained_site.comedy[0]]

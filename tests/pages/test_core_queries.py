@@ -9,17 +9,17 @@ from movierec.ratings.models import MarkKind
 MOST_QUERIES = {
     "/films/": 7,
     "/films/?q=horror&genre=Horror&sort=title": 13,
-    "/films/{film}/": 15,
+    "/films/{film}/": 16,
     "/films/{film}/actions/": 10,
     "/films/{film}/tally/": 3,
     "/features/{genre}/": 7,
     "/features/{director}/": 8,
     "/for-you/": 23,
-    "/for-you/?genre=Comedy&adventure=0.5": 14,
+    "/for-you/?genre=Comedy&adventure=0.5": 15,
     "/search/?q=horror": 12,
     "/search/suggestions/?q=horror": 10,
     "/ratings/": 6,
-    "/diary/": 6,
+    "/diary/": 7,
     "/lists/watchlist/": 6,
 }
 

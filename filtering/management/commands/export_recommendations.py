@@ -6,7 +6,8 @@ from django.core.management import BaseCommand, CommandError
 
 from filtering.management.labels import Labels, add_dataset_option, labels_for, required_live_model
 from filtering.serving.eligibility import ids_of
-from filtering.serving.stored_lists import CHUNK, LIST_LENGTH, rank_members
+from filtering.serving.ranking import LIST_LENGTH, rank_members
+from filtering.serving.stored_lists import CHUNK
 from filtering.serving.trained_model import TrainedModel
 from movierec.core.bulk import batches
 from movierec.core.files.formulas import write_rows
