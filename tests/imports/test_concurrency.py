@@ -3,11 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
+from movierec.curation.merging import merge_movies
 from movierec.imports import pending
+from movierec.imports.corrections import settle_row
 from movierec.movies.models import Movie
 from movierec.ratings.services import rate
 from tests.factories import make_movie
-from tests.imports.files import SHEET, run_import
+from tests.imports.files import SHEET, run_import, undo
 
 
 @pytest.mark.django_db(transaction=True)
@@ -32,3 +34,30 @@ def test_two_imports_and_a_browsing_member_lock_nobody_out(
             assert client.get("/import/").status_code == 200
     assert list(statuses) == ["done", "done"]
     assert sorted(Movie.objects.values_list("rating_count", flat=True)) == [2] * 200 + [3]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_imports_corrections_and_undos_follow_merges_made_meanwhile(alice, bob, monkeypatch):
+    monkeypatch.setattr(pending, "BATCH", 3)
+    content = SHEET + "".join(f"Film {n},2000,3.5,\n" for n in range(24))
+    run_import(bob, content)
+    pairs = [(film, make_movie(f"Work {film.pk}", 1950)) for film in Movie.objects.order_by("pk")]
+
+    def merge(pairs):
+        try:
+            for duplicate, into in pairs:
+                merge_movies(duplicate=duplicate, into=into)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool:
+        merging = pool.submit(merge, pairs[::2])
+        job = run_import(alice, content)
+        merging.result()
+        assert (job.status, job.totals, alice.ratings.count()) == ("done", {"ratings": 24}, 24)
+        merging = pool.submit(merge, pairs[1::2])
+        settle_row(row=job.rows.get(line=3), choice="skip")
+        undo(job)
+        merging.result()
+    assert (job.status, alice.ratings.count(), bob.ratings.count()) == ("undone", 0, 24)
+    assert sum(Movie.objects.values_list("rating_count", flat=True)) == 24

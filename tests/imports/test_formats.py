@@ -207,9 +207,10 @@ def test_one_bad_file_in_a_zip_is_reported():
         (zipped(LETTERBOXD)[:200], "damaged"),
         (zipped({"inner.zip": zipped(LETTERBOXD)}), "not an export"),
         (zipped({"xl/workbook.xml": ""}), "Save it as CSV"),
+        (zipped({"content.xml": ""}), "Save it as CSV or .xlsx"),
         ("[" * 100_000, "more than 20 levels"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_refusal_names_its_cause(content, cause):
     with pytest.raises(FileError, match=cause):

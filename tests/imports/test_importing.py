@@ -10,8 +10,10 @@ from django.utils import timezone
 from filtering.queries import recommend
 from movierec.core.jobs.services import revive_silent_jobs
 from movierec.imports import pending, running, services
+from movierec.imports.formats.entries import Activity, ImportEntry, ImportSource
 from movierec.imports.models import Import, Upload
 from movierec.movies.models import Movie
+from movierec.ratings.precedence import Score
 from movierec.ratings.services import rate
 from movierec.users.services import delete_account
 from tests.factories import make_movie
@@ -24,6 +26,7 @@ from tests.imports.files import (
     run_import,
     stars_of,
     trakt,
+    undo,
     zipped,
 )
 
@@ -235,3 +238,44 @@ def test_uploads_a_day_are_limited(alice, monkeypatch):
     start(alice, sheet(1))
     with pytest.raises(ValidationError, match="tomorrow"):
         start(alice, sheet(1))
+
+
+def test_a_large_import_and_its_undo_let_a_small_one_go_first(alice, bob, work, monkeypatch):
+    monkeypatch.setattr(pending, "BATCH", 2)
+    monkeypatch.setattr(running, "BATCHES_A_TURN", 2)
+    take_turn, turns = running.take_turn, []
+
+    def noted(job, report):
+        turns.append(job.user)
+        return take_turn(job, report)
+
+    monkeypatch.setattr(running, "take_turn", noted)
+    large, small = start(alice, sheet(11)), start(bob, sheet(1))
+    work()
+    assert (turns, alice.ratings.count()) == ([alice, bob, alice, alice, alice], 11)
+    turns.clear()
+    for job in [large, small]:
+        services.undo_import(job=job)
+    work()
+    assert (turns, Movie.objects.count()) == ([alice, bob, alice, alice], 0)
+
+
+def test_entries_from_a_media_server_get_a_report_and_an_undo(alice, pages_as, work):
+    alien = make_movie(tmdb_id=348)
+    activity = Activity(Score(9), {"2024-03-14": False})
+    entry = ImportEntry("", 1, "Alien", tmdb_id=348, activity=activity)
+    job = services.import_entries(
+        user=alice, source=ImportSource.JELLYFIN, name="Living room", entries=[entry]
+    )
+    work()
+    assert (stars_of(alice), alice.viewings.get().movie) == ({"Alien": 4.5}, alien)
+    assert "Jellyfin" in pages_as(alice).get(job.get_absolute_url()).text
+    undo(job)
+    assert not any(history_of(alice).values())
+
+
+def test_a_film_that_two_members_bring_from_a_public_service_is_listed(alice, bob):
+    for user in [alice, bob]:
+        run_import(user, RATINGS + "2024-01-02,Aftersun,2022,u,5")
+        run_import(user, SHEET + "Our Wedding,2022,4.5,")
+    assert [film.title for film in Movie.objects.listed()] == ["Aftersun"]

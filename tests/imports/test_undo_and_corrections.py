@@ -1,21 +1,33 @@
 import json
+from datetime import date, timedelta
+from importlib import import_module
 from itertools import permutations
+from types import SimpleNamespace
 
 import pytest
+from django.apps import apps
 from django.core.exceptions import ValidationError
+from django.db import OperationalError, connection
+from django.utils import timezone
 
-from movierec.comments.services import edit_comment, publish_comment
+from movierec.comments.models import Comment
+from movierec.comments.services import edit_comment, publish_comment, write_comment
+from movierec.core.jobs.services import revive_silent_jobs
 from movierec.curation.merging import merge_movies
+from movierec.imports import services
 from movierec.imports.corrections import settle_row
-from movierec.imports.models import ImportRow
+from movierec.imports.models import Import, ImportRow
 from movierec.movies.models import Movie
 from movierec.operations import tables
-from movierec.ratings.services import clear_rating, rate, set_mark
+from movierec.ratings.services import clear_rating, log_viewing, rate, remove_viewing, set_mark
 from tests.factories import make_movie
 from tests.imports.files import (
+    DIARY,
     LETTERBOXD,
+    LIST,
     RATINGS,
     SHEET,
+    at,
     history_of,
     run_import,
     stars_of,
@@ -146,3 +158,113 @@ def test_an_import_can_be_undone_after_its_rows_are_restored_from_a_backup(alice
     tables.write(ImportRow, tables.field_names(ImportRow), json.loads(tables.as_json(rows)))
     undo(job)
     assert not any(history_of(alice).values())
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_undo_after_a_merge_gives_back_what_was_entered_by_hand(alice, step):
+    film = make_movie()
+    rate(user=alice, movie=film, stars=2, time=at("2019-01-01"))
+    log_viewing(user=alice, movie=film, date=date(2021, 3, 3))
+    set_mark(user=alice, movie=film, kind="seen", on=True)
+    before = {name: {row[2:4] for row in rows} for name, rows in history_of(alice).items()}
+    job = run_import(alice, DIARY + "2021-03-04,Obcy,1979,d,4,,,2021-03-03")
+    run_import(alice, LIST + "2021-03-04,Obcy,1979,u", "watched.csv")
+    duplicate, into = [job.rows.get().movie, film][::step]
+    merge_movies(duplicate=duplicate, into=into)
+    assert [rating.stars for rating in alice.ratings.all()] == [4]
+    for each in alice.imports.all():
+        undo(each)
+    after = {name: {row[2:4] for row in rows} for name, rows in history_of(alice).items()}
+    assert (after["ratings"], after["diary"]) == (before["ratings"], before["diary"])
+    assert alice.marks.get().kind == "seen"
+
+
+def test_undo_spares_a_viewing_that_was_removed_and_logged_again(alice):
+    job = run_import(alice, zipped(LETTERBOXD))
+    viewing = {"user": alice, "movie": alice.viewings.get().movie, "date": date(2021, 3, 3)}
+    remove_viewing(**viewing)
+    log_viewing(**viewing)
+    undo(job)
+    assert alice.viewings.count() == 1
+
+
+@pytest.mark.parametrize("text", ["Cats & dogs", "Edited"])
+def test_a_published_review_moves_with_its_row_and_its_replies(alice, bob, text):
+    wrong, *others = make_movie(), make_movie("Aliens", 1986), make_movie("Alien 3", 1992)
+    row = run_import(alice, zipped(LETTERBOXD)).rows.get(movie=wrong)
+    review = alice.comments.get()
+    publish_comment(user=alice, comment=review)
+    edit_comment(user=alice, comment=review, text=text)
+    write_comment(user=bob, movie=wrong, text="Agreed", parent=review.pk)
+    for right in others:
+        settle_row(row=row, choice="film", movie_id=right.pk)
+        assert list(Comment.objects.order_by("pk").values_list("movie", "text", "private")) == [
+            (right.pk, text, False),
+            (right.pk, "Agreed", False),
+        ]
+
+
+def test_totals_count_only_what_was_saved(alice):
+    emma, _ = make_movie("Emma", 1996), make_movie("Emma", 1996)
+    rate(user=alice, movie=make_movie(), stars=5)
+    job = run_import(alice, SHEET + "Emma,1996,3.5,\nAlien,1979,1,\nRan,1985,4,\nUp,2009,x,")
+    assert job.totals == {"ratings": 1}
+    for title, choice, total in [("Emma", "film", 2), ("Ran", "skip", 1)]:
+        settle_row(row=job.rows.get(title=title), choice=choice, movie_id=emma.pk)
+        job.refresh_from_db()
+        assert job.totals == {"ratings": total} == {"ratings": alice.ratings.count() - 1}
+
+
+def test_one_button_takes_a_corrected_sheets_ratings(alice, pages_as, work):
+    first = run_import(alice, SHEET + "Alien,1979,1.5,2020-01-01\nRan,1985,4,")
+    job = run_import(alice, SHEET + "Alien,1979,4.5,\nRan,1985,4,")
+    client, url = pages_as(alice), f"/import/{job.pk}/overwrite/"
+    assert url in client.get(job.get_absolute_url()).text
+    for _press in range(2):
+        client.post(url)
+    work()
+    job.refresh_from_db()
+    assert (stars_of(alice), job.totals) == ({"Alien": 4.5, "Ran": 4}, {"ratings": 1})
+    assert url not in client.get(job.get_absolute_url()).text
+    undo(job)
+    assert stars_of(alice) == {"Alien": 1.5, "Ran": 4}
+    undo(first)
+    assert stars_of(alice) == {}
+
+
+def test_an_undo_has_attempts_of_its_own(alice, work):
+    job = run_import(alice, SHEET + "Ran,1985,4.5,")
+    Import.objects.update(attempts=3)
+    services.undo_import(job=job)
+
+    def die(stage, share):
+        raise OperationalError
+
+    with pytest.raises(OperationalError):
+        services.perform_import(pk=job.pk, echo=die)
+    Import.objects.update(heartbeat_at=timezone.now() - timedelta(hours=1))
+    revive_silent_jobs()
+    work()
+    assert (Import.objects.get().status, stars_of(alice)) == ("undone", {})
+
+
+def test_a_member_is_told_of_a_criticker_file_that_the_first_release_misread(alice, pages_as):
+    header = "Score, Film Name, Year, Date Rated\n"
+    misread = run_import(alice, header + "9,Ran,1985,\n7,Up,2009,", "old.csv", scale=100)
+    run_import(alice, header + "90,Heat,1995,\n5,Cats,2019,\n70,Jaws,1975,", "fine.csv")
+    migration = import_module("movierec.imports.migrations.0003_recount_totals")
+    migration.recount(apps, SimpleNamespace(connection=connection))
+    client = pages_as(alice)
+    assert list(alice.imports.misread()) == [misread]
+    assert "misread your Criticker file, old.csv" in client.get("/import/").text
+    assert "seem to be out of 10" in client.get(misread.get_absolute_url()).text
+    client.post(f"/import/{misread.pk}/confirm/")
+    assert "misread your" not in client.get("/import/").text
+
+
+def test_namesakes_are_shown_with_what_tells_them_apart(alice, pages_as):
+    make_movie("Emma", 1996, directors=["Ann Able"])
+    make_movie("Emma", 1996, imdb_id=118308)
+    job = run_import(alice, SHEET + "Emma,1996,3.5,")
+    page = pages_as(alice).get(job.get_absolute_url()).text
+    assert "Directed by Ann Able" in page and "tt0118308" in page
