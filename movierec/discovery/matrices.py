@@ -4,7 +4,7 @@ import random
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import Exists, OuterRef, Q, Sum
+from django.db.models import Exists, OuterRef, Sum
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -17,13 +17,8 @@ MOST_RATERS = 10_000
 MOST_RATINGS = 1_200_000
 RATERS_A_QUERY = 500
 
-# The facts that a viewer would describe a film by. A co-producing country or a small part is not.
-DESCRIPTIVE = (
-    Q(feature__kind__in=[FeatureKind.GENRE, FeatureKind.KEYWORD, FeatureKind.DIRECTOR])
-    | Q(feature__kind=FeatureKind.DECADE)
-    | Q(feature__kind=FeatureKind.COUNTRY, position=0)
-    | Q(feature__kind=FeatureKind.CAST, position__lt=3)
-)
+# Nobody describes a film by a co-producing country or a small part, so only the first count.
+MOST_OF_A_KIND: dict[str, int] = {FeatureKind.COUNTRY: 1, FeatureKind.CAST: 3, FeatureKind.WRITER: 0}
 
 
 class FeatureMatrix(NamedTuple):
@@ -52,8 +47,16 @@ def sample_ratings(film_ids: NDArray[Any]) -> sparse.csr_array:
 
 def feature_matrix(film_ids: NDArray[Any]) -> FeatureMatrix:
     """The descriptive features of these films. `film_ids` must ascend."""
-    links = MovieFeature.objects.filter(DESCRIPTIVE, movie__in=film_ids.tolist())
-    rows = list(links.values_list("movie", "feature__kind", "feature__name"))
+    # The kinds are chosen here, not in SQL, where SQLite would try every feature with every film.
+    links = MovieFeature.objects.filter(movie__in=film_ids.tolist())
+    links = links.exclude(feature__kind=FeatureKind.WORD)
+    rows = [
+        (film, kind, name)
+        for film, kind, name, position in links.values_list(
+            "movie", "feature__kind", "feature__name", "position"
+        )
+        if kind not in MOST_OF_A_KIND or position < MOST_OF_A_KIND[kind]
+    ]
     features = sorted({(kind, name) for _film, kind, name in rows})
     column = {feature: n for n, feature in enumerate(features)}
     cells = (

@@ -55,6 +55,19 @@ class CollectionFilm(models.Model):
         return f"{self.movie_id} in {self.collection_id}"
 
 
+class StoredShelves(models.Model):
+    """The ids of the films on a member's home page, below their top picks."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
+    )
+    freshness_key = models.CharField(max_length=64)  # See `filtering.queries.freshness_key`.
+    shelves = models.JSONField()  # A list of `shelves.ShelfIds`.
+
+    def __str__(self) -> str:
+        return f"Shelves of member {self.user_id}"
+
+
 class Answer(models.Model):
     """A film that a member has answered in the picker, with what Undo needs to know."""
 

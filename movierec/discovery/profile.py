@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from statistics import fmean
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from movierec.discovery import LIKED_ABOVE
 from movierec.discovery.watched import WATCHED_WEIGHT, watched_unrated
-from movierec.movies.models import Feature, FeatureKind, Movie, MovieFeature, genre_label
+from movierec.movies.models import Feature, FeatureKind, MovieFeature, genre_label
 from movierec.movies.queries import shown_features
 from movierec.ratings.models import MarkKind
 from movierec.users.models import User
@@ -135,18 +135,15 @@ def _links(
     Those are the features of the films that the member has rated, watched or put on their
     watchlist. A feature that is switched off stays, so that it can be switched on again.
     """
-    theirs = Movie.objects.filter(
-        Q(pk__in=user.ratings.values("movie"))
-        | Q(pk__in=user.viewings.values("movie"))
-        | Q(pk__in=user.marks.exclude(kind=MarkKind.HIDDEN).values("movie"))
-    )
-    rows = MovieFeature.objects.filter(
-        movie__in=theirs, feature__kind__in=kinds, feature__film_count__gt=0
-    )
-    muted = dict(user.muted.filter(feature__kind__in=kinds).values_list("feature", "feature__kind"))
-    films: dict[tuple[str, int], list[int]] = {(kind, pk): [] for pk, kind in muted.items()}
+    wanted = user.marks.filter(kind=MarkKind.WATCHLIST).values_list("movie", flat=True)
+    # The kinds are chosen below, not in SQL, where SQLite would try every feature with every film.
+    rows = MovieFeature.objects.filter(movie__in={*ratings, *watched, *wanted})
+    rows = rows.exclude(feature__film_count=0)
+    muted = dict(user.muted.values_list("feature", "feature__kind"))
+    films: dict[tuple[str, int], list[int]] = {(kind, pk): [] for pk, kind in muted.items() if kind in kinds}
     for kind, pk, film in rows.values_list("feature__kind", "feature", "movie"):
-        films.setdefault((kind, pk), []).append(film)
+        if kind in kinds:
+            films.setdefault((kind, pk), []).append(film)
 
     likes = {film for film, half_stars in ratings.items() if half_stars > 2 * LIKED_ABOVE}
     found = {kind: FeatureLinks([]) for kind in kinds}

@@ -49,7 +49,7 @@ class ShelfKind(TextChoices):
 class Draft(NamedTuple):
     kind: ShelfKind
     ids: list[int]
-    source: Movie | None = None  # The film that a shelf of similar films is about.
+    source_id: int | None = None  # The film that a shelf of similar films is about.
     ranked: bool = False  # Whether to put the films in the order of the member's taste.
     suggested: bool = False  # Whether to leave out films that the member would probably dislike.
     fewest: int = 1  # With fewer films than this, the shelf is not shown.
@@ -108,16 +108,15 @@ def _similar(user: User) -> Iterator[Draft]:
     muted = list(user.muted.values_list("feature", flat=True))
     switched_off = MovieFeature.objects.filter(feature__in=muted).values_list("movie", flat=True)
     sources = _sources(user, Q(movie__listed=True) & ~Q(movie__in=switched_off))
-    movies = Movie.objects.in_bulk([source.movie_id for source in sources])
     covered: set[int] = set()
     for source in sources:
-        if source.movie_id not in covered and (movie := movies.get(source.movie_id)):
-            ids = similar_ids(movie.pk, SIMILAR_FILMS)
+        if source.movie_id not in covered:
+            ids = similar_ids(source.movie_id, SIMILAR_FILMS)
             covered.update(ids[:CLOSELY_SIMILAR])
-            unwanted = set(switched_off.filter(movie__in=ids))
+            unwanted = set(switched_off.filter(movie__in=ids)) if muted else set()
             ids = [pk for pk in ids if pk not in unwanted]
             kind = ShelfKind.BECAUSE if source.half_stars else ShelfKind.WATCHED
-            yield Draft(kind, ids, movie, suggested=True, fewest=FEWEST_FILMS)
+            yield Draft(kind, ids, source.movie_id, suggested=True, fewest=FEWEST_FILMS)
 
 
 class _Source(NamedTuple):

@@ -1,17 +1,22 @@
 """The shelves of the home page. No film is on two, and none is rated, seen or hidden.
 
 Below the member's top picks, each shelf starts as a `Draft` from `shelf_drafts`. This module
-ranks the drafts' films for the member and deals them out.
+ranks the drafts' films for the member and deals them out. That takes several times as long as the
+rest of the page, so the resulting ids are stored while they are fresh.
 """
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
+from django.db import IntegrityError
 from django.utils.translation import gettext as _
 
 from filtering import queries as filtering
 from filtering import services
-from movierec.discovery.shelf_drafts import Draft, ShelfKind, drafts_for
+from movierec.core.disk import optional_write
+from movierec.discovery.models import StoredShelves
+from movierec.discovery.shelf_drafts import ShelfKind, drafts_for
 from movierec.movies.models import Movie
 from movierec.users.models import User
 
@@ -39,14 +44,23 @@ class Shelf(NamedTuple):
         return text % {"film": self.source.title}
 
 
+class ShelfIds(NamedTuple):
+    kind: str
+    source_id: int | None
+    films: list[tuple[int, filtering.Estimate | None]]
+
+
 def shelves(user: User | AnonymousUser) -> list[Shelf]:
     """The shelves that have any film, in the order of the page."""
-    picks = filtering.recommend(user, limit=TOP_PICKS) if user.is_authenticated else None
-    if not (picks and picks.personal):
-        picks = filtering.recommend(user, limit=SHELF_LENGTH)
-    first = Shelf(ShelfKind.TOP if picks.personal else ShelfKind.POPULAR, picks.items, picks=picks)
-    rest = _fill(user, drafts_for(user), taken={item.movie.pk for item in picks.items})
-    return [shelf for shelf in [first, *rest] if shelf.items]
+    key = filtering.freshness_key(user) if isinstance(user, User) else ""
+    picks = filtering.recommend(user, limit=TOP_PICKS) if key else None
+    if isinstance(user, User) and picks and picks.personal:
+        first = Shelf(ShelfKind.TOP, picks.items, picks=picks)
+        rest = _stored(user, key, {item.movie.pk for item in first.items})
+    else:
+        first = Shelf(ShelfKind.POPULAR, filtering.recommend(user, limit=SHELF_LENGTH).items)
+        rest = _deal(user, {item.movie.pk for item in first.items})
+    return [shelf for shelf in [first, *_with_films(user, rest)] if shelf.items]
 
 
 def record_shown(user: User | AnonymousUser, shown: list[Shelf]) -> None:
@@ -56,33 +70,58 @@ def record_shown(user: User | AnonymousUser, shown: list[Shelf]) -> None:
             services.record_shown(user, shelf.picks)
 
 
-def _fill(user: User | AnonymousUser, drafts: list[Draft], taken: set[int]) -> list[Shelf]:
+def _stored(user: User, key: str, top: set[int]) -> list[ShelfIds]:
+    if stored := StoredShelves.objects.filter(user=user, freshness_key=key).first():
+        return [ShelfIds(*shelf) for shelf in stored.shelves]
+    dealt = _deal(user, top)
+    # Without predictions, the model must be unreadable. Such shelves should not outlast that.
+    if any(estimate for shelf in dealt for _pk, estimate in shelf.films):
+        # The account may have been deleted meanwhile.
+        with suppress(IntegrityError), optional_write():
+            StoredShelves.objects.bulk_create(
+                [StoredShelves(user=user, freshness_key=key, shelves=dealt)],
+                update_conflicts=True,
+                unique_fields=["user"],
+                update_fields=["freshness_key", "shelves"],
+            )
+    return dealt
+
+
+def _deal(user: User | AnonymousUser, taken: set[int]) -> list[ShelfIds]:
+    """Fill the shelves in turn, each with the best of its films that no earlier one has taken."""
+    drafts = drafts_for(user)
     candidates = Movie.objects.filter(pk__in={pk for draft in drafts for pk in draft.ids} - taken)
     free = set(filtering.eligible(candidates, user).values_list("pk", flat=True))
     estimates = filtering.predict(user, free)
     doubtful = {pk for pk, estimate in estimates.items() if estimate.stars < DOUBTFUL_BELOW}
     to_rank = [pk for draft in drafts if draft.ranked for pk in draft.ids if pk in free]
-    ranking = filtering.rank(user, list(dict.fromkeys(to_rank)))
-    place = {pk: n for n, pk in enumerate(ranking)}
+    place = {pk: n for n, pk in enumerate(filtering.rank(user, dict.fromkeys(to_rank)))}
 
-    dealt: list[Draft] = []
+    dealt: list[ShelfIds] = []
     for draft in drafts:
-        if draft.source and sum(bool(each.source) for each in dealt) == MOST_SIMILAR_SHELVES:
+        if draft.source_id and sum(bool(each.source_id) for each in dealt) == MOST_SIMILAR_SHELVES:
             continue
         ids = [pk for pk in draft.ids if pk in free and not (draft.suggested and pk in doubtful)]
         if draft.ranked:
-            ids.sort(key=lambda pk: place.get(pk, 0))
+            ids.sort(key=place.__getitem__)
         if len(ids) >= draft.fewest:
-            dealt.append(draft._replace(ids=ids[:SHELF_LENGTH]))
+            films = [(pk, estimates.get(pk)) for pk in ids[:SHELF_LENGTH]]
+            dealt.append(ShelfIds(draft.kind, draft.source_id, films))
             free.difference_update(ids[:SHELF_LENGTH])
+    return dealt
 
-    movies = Movie.objects.in_bulk([pk for draft in dealt for pk in draft.ids])
+
+def _with_films(user: User | AnonymousUser, dealt: list[ShelfIds]) -> list[Shelf]:
+    ids = [pk for shelf in dealt for pk, _estimate in shelf.films]
+    ids += [shelf.source_id for shelf in dealt if shelf.source_id]
+    movies = Movie.objects.visible_to(user, unlisted=False).in_bulk(ids)
     found = []
-    for draft in dealt:
-        films = [movies[pk] for pk in draft.ids if pk in movies]
+    for kind, source_id, films in dealt:
         items = [
-            filtering.Recommendation(movie, rank, estimates.get(movie.pk), [])
-            for rank, movie in enumerate(films, 1)
+            filtering.Recommendation(movies[pk], rank, estimate and filtering.Estimate(*estimate), [])
+            for rank, (pk, estimate) in enumerate(films, 1)
+            if pk in movies
         ]
-        found.append(Shelf(draft.kind, items, draft.source))
+        if source_id is None or source_id in movies:
+            found.append(Shelf(ShelfKind(kind), items, movies.get(source_id)))
     return found

@@ -26,6 +26,7 @@ GENRES = {
     "Mystery": gettext_noop("mysteries"),
     "Romance": gettext_noop("love stories"),
     "Sci-Fi": gettext_noop("science fiction"),
+    "Sport": gettext_noop("sports films"),
     "Thriller": gettext_noop("thrillers"),
     "War": gettext_noop("war films"),
     "Western": gettext_noop("westerns"),
@@ -86,6 +87,8 @@ class CollectionName:
             (genre,) = self.genres
             other = _("%(genre)s films") % {"genre": genre.lower()}
             return _(GENRES[genre]) if genre in GENRES else other
+        if self.subject:
+            return _("films")
         return _("classics") if self.era and self.era[1] <= LAST_CLASSIC_DECADE else _("favourites")
 
     def _dated(self, films: str) -> str:

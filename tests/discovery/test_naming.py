@@ -33,9 +33,9 @@ def collections(*clusters):
         ([[COMEDY, EIGHTIES]], [[COMEDY], [DRAMA, EIGHTIES]], "Comedies of the 1980s"),
         ([[CRIME, DRAMA]], [[CRIME], [DRAMA]], "Crime dramas"),
         ([[FORTIES], [FIFTIES]], [[EIGHTIES]], "Classics of the 1940s and 1950s"),
-        ([[VARDA]], [[DRAMA]], "Favourites by Agnès Varda"),
+        ([[VARDA]], [[DRAMA]], "Films by Agnès Varda"),
         ([[JAPAN, DRAMA]], [[JAPAN], [DRAMA]], "Dramas from Japan"),
-        ([[HEIST, CRIME]], [[CRIME]], "Favourites tagged “heist”"),
+        ([[HEIST, CRIME]], [[CRIME]], "Films tagged “heist”"),
         ([[("genre", "Wuxia"), ("genre", "IMAX")]], [[DRAMA]], "Wuxia films"),
     ],
 )
