@@ -1,8 +1,7 @@
 """Films for everyone who is here tonight.
 
 Predicted stars alone would favour obscure films that a few people adored. So the candidates are
-the films that rank high for the members present, together with the site's popular films, and the
-predicted stars then put those in order.
+the films that rank high for the members present, and the predicted stars then put those in order.
 """
 
 from collections.abc import Collection
@@ -21,8 +20,7 @@ from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
 from movierec.users.models import User
 
 MOST_PICKS = 60
-RANKED_CANDIDATES = 150
-POPULAR_CANDIDATES = 50
+RANKED_CANDIDATES = 120
 POPULAR_CONSIDERED = 200  # Those that the members have seen are then taken out.
 
 
@@ -69,28 +67,38 @@ def pick_films(
     if not users:
         return ClubPicks([], 0, personal=False)
     ranked = filtering.rank_for_group(users, RANKED_CANDIDATES, filters, allow_seen=allow_seen)
-    popular = _popular(users, filters, allow_seen)
-    ids = list(dict.fromkeys(ranked + popular[:POPULAR_CANDIDATES])) if ranked else popular
+    ids = ranked or _popular(users, filters, allow_seen)
     if not allow_seen:
         watched = set(club.nights.filter(current=False).values_list("movie", flat=True))
         ids = [pk for pk in ids if pk not in watched]
 
-    ratings = _member_ratings(users, ids, predict=bool(ranked))
-    stars = {pk: [each.stars for each in ratings[pk].values() if each.stars] for pk in ids}
+    given, seen = _already_seen(users, ids) if allow_seen else ({}, set())
+    estimates = filtering.predict_for_group(users, ids) if ranked else {}
+    stars = {
+        (user_id, pk): estimate.stars
+        for user_id, by_film in estimates.items()
+        for pk, estimate in by_film.items()
+    } | given
+    known = {pk: [stars[user.pk, pk] for user in users if (user.pk, pk) in stars] for pk in ids}
     if ranked:
         measures = (min, fmean) if strategy == Strategy.NOBODY_HATES else (fmean, min)
-        ids.sort(key=lambda pk: [-measure(stars[pk] or [0]) for measure in measures])
+        ids.sort(key=lambda pk: [-measure(known[pk] or [0]) for measure in measures])
     ids = ids[:MOST_PICKS]
 
     page = ids[offset : offset + limit]
     movies = Movie.objects.listed().in_bulk(page)
-    items = [
-        ClubPick(movies[pk], round(fmean(stars[pk]), 2), min(stars[pk]), ratings[pk])
-        if ranked and stars[pk]
-        else ClubPick(movies[pk], None, None, ratings[pk])
-        for pk in page
-        if pk in movies
-    ]
+    items = []
+    for pk in filter(movies.__contains__, page):
+        opinions = {
+            user.username: MemberRating(
+                stars.get((user.pk, pk)), (user.pk, pk) in given, (user.pk, pk) in seen
+            )
+            for user in users
+        }
+        if ranked and known[pk]:
+            items.append(ClubPick(movies[pk], round(fmean(known[pk]), 2), min(known[pk]), opinions))
+        else:
+            items.append(ClubPick(movies[pk], None, None, opinions))
     return ClubPicks(items, len(ids), personal=bool(ranked))
 
 
@@ -98,36 +106,21 @@ def _popular(users: list[User], filters: filtering.Filters, allow_seen: bool) ->
     """The popular films that the group may be offered, or all of those on their watchlists."""
     films = filtering.eligible_for_group(Movie.objects.all(), users, filters, allow_seen=allow_seen)
     if filters.watchlist_only:
-        return list(films.order_by("-damped_mean", "pk").values_list("pk", flat=True)[:MOST_PICKS])
+        return list(films.order_by("-acclaim", "pk").values_list("pk", flat=True)[:MOST_PICKS])
     popular = filtering.popular_ids(AnonymousUser(), filters, POPULAR_CONSIDERED)
     allowed = set(films.filter(pk__in=popular).values_list("pk", flat=True))
     return [pk for pk in popular if pk in allowed]
 
 
-def _member_ratings(
-    users: list[User], ids: Collection[int], *, predict: bool
-) -> dict[int, dict[str, MemberRating]]:
-    """What each member thinks of each film, or is predicted to, by film id and then username."""
+def _already_seen(
+    users: list[User], ids: Collection[int]
+) -> tuple[dict[tuple[int, int], float], set[tuple[int, int]]]:
+    """The stars that they gave these films, and which they have seen, by (user id, film id)."""
     theirs = models.Q(user__in=users, movie__in=ids)
     ratings = Rating.objects.filter(theirs).values_list("user", "movie", "half_stars")
     given = {(user_id, pk): half_stars / 2 for user_id, pk, half_stars in ratings}
-    seen = {
+    return given, {
         *given,
         *Viewing.objects.filter(theirs).values_list("user", "movie"),
         *Mark.objects.filter(theirs, kind=MarkKind.SEEN).values_list("user", "movie"),
-    }
-    estimates = filtering.predict_for_group(users, ids) if predict else {}
-    stars = {
-        (user_id, pk): estimate.stars
-        for user_id, by_film in estimates.items()
-        for pk, estimate in by_film.items()
-    } | given
-    return {
-        pk: {
-            user.username: MemberRating(
-                stars.get((user.pk, pk)), (user.pk, pk) in given, (user.pk, pk) in seen
-            )
-            for user in users
-        }
-        for pk in ids
     }

@@ -30,11 +30,10 @@ def build_collections(build: CollectionBuild, progress: Progress) -> None:
     progress(gettext_noop("Naming collections"), 0.7)
     facts = feature_matrix(ids)
     unrated = np.setdiff1d(np.arange(len(ids)), [film for cluster in liked for film in cluster])
-    names = PossibleNames(facts)
-    chosen = names.choose(liked)
-    chosen |= names.choose(clusters_by_facts(facts.matrix, unrated), taken=chosen)
-
     known = np.sqrt([popularity[pk] + 1 for pk in ids.tolist()])
+    names = PossibleNames(facts)
+    chosen = names.choose([liked, clusters_by_facts(facts.matrix, unrated)], known)
+
     collections = []
     for name, typical in names.assign(chosen).items():
         merit = {film: known[film] * share**TYPICALITY for film, share in typical.items()}

@@ -18,7 +18,11 @@ MOST_RATINGS = 1_200_000
 RATERS_A_QUERY = 500
 
 # Nobody describes a film by a co-producing country or a small part, so only the first count.
-MOST_OF_A_KIND: dict[str, int] = {FeatureKind.COUNTRY: 1, FeatureKind.CAST: 3, FeatureKind.WRITER: 0}
+MOST_OF_A_KIND: dict[str, int] = {
+    FeatureKind.COUNTRY: 1,
+    FeatureKind.CAST: 3,
+    FeatureKind.WRITER: 0,
+}
 
 
 class FeatureMatrix(NamedTuple):

@@ -4,16 +4,17 @@ A name is a rule, such as "crime dramas of the 1970s", which each film either fi
 cluster gets the name that has the most mutual information with it.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from scipy import sparse, special
 
-from movierec.discovery.clustering import SMALLEST_CLUSTER, Array, tf_idf
+from movierec.discovery.clustering import SMALLEST_CLUSTER, Array, tf_idf, unit_rows
 from movierec.discovery.matrices import FeatureMatrix
-from movierec.discovery.wording import BLENDS, SUBJECTS, CollectionName
+from movierec.discovery.wording import BLENDS, LAST_CLASSIC_DECADE, SUBJECTS, CollectionName
 
+MOST_NAMES = 30
 LONGEST_ERA = 3  # In decades.
 # A name's mutual information is multiplied by these, to favour names that read well.
 BLEND, LONG_ERA, ERA_ALONE = 1.4, 0.7, 0.4
@@ -47,37 +48,39 @@ class PossibleNames:
         shape = len(rows), len(everything)
         self.fits = sparse.csr_array((np.ones(len(films)), films, ends), shape)  # Names × films.
 
-    def choose(self, clusters: Sequence[Array], taken: Collection[int] = ()) -> dict[int, Array]:
-        """The clusters by the index of their best name. No name is used twice."""
-        if not (clusters and self.names):
-            return {}
-        total = sum(map(len, clusters))
-        everywhere = self.fits[:, np.concatenate(clusters)].sum(axis=1)
+    def choose(self, clusterings: Sequence[Sequence[Array]], popularity: Array) -> list[int]:
+        """The indexes of the best names for the best-known clusters. No two names overlap much."""
+        if not self.names:
+            return []
         appeal = np.array([_appeal(name) for name in self.names])
-        chosen: dict[int, Array] = {}
-        for cluster in clusters:
-            inside = self.fits[:, cluster].sum(axis=1)
-            merit = appeal * mutual_information(inside, len(cluster), everywhere, total)
-            telling = (inside >= SMALLEST_CLUSTER) & (inside * total > everywhere * len(cluster))
-            telling[[*taken, *chosen]] = False
-            if telling.any():
+        merits = []
+        for clusters in filter(None, clusterings):
+            total = sum(map(len, clusters))
+            everywhere = self.fits[:, np.concatenate(clusters)].sum(axis=1)
+            for cluster in clusters:
+                inside, size = self.fits[:, cluster].sum(axis=1), len(cluster)
+                telling = (inside >= SMALLEST_CLUSTER) & (inside * total > everywhere * size)
+                merit = telling * appeal * mutual_information(inside, size, everywhere, total)
+                merits.append((popularity[cluster].sum(), merit.round(9)))
+        chosen: list[int] = []
+        free = np.ones(len(self.names), dtype=bool)
+        for _known, merit in sorted(merits, key=lambda each: -each[0]):
+            if len(chosen) < MOST_NAMES and (merit * free).any():
                 # Simpler names are listed first, so they win a tie.
-                chosen[int(np.argmax(np.where(telling, merit.round(9), -1)))] = cluster
+                chosen.append(int(np.argmax(merit * free)))
+                free &= [not _overlap(name, self.names[chosen[-1]]) for name in self.names]
         return chosen
 
-    def assign(self, chosen: dict[int, Array]) -> dict[CollectionName, dict[int, float]]:
+    def assign(self, chosen: Sequence[int]) -> dict[CollectionName, dict[int, float]]:
         """The films of each chosen name, with how typical of it each one is, from 0 to 1.
 
-        A film that fits several names goes to the one whose cluster has facts most like its own.
+        A film that fits several names goes to the one whose films have facts most like its own.
         So a thriller with a romance in it goes with the thrillers, not with the love stories.
         """
         if not chosen:
             return {}
-        typical = np.zeros((len(chosen), self.fits.shape[1]))
-        for n, (row, cluster) in enumerate(chosen.items()):
-            fitting = self.fits[[row]].indices
-            centre = self.vectors[np.intersect1d(cluster, fitting)].sum(axis=0)
-            typical[n, fitting] = self.vectors[fitting] @ centre / np.linalg.norm(centre)
+        fits = self.fits[chosen]
+        typical = fits.multiply(unit_rows(fits @ self.vectors) @ self.vectors.T).toarray()
         home = np.where(typical.any(axis=0), typical.argmax(axis=0), -1)
         return {
             self.names[row]: {film: typical[n, film] for film in films.tolist()}
@@ -122,9 +125,19 @@ def _eras(facts: FeatureMatrix) -> list[tuple[dict[str, Any], Array]]:
 
 
 def _reads_well(name: CollectionName) -> bool:
-    """A name must say something, and a tag would mostly repeat the genre before it."""
-    tagged = name.subject[:1] == ("keyword",)
-    return bool(name.genres or name.subject or name.era) and not (tagged and name.genres)
+    """An era alone only says something of old films, and a tag would mostly repeat a genre."""
+    if name.genres:
+        return name.subject[:1] != ("keyword",)
+    return bool(name.subject or (name.era and name.era[1] <= LAST_CLASSIC_DECADE))
+
+
+def _overlap(first: CollectionName, second: CollectionName) -> bool:
+    """Whether the names differ only by their eras, and those meet."""
+    if (first.genres, first.subject) != (second.genres, second.subject):
+        return False
+    if not (first.era and second.era):
+        return True
+    return first.era[0] <= second.era[1] and second.era[0] <= first.era[1]
 
 
 def _appeal(name: CollectionName) -> float:

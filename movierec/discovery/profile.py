@@ -140,7 +140,9 @@ def _links(
     rows = MovieFeature.objects.filter(movie__in={*ratings, *watched, *wanted})
     rows = rows.exclude(feature__film_count=0)
     muted = dict(user.muted.values_list("feature", "feature__kind"))
-    films: dict[tuple[str, int], list[int]] = {(kind, pk): [] for pk, kind in muted.items() if kind in kinds}
+    films: dict[tuple[str, int], list[int]] = {
+        (kind, pk): [] for pk, kind in muted.items() if kind in kinds
+    }
     for kind, pk, film in rows.values_list("feature__kind", "feature", "movie"):
         if kind in kinds:
             films.setdefault((kind, pk), []).append(film)

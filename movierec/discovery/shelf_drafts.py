@@ -21,6 +21,7 @@ from movierec.users.models import User
 
 CANDIDATES = 150  # For each shelf, before the films that the member has seen are taken out.
 FEWEST_FILMS = 3
+NEWLY_ADDED = 50
 
 SIMILAR_DRAFTS = 3  # One more than is shown, in case they have seen all of one.
 SIMILAR_FILMS = 60
@@ -97,7 +98,7 @@ def _newly_added() -> Draft:
     latest = Movie.objects.listed().order_by("-pk")[:CANDIDATES]
     rows = latest.values_list("added_at", "popularity", "pk")
     in_order = sorted(((added_at.date(), known, pk) for added_at, known, pk in rows), reverse=True)
-    return Draft(ShelfKind.NEW, [pk for _day, _known, pk in in_order])
+    return Draft(ShelfKind.NEW, [pk for _day, _known, pk in in_order[:NEWLY_ADDED]])
 
 
 def _similar(user: User) -> Iterator[Draft]:

@@ -118,7 +118,9 @@ def _with_films(user: User | AnonymousUser, dealt: list[ShelfIds]) -> list[Shelf
     found = []
     for kind, source_id, films in dealt:
         items = [
-            filtering.Recommendation(movies[pk], rank, estimate and filtering.Estimate(*estimate), [])
+            filtering.Recommendation(
+                movies[pk], rank, estimate and filtering.Estimate(*estimate), []
+            )
             for rank, (pk, estimate) in enumerate(films, 1)
             if pk in movies
         ]

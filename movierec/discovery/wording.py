@@ -87,9 +87,7 @@ class CollectionName:
             (genre,) = self.genres
             other = _("%(genre)s films") % {"genre": genre.lower()}
             return _(GENRES[genre]) if genre in GENRES else other
-        if self.subject:
-            return _("films")
-        return _("classics") if self.era and self.era[1] <= LAST_CLASSIC_DECADE else _("favourites")
+        return _("classics") if self.era and self.era[1] <= LAST_CLASSIC_DECADE else _("films")
 
     def _dated(self, films: str) -> str:
         first, last = self.era

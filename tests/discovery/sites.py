@@ -30,6 +30,3 @@ def make_unrated_films():
 def rate_all(user, films, stars):
     for film in films:
         rate(user=user, movie=film, stars=stars)
-
-
-survey = build_collections

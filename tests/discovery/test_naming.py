@@ -24,7 +24,8 @@ def collections(*clusters):
     cells = np.array([[feature in film for feature in features] for film in films], dtype=float)
     names = PossibleNames(FeatureMatrix(sparse.csr_array(cells), features))
     ends = np.cumsum([len(cluster) for cluster in clusters])
-    return names.assign(names.choose(np.split(np.arange(len(films)), ends[:-1])))
+    rows = np.split(np.arange(len(films)), ends[:-1])
+    return names.assign(names.choose([rows], np.ones(len(films))))
 
 
 @pytest.mark.parametrize(
