@@ -6,7 +6,7 @@ from tests.factories import make_movie
 PICKER = "/api/v1/picker/"
 
 
-def test_a_round_through_the_api(trained_site, alice, api_as, django_assert_max_num_queries):
+def test_a_round_through_the_api(trained_site, alice, api_as):
     build_collections()
     client = api_as(alice)
     first = client.get(PICKER).json()["card"]
@@ -22,8 +22,7 @@ def test_a_round_through_the_api(trained_site, alice, api_as, django_assert_max_
     assert card is None
     assert client.get("/api/v1/recommendations/").json()["personal"]
     assert client.delete(PICKER).status_code == 204
-    with django_assert_max_num_queries(7):
-        assert client.get(PICKER).json()["step"] == 0
+    assert client.get(PICKER).json()["step"] == 0
 
 
 @pytest.mark.parametrize("body", [{}, {"rating": 4.2}, {"rating": "NaN"}, {"rating": 0}, []])

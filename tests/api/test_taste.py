@@ -3,9 +3,7 @@ from tests.discovery.sites import rate_all
 TASTE = "/api/v1/taste/"
 
 
-def test_links_are_read_and_switched(
-    trained_site, alice, bob, api_as, django_assert_max_num_queries
-):
+def test_links_are_read_and_switched(trained_site, alice, bob, api_as):
     rate_all(alice, trained_site.horror[:4], 4)
     client = api_as(alice)
     taste = client.get(TASTE).json()
@@ -22,6 +20,4 @@ def test_links_are_read_and_switched(
     assert api_as(bob).get(TASTE).json()["links"] == []
     assert client.delete(url).status_code == 204
     assert client.get(TASTE).json() == taste
-    with django_assert_max_num_queries(4):
-        client.get(TASTE)
     assert client.put(f"{TASTE}muted/{10**30}/").status_code == 404

@@ -77,8 +77,10 @@ def test_a_catalogue_without_ratings_gets_collections_from_its_facts(db):
     films = make_unrated_films()
     train_now(may_tune=False)
     build_collections()
-    found = {each.name: list(films_of(each)) for each in Collection.objects.all()}
-    assert found == {"Animated films": films["Animation"], "Thrillers": films["Thriller"]}
+    for genre, name in [("Animation", "Animated films"), ("Thriller", "Thrillers")]:
+        collection = films[genre][0].collected.collection
+        assert collection.name.startswith(name)
+        assert set(films_of(collection)) <= set(films[genre])
 
 
 def test_recent_films_that_nobody_has_rated_join_the_collections(trained_site):

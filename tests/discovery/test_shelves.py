@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from filtering.queries import predict
 from filtering.services import train_now
+from movierec.discovery.models import StoredShelves
 from movierec.discovery.shelves import shelves
 from movierec.movies.models import Movie
 from movierec.movies.services import set_listed
@@ -134,3 +135,18 @@ def test_a_catalogue_without_ratings_fills_the_shelves_from_its_facts(alice):
     assert all(film.votes <= 90_000 for film in visitors["gems"])
     rate(user=alice, movie=films["Animation"][0], stars=5)
     assert by_kind(alice)["because"][0] in films["Animation"]
+
+
+def test_stored_shelves_equal_fresh_ones_and_follow_the_model(fan):
+    first = shelves(fan)
+    key = StoredShelves.objects.get().freshness_key
+    assert shelves(fan) == first
+    train_now(may_tune=False)
+    shelves(fan)
+    assert StoredShelves.objects.get().freshness_key != key
+
+
+def test_a_renamed_film_has_its_new_title_at_once(fan):
+    (source, *_others) = sources(fan)
+    Movie.objects.filter(pk=source.pk).update(title="Renamed")
+    assert "Because you liked Renamed" in [shelf.title for shelf in shelves(fan)]

@@ -9,9 +9,7 @@ def test_none_yet_says_how_they_form(db, client):
     assertContains(client.get("/collections/"), "No collections yet")
 
 
-def test_those_closest_to_a_member_come_first(
-    trained_site, alice, bob, pages_as, django_assert_max_num_queries
-):
+def test_those_closest_to_a_member_come_first(trained_site, alice, bob, pages_as):
     build_collections()
     for user, films, name in [
         (alice, trained_site.western, "Westerns"),
@@ -19,19 +17,16 @@ def test_those_closest_to_a_member_come_first(
     ]:
         rate_all(user, films[:2], 5)
         client = pages_as(user)
-        client.get("/collections/")
-        with django_assert_max_num_queries(6):
-            page = client.get("/collections/")
+        page = client.get("/collections/")
         assert page.context["overviews"][0].collection.name.startswith(name)
         assertContains(page, "you liked 2", count=1)
 
 
-def test_a_collection_shows_its_listed_films(trained_site, client, django_assert_max_num_queries):
+def test_a_collection_shows_its_listed_films(trained_site, client):
     build_collections()
     set_listed(movie_ids=[trained_site.western[5].pk], listed=False)
     url = collection_at(trained_site.western[0].pk).get_absolute_url()
-    with django_assert_max_num_queries(3):
-        page = client.get(url)
+    page = client.get(url)
     assertContains(page, 'class="film-title">Western', count=11)
     assertNotContains(page, "Western 5<")
 

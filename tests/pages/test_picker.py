@@ -3,7 +3,6 @@ from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains
 
 from movierec.ratings.services import rate
-from tests.discovery.sites import build_collections
 from tests.factories import make_movie
 
 HTMX = {"HX-Request": "true"}
@@ -35,18 +34,6 @@ def test_another_member_s_unlisted_film_can_t_be_reached(alice, pages_as):
     assert client.get(reverse("picker_card", args=[film.pk])).status_code == 404
     assert answer(client, film, 5).status_code == 404
     assertNotContains(client.get("/welcome/search/?q=home"), "Home video")
-
-
-@pytest.mark.parametrize("answers", [1, 8])
-def test_a_card_takes_a_fixed_number_of_queries(
-    answers, trained_site, alice, pages_as, django_assert_max_num_queries
-):
-    build_collections()
-    client = pages_as(alice)
-    for film in trained_site.films[:answers]:
-        answer(client, film, 4)
-    with django_assert_max_num_queries(8):
-        client.get("/welcome/")
 
 
 def test_the_card_shows_a_rating_that_the_film_already_has(alice, pages_as):

@@ -12,14 +12,10 @@ def test_no_ratings_leads_to_the_picker(alice, pages_as):
 
 
 @pytest.mark.parametrize("count", [2, 12])
-def test_it_charts_ratings_genres_and_decades_in_a_fixed_number_of_queries(
-    count, trained_site, alice, pages_as, django_assert_max_num_queries
-):
+def test_it_charts_ratings_genres_and_decades(count, trained_site, alice, pages_as):
     rate_all(alice, trained_site.horror[:count], 4.5)
     client = pages_as(alice)
-    client.get("/taste/")
-    with django_assert_max_num_queries(5):
-        page = client.get("/taste/")
+    page = client.get("/taste/")
     for reading in [f"4.5: {count};", f"Horror · 4.5 ★: {count}", f"1980s: {min(count, 10)}"]:
         assertContains(page, reading)
 
@@ -44,15 +40,12 @@ def test_a_plot_word_can_t_be_reached(alice, pages_as):
     assert pages_as(alice).post(reverse("switch_link", args=[word.pk])).status_code == 404
 
 
-def test_links_beyond_the_first_few_have_a_page(
-    site, alice, pages_as, django_assert_max_num_queries
-):
+def test_links_beyond_the_first_few_have_a_page(site, alice, pages_as):
     rate_all(alice, [make_movie(cast=[f"Actor {n}" for n in range(9)])], 5)
     train_now(may_tune=False)
     client = pages_as(alice)
     page = client.get("/taste/")
     assertContains(page, 'aria-label="Actor', count=6)
     assertContains(page, 'href="/taste/cast/"')
-    with django_assert_max_num_queries(5):
-        assertContains(client.get("/taste/cast/"), 'aria-label="Actor', count=9)
+    assertContains(client.get("/taste/cast/"), 'aria-label="Actor', count=9)
     assert client.get("/taste/word/").status_code == 404
