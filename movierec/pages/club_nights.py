@@ -150,7 +150,7 @@ def _update(request: MemberRequest, state: dict[str, Any]) -> HttpResponse:
     """The attendance and the shortlist. The picks are slower, so they reload only if they must."""
     response = render(request, "clubs/update.html", state)
     if _picks_are_old(request, state):
-        trigger_client_event(response, "picks-changed", target="body")
+        trigger_client_event(response, "picks-changed")
     return response
 
 

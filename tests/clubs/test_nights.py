@@ -100,3 +100,12 @@ def test_a_suspended_host_passes_the_club_on_and_has_no_vote(admin, films, host,
     change_access(user=guest.user, is_active=False)
     change_access(user=host.user, is_active=True)
     assert host.club.memberships.get(is_host=True) == host
+
+
+def test_a_page_is_told_to_reload_its_picks_when_attendance_changes(pages_as, films, host, guest):
+    browser, url = pages_as(host.user), reverse("club_tally", args=[host.club_id])
+    shown = {"picks": browser.get(url).context["picks_stamp"]}
+    services.vote(by=guest, movie=films[0], on=True)
+    assert "HX-Trigger" not in browser.get(url, shown)
+    services.set_attendance(by=guest, member_id=guest.pk, present=False)
+    assert "picks-changed" in browser.get(url, shown)["HX-Trigger"]
