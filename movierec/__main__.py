@@ -5,9 +5,16 @@ import os
 import sys
 
 import django
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import BaseCommand, execute_from_command_line, get_commands
+from django.core.management import (
+    BaseCommand,
+    execute_from_command_line,
+    get_commands,
+    load_command_class,
+)
 from django.db import OperationalError
+from django.utils.log import configure_logging
 
 from movierec.operations.schema import check_sqlite_version, ensure_current
 
@@ -25,6 +32,8 @@ WITHOUT_SCHEMA = {
     "spectacular",
     "sqlmigrate",
 }
+# These only start and watch other processes, so they need no apps loaded.
+SERVERS = {"demo", "serve", "web"}
 
 
 def main() -> None:
@@ -38,18 +47,26 @@ def main() -> None:
     if "runserver" not in arguments:
         # The system checks import every page, which is slow. `movierec check` runs them.
         BaseCommand.requires_system_checks = []
+    is_server = bool(arguments) and arguments[0] in SERVERS
     try:
-        _set_up()
-        check_sqlite_version()
-        if _needs_schema(arguments):
-            ensure_current()
+        if is_server:
+            configure_logging(settings.LOGGING_CONFIG, settings.LOGGING)
+        else:
+            _set_up()
+            check_sqlite_version()
+            if _needs_schema(arguments):
+                ensure_current()
     except ImproperlyConfigured as error:
         sys.exit(f"A setting is wrong: {error}")
     except OSError as error:
         sys.exit(f"The data folder can't be used; set MOVIEREC_HOME to another. {error}")
     except OperationalError as error:
         sys.exit(f"The database can't be used: {str(error).strip()}")
-    execute_from_command_line(["movierec", *arguments])
+    if is_server:
+        command = load_command_class("movierec.operations", arguments[0])
+        command.run_from_argv(["movierec", *arguments])
+    else:
+        execute_from_command_line(["movierec", *arguments])
 
 
 def _set_up() -> None:

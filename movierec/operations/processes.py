@@ -19,7 +19,7 @@ PARENT = "MOVIEREC_PARENT_PROCESS"
 
 
 def launch(
-    command: list[str], environment: Mapping[str, str] = os.environ
+    command: list[str], environment: Mapping[str, str] = os.environ, stdout: int | None = None
 ) -> subprocess.Popen[bytes]:
     """Start a `movierec` command. One that calls `exit_with_parent` ends with this process."""
     # -P keeps the current folder off the import path, and a process group of its own keeps
@@ -28,6 +28,7 @@ def launch(
         [sys.executable, "-P", "-m", "movierec", *command],
         env={**environment, PARENT: str(os.getpid())},
         stdin=subprocess.DEVNULL,
+        stdout=stdout,
         process_group=0,
     )
 

@@ -26,7 +26,6 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from movierec.core.jobs.broker import queue_lengths
-from movierec.operations import static
 from movierec.operations.gateway import Gateway
 from movierec.operations.processes import compute_on_one_thread, exit_after
 
@@ -61,7 +60,6 @@ class WebServer:
 
     def run(self, when_ready: Callable[[], None]) -> None:
         """Serve until SIGINT or SIGTERM."""
-        connection.close()
         self._set_worker_environment()
         server = Granian(
             "movierec.wsgi",
@@ -92,8 +90,9 @@ class WebServer:
             hosts += _names_of_this_machine()
         os.environ["MOVIEREC_ALLOWED_HOSTS"] = ",".join(hosts)
         if not settings.DEBUG:
-            static.collect()
             os.environ["MOVIEREC_STATIC_COLLECTED"] = "true"
+        # glibc would give each thread a heap of its own, and each would keep its largest size.
+        os.environ.setdefault("MALLOC_ARENA_MAX", "1")
         counts = settings.HOME / "metrics" / f"{socket.gethostname()}-{self.port}"
         shutil.rmtree(counts, ignore_errors=True)
         counts.mkdir(parents=True)

@@ -1,4 +1,4 @@
-from movierec.core.jobs.broker import QUEUES, queue_lengths
+from movierec.core.jobs.broker import QUEUES
 from movierec.operations.management.commands import web
 from movierec.operations.processes import supervised
 from movierec.operations.web import WebServer
@@ -7,9 +7,6 @@ from movierec.operations.web import WebServer
 class Command(web.Command):
     help = "Run the whole site: the web server, the workers and the schedule."
 
-    def run(self, server: WebServer) -> None:
-        # Creates the embedded broker's tables before several processes try to, or warns that
-        # Redis is away.
-        queue_lengths()
+    def run(self, server: WebServer, welcome: str) -> None:
         with supervised(["worker", *QUEUES, "--with-schedule"]):
-            super().run(server)
+            super().run(server, welcome)

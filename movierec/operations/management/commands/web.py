@@ -1,14 +1,19 @@
+import subprocess
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management import BaseCommand
 
+from movierec.operations.processes import launch
 from movierec.operations.web import WebServer
-from movierec.users.invitations import first_admin_path
 
 
 class Command(BaseCommand):
+    """It only starts other processes, so to save memory it runs without Django's apps loaded."""
+
     help = "Run the web server alone, for a site whose workers run elsewhere."
+    preparation = ["prepare"]
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000, help="(default: 8000)")
@@ -19,10 +24,15 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, host: str, port: int, **_: Any) -> None:
-        self.run(WebServer(host, port))
-
-    def run(self, server: WebServer) -> None:
+        server = WebServer(host, port)
+        preparing = launch(self.preparation, stdout=subprocess.PIPE)
+        admin_path = preparing.communicate()[0].decode().strip()
+        if preparing.returncode:
+            sys.exit(1)  # It has said why.
         welcome = f"movierec is ready at {server.url}/"
-        if path := first_admin_path():
-            welcome += f"\nThis link works once, and creates the admin: {server.url}{path}"
+        if admin_path:
+            welcome += f"\nThis link works once, and creates the admin: {server.url}{admin_path}"
+        self.run(server, welcome)
+
+    def run(self, server: WebServer, welcome: str) -> None:
         server.run(when_ready=lambda: print(welcome, flush=True))
