@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from filtering.engine.registry import MODELS
 from filtering.serving.active_runs import in_challenge
 from filtering.serving.eligibility import eligible, eligible_for_group
-from filtering.serving.filters import NO_FILTERS, Filters, FiltersSerializer
+from filtering.serving.filters import NO_FILTERS, Filters
+from filtering.serving.filters_serializer import FiltersSerializer
 from filtering.serving.freshness import freshness_key
 from filtering.serving.groups import predict_for_group, rank_for_group
 from filtering.serving.member_lists import predict, rank, recommend
