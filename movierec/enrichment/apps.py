@@ -1,11 +1,16 @@
 from django.apps import AppConfig
 
+from movierec.users.signals import site_opening
+
+
+def check_terms(**kwargs: object) -> None:
+    from movierec.enrichment.services import refuse_to_republish
+
+    refuse_to_republish()
+
 
 class EnrichmentConfig(AppConfig):
     name = "movierec.enrichment"
 
     def ready(self) -> None:
-        from movierec.enrichment.services import refuse_to_republish
-        from movierec.users.signals import site_opening
-
-        site_opening.connect(refuse_to_republish)
+        site_opening.connect(check_terms)

@@ -48,7 +48,7 @@ def update_catalogue(*, source: str, contact: str = "", start: bool = True) -> E
     return running
 
 
-def refuse_to_republish(**kwargs: object) -> None:
+def refuse_to_republish() -> None:
     """Keeps a site that holds IMDb's data from being made public."""
     if queries.holds_imdb_data():
         raise ValidationError(
