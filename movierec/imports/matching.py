@@ -8,9 +8,10 @@ from movierec.imports.formats.entries import Activity, ImportEntry, Note
 from movierec.imports.models import Import, ImportRow, Outcome
 from movierec.movies.facts import Facts
 from movierec.movies.matching import Match, match_films
+from movierec.movies.models import Movie
 from movierec.ratings.bulk import scores_of
 
-# What may be television is imported only if the catalogue has it under its IMDb id.
+# What may be television is imported only if the catalogue has a film with its IMDb id.
 BY_ID_ONLY = (Note.NOT_A_FILM, Note.UNKNOWN_TYPE)
 MAYBE_TELEVISION = (*BY_ID_ONLY, Note.EPISODE)
 
@@ -30,12 +31,17 @@ def match_entries(job: Import, entries: Sequence[ImportEntry]) -> list[ImportRow
     films = [
         Facts(imdb_id=row.imdb_id) if row.note in BY_ID_ONLY else row.film for row, _ in usable
     ]
-    for (row, entry), match in zip(usable, match_films(films), strict=True):
+    matches = match_films(films)
+    found = Movie.objects.filter(pk__in=[match.movie_id for match in matches if match.movie_id])
+    series = set(found.filter(is_series=True).values_list("pk", flat=True))
+    for (row, entry), match in zip(usable, matches, strict=True):
         if row.key in remembered:
             if movie_id := remembered[row.key]:
                 _decide(row, Match(movie_id))
             else:
                 row.note, row.detail = Note.LEFT_OUT, ""
+        elif row.note in MAYBE_TELEVISION and match.movie_id in series:
+            row.note = Note.NOT_A_FILM
         elif entry.namesake is not None:
             row.outcome, row.note, row.detail = Outcome.AMBIGUOUS, Note.NAMESAKE, ""
             row.candidates = [match.movie_id] if match.movie_id else list(match.candidates)

@@ -101,6 +101,7 @@ def test_criticker_asks_where_its_scores_leave_doubt(scores):
 
 
 def test_criticker_series_are_known_by_their_link(alice):
+    make_movie("Dark", 2017, imdb_id=5, is_series=True)
     job = run_import(alice, CRITICKER + "90,Dark,2017,,,https://www.criticker.com/tv/Dark/,tt5")
     assert (skipped(job), stars_of(alice)) == ({("Dark", "not_a_film")}, {})
 
@@ -264,3 +265,8 @@ def test_a_series_that_letterboxd_lists_stays_in_the_diary(alice):
     series = make_movie("Chernobyl", 2019, is_series=True)
     run_import(alice, DIARY + "2020-01-01,Chernobyl,2019,d,5,,,2020-01-01")
     assert alice.viewings.get().movie == alice.ratings.get().movie == series
+
+
+@pytest.mark.parametrize("written", ["11645", "11,645", "11.645", "11645.0"])
+def test_an_id_as_a_spreadsheet_shows_it(written):
+    assert read(f"Title;Rating;TMDB id\nRan;4,5;{written}")[0].tmdb_id == 11645

@@ -136,10 +136,9 @@ def is_header(header: list[str]) -> bool:
 
 
 def is_header_of_bare_list(header: list[str]) -> bool:
-    """Whether it has a column of titles or ids, and nothing else but a date."""
+    """Whether it has a column of titles or ids, either alone or with a date."""
     columns = _known_columns(header).keys()
-    only_known = sum(map(bool, header)) == len(columns)
-    return only_known and columns - {"date"} in ({"title"}, {"imdb"})
+    return bool(columns & {"title", "imdb"}) and ("date" in columns or sum(map(bool, header)) == 1)
 
 
 def _known_columns(header: Sequence[str]) -> dict[str, str]:

@@ -117,7 +117,7 @@ class _Sheet:
     @cached_property
     def source(self) -> ImportSource:
         # Netflix's two columns could be anyone's, so its name or its episodes must show it too.
-        if self.header - {""} == {"title", "date"} and (
+        if self.columns == {"title": "title", "date": "date"} and (
             "viewinghistory" in column_name(self.name)
             or "netflix" in self.name.casefold()
             or Note.NOT_A_FILM in title_types.notes_by_title(self.column("title")).values()

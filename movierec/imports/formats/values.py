@@ -20,6 +20,7 @@ from movierec.ratings.models import MarkKind
 from movierec.ratings.precedence import Score
 
 CONST = re.compile(r"\btt(\d{1,10})\b", re.IGNORECASE | re.ASCII)
+GROUPED_ID = re.compile(r"[1-9]\d{0,2}[.,](?!000)\d{3}")
 DATED_YEAR = re.compile(r"\(?(\d{4})\)?(?:[-–/].*)?|\d\d?[/.-]\d\d?[/.-](\d{4})(?: .*)?")
 # Only what Letterboxd and Criticker allow in a review is markup: "x <y" and "<3" are text.
 STRAY_BRACKET = re.compile(
@@ -40,6 +41,8 @@ def read_title(text: str) -> str:
 
 
 def read_id(text: str) -> int | None:
+    if GROUPED_ID.fullmatch(text):  # A spreadsheet has shown it in thousands.
+        text = text[:-4] + text[-3:]
     number = parse_number(text) if text else None
     return int(number) if number and number.is_integer() and int(number) in IDS else None
 
