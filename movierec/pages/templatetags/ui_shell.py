@@ -15,7 +15,8 @@ from movierec.pages.macros import macros
 
 register = Library()
 
-# Each link is a label, an icon, and a URL's name with its arguments.
+# Each link is a label, an icon, and a URL's name with its arguments. A phone shows the first five
+# of "member", so any later one belongs in "account" as well.
 BROWSING: list[tuple[Any, ...]] = [
     (_("Home"), "home", "home"),
     (_("For you"), "sparkles", "for_you"),
