@@ -140,15 +140,14 @@ def _add_details(stored: StoredList, scorer: MemberScorer, page: slice) -> None:
 
 def _items(ids: list[int], page: slice, source: StoredList | None) -> list[Recommendation]:
     movies = Movie.objects.listed().defer(*UNSHOWN_FIELDS).in_bulk(ids[page])
-    details = {
-        movies[pk]: (source and source.details.get(str(pk))) or (None, [])
-        for pk in ids[page]
-        if pk in movies
-    }
-    reasons = name_reasons(
-        {movie: [Citation(*each) for each in cited] for movie, (_, cited) in details.items()}
-    )
+    details = source.details if source else {}
+    estimates: dict[Movie, Estimate | None] = {}
+    citations: dict[Movie, list[Citation]] = {}
+    for movie in (movies[pk] for pk in ids[page] if pk in movies):
+        estimate, cited = details.get(str(movie.pk), (None, []))
+        estimates[movie] = estimate and Estimate(*estimate)
+        citations[movie] = [Citation(*each) for each in cited]
     return [
-        Recommendation(movie, place, estimate and Estimate(*estimate), reasons[movie])
-        for place, (movie, (estimate, _)) in enumerate(details.items(), page.start + 1)
+        Recommendation(movie, place, estimates[movie], reasons)
+        for place, (movie, reasons) in enumerate(name_reasons(citations).items(), page.start + 1)
     ]

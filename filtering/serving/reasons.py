@@ -95,7 +95,9 @@ def name_reasons(cited: Mapping[Movie, Sequence[Citation]]) -> dict[Movie, list[
     """Give each citation today's names. A film that is left with no reason gets a plain one."""
     citations = [citation for some in cited.values() for citation in some]
     titles = _titles({c.id for c in citations if c.id and c.kind in FILM_KINDS}, list(cited))
-    features = _features({c.id if c.kind == "feature" else c.link_id for c in citations} - {None})
+    features = _features(
+        {pk for c in citations if (pk := c.id if c.kind == "feature" else c.link_id)}
+    )
 
     def named(citation: Citation) -> Reason | None:
         kind, pk, link_id = citation
@@ -123,7 +125,7 @@ def plain_reason(movie: Movie) -> Reason:
     return Reason("well_known" if votes >= WELL_KNOWN_VOTES else "unexplored")
 
 
-def _features(ids: set[int | None]) -> dict[int | None, tuple[str, str]]:
+def _features(ids: set[int]) -> dict[int | None, tuple[str, str]]:
     """The kind and name of each."""
     if not ids:
         return {}

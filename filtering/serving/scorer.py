@@ -90,7 +90,9 @@ class MemberScorer:
         lists = self._rank_trained(n, [len(ids) for ids in skipped], allowed)
         for row, ranked in enumerate(lists):
             if (new := self._score_new(row, allowed)) is not None:
-                ranked = Ranked(*map(np.append, ranked, new))
+                ranked = Ranked(
+                    np.append(ranked.ids, new.ids), np.append(ranked.scores, new.scores)
+                )
                 ranked = ranked.where(np.argsort(-ranked.scores, kind="stable"))
             if skipped[row]:
                 ranked = ranked.where(~np.isin(ranked.ids, skipped[row]))
@@ -202,8 +204,9 @@ class MemberScorer:
         (films, content), history = self._new_films, self.histories.take([row])
         if not (judged := self.model.engine.judge_new(history, content)):
             return None
-        rated = self._other_films.ids[history.unlisted.histories.films] if history.unlisted else []
-        keep = ~np.isin(films.ids, rated) & (allowed is None or np.isin(films.ids, allowed))
+        keep = np.ones(len(films), dtype=bool) if allowed is None else np.isin(films.ids, allowed)
+        if history.unlisted:
+            keep &= ~np.isin(films.ids, self._other_films.ids[history.unlisted.histories.films])
         return Ranked(films.ids, judged[0]).where(keep)
 
     def _judge_new_pairs(

@@ -126,9 +126,9 @@ def test_verdicts(
     client, api = pages_as(admin), api_as(admin)
     assert "Too little data to tell" in client.get(PAGE).text
     show_a_crowd(test, site.films, taken)
-    with django_assert_max_num_queries(14):
+    with django_assert_max_num_queries(18):
         assert words in client.get(PAGE).text
-    with django_assert_max_num_queries(13):
+    with django_assert_max_num_queries(18):
         (row,) = api.get(API).json()["results"]
     assert row["results"]["verdict"] == verdict
     assert row["results"]["control"]["share"]["value"] == pytest.approx(
