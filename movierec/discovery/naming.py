@@ -15,6 +15,7 @@ from movierec.discovery.matrices import FeatureMatrix
 from movierec.discovery.wording import BLENDS, LAST_CLASSIC_DECADE, SUBJECTS, CollectionName
 
 MOST_NAMES = 30
+MOST_CLUSTERS_NAMED = 25
 LONGEST_ERA = 3  # In decades.
 # A name's mutual information is multiplied by these, to favour names that read well.
 BLEND, LONG_ERA, ERA_ALONE = 1.4, 0.7, 0.4
@@ -64,11 +65,20 @@ class PossibleNames:
                 merits.append((popularity[cluster].sum(), merit.round(9)))
         chosen: list[int] = []
         free = np.ones(len(self.names), dtype=bool)
-        for _known, merit in sorted(merits, key=lambda each: -each[0]):
-            if len(chosen) < MOST_NAMES and (merit * free).any():
+
+        def take_best(merit: Array) -> None:
+            if (merit * free).any():
                 # Simpler names are listed first, so they win a tie.
                 chosen.append(int(np.argmax(merit * free)))
-                free &= [not _overlap(name, self.names[chosen[-1]]) for name in self.names]
+                free[[_overlap(name, self.names[chosen[-1]]) for name in self.names]] = False
+
+        for _known, merit in sorted(merits, key=lambda each: -each[0])[:MOST_CLUSTERS_NAMED]:
+            take_best(merit)
+        # The rest of the names go to well-known films that fit none so far.
+        for _ in range(MOST_NAMES - len(chosen) if chosen else 0):
+            left = self.fits[chosen].sum(axis=0) == 0
+            enough = self.fits @ left.astype(int) >= SMALLEST_CLUSTER
+            take_best(enough * appeal * (self.fits @ (left * popularity)))
         return chosen
 
     def assign(self, chosen: Sequence[int]) -> dict[CollectionName, dict[int, float]]:

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from movierec.clubs import queries, services
 from movierec.ratings.services import rate
 from tests.factories import make_movie
 
@@ -49,6 +50,27 @@ def test_a_club_night(page_as, trained_site, alice, bob, violations):
     guest.get_by_role("button", name="1 vote").click()
     expect(host.locator(".candidate")).to_contain_text("2 votes")
     assert violations(guest) == []
+
+
+def test_ticks_from_two_phones_and_the_close_of_a_night(slow_page, site, alice, bob):
+    host = services.create_club(user=alice, name="Fridays")
+    services.join(user=bob, invitation=services.invite(by=host))
+    services.set_present(by=host, member_ids=[])
+    services.shortlist(by=host, movie=site.horror[0])
+    services.vote(by=host, movie=site.horror[0], on=True)
+    hers, his = (slow_page(user, host.club.get_absolute_url(), phone=True) for user in (alice, bob))
+    hers.press_quickly(hers.get_by_label("alice"))
+    his.press_quickly(his.get_by_label("bob"))
+    his.check(
+        shown=his.locator("#attendance :checked").count,
+        stored=queries.present_members(host.club).count,
+        expected=2,
+    )
+    his.press_twice(his.get_by_role("button", name="Take off"))
+    his.get_by_role("button", name="Undo").click()
+    his.press_twice(his.get_by_role("button", name="Watch Horror 0"))
+    expect(his.locator(".chosen")).to_contain_text("Horror 0")
+    assert host.club.nights.get().attendees.count() == 2
 
 
 def test_commenting_needs_no_javascript(page_as, alice):

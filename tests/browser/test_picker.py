@@ -8,6 +8,8 @@ from tests.factories import PASSWORD
 
 pytestmark = pytest.mark.browser
 
+DOUBLE_TAP_MS = 400  # A second tap within this time is dropped.
+
 
 def button(page, name):
     return page.get_by_role("button", name=name)
@@ -39,6 +41,7 @@ def test_a_newcomer_on_a_phone_goes_from_sign_up_to_their_own_list(
     for number in range(1, 11):
         expect(page.get_by_text(f"Film {number} of 10")).to_be_visible()
         expect(button(page, "Haven’t seen it")).to_be_in_viewport()
+        page.wait_for_timeout(DOUBLE_TAP_MS)
         is_western = card(page).inner_text().startswith("Western")
         button(page, "Loved it" if is_western else "Haven’t seen it").tap()
     expect(page.get_by_text("Here is your list")).to_be_visible()
