@@ -3,8 +3,10 @@
 A process that ends gives all of its memory back, and one more can start beside a slow job.
 """
 
+import contextlib
 import logging
 import subprocess
+import sys
 import time
 from collections.abc import Mapping
 
@@ -21,8 +23,6 @@ logger = logging.getLogger(__name__)
 POLL_SECONDS = 0.1
 # A worker waits this long for another task before it ends.
 IDLE_SECONDS = 5
-# A new worker gets this long to take its first task before the next one is started.
-START_SECONDS = 2
 
 
 class WorkerPool:
@@ -32,17 +32,23 @@ class WorkerPool:
         # Two trainings at once would need twice the memory.
         self.most = 1 if queue == "training" else settings.JOBS_AT_ONCE
         self.workers: list[subprocess.Popen[bytes]] = []
-        self.next_start = 0.0
+        self.polls_waited = 0
 
     def scale(self, waiting: int) -> None:
         """Start a worker if tasks are waiting that no worker is about to take."""
-        now = time.monotonic()
         self.workers = [worker for worker in self.workers if worker.poll() is None]
-        if self.workers and not waiting:
-            self.next_start = now + 4 * POLL_SECONDS  # An idle one would be quicker than that.
-        elif waiting and now >= self.next_start and len(self.workers) < self.most:
-            self.workers.append(launch(["worker", self.queue, "--until-idle"], self.environment))
-            self.next_start = now + START_SECONDS
+        self.polls_waited = self.polls_waited + 1 if waiting else 0
+        all_busy = self.polls_waited > 4 if self.workers else waiting
+        if all_busy and len(self.workers) < self.most:
+            command = ["worker", self.queue, "--until-idle"]
+            worker = launch(command, self.environment, stdout=subprocess.PIPE)
+            assert worker.stdout
+            with worker.stdout:
+                started = worker.stdout.readline()
+            if not started:
+                time.sleep(1)  # It has said why, and the next one may fare no better.
+            self.workers.append(worker)
+            self.polls_waited = 0
 
 
 def watch_queues(queues: list[str], environment: Mapping[str, str]) -> None:
@@ -67,7 +73,8 @@ def watch_queues(queues: list[str], environment: Mapping[str, str]) -> None:
 
 def work_until_idle(queue: str) -> None:
     """Run the queue's tasks one by one. An error ends the process, and a sweep finds its job."""
-    with connect() as broker:
+    print("started", flush=True)  # The pool waits for this line, and reads no more.
+    with connect() as broker, contextlib.redirect_stdout(sys.stderr):
         deadline = time.monotonic() + IDLE_SECONDS
         while time.monotonic() < deadline:
             if message := broker.default_channel.basic_get(queue, no_ack=True):
