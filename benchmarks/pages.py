@@ -127,9 +127,10 @@ def measure(pipes: list[Connection], rounds: int) -> dict[str, list[list[float]]
     """For each page that all checkouts have, each one's median first view and repeat view."""
     names = sorted(set.intersection(*(set(pipe.recv()) for pipe in pipes)))
     times = defaultdict(list)
-    for _ in range(rounds):
+    for n in range(rounds):
         for name in names:
-            for pipe in pipes:
+            # Whichever goes second finds the processor's caches warmer, so they alternate.
+            for pipe in pipes[::-1] if n % 2 else pipes:
                 pipe.send(name)
                 times[name, pipe].append(pipe.recv())
     return {
@@ -155,7 +156,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--against", type=Path, help="another checkout, such as the last release")
     parser.add_argument("--rater", choices=["typical", "busiest"], default="typical")
-    parser.add_argument("--rounds", type=int, default=21)
+    parser.add_argument("--rounds", type=int, default=20)
     options = parser.parse_args()
 
     processes = multiprocessing.get_context("spawn")

@@ -84,7 +84,7 @@ def test_a_clubs_shortlist_and_votes(slow_page, site, alice):
     page.press_quickly(vote.nth(0), vote.nth(1), vote.nth(1))
     page.check(
         shown=lambda: page.locator(".candidate [aria-pressed=true]").count(),
-        stored=lambda: club.candidates.filter(votes__isnull=False).count(),
+        stored=lambda: club.shortlist.filter(voters__isnull=False).count(),
         expected=2,
     )
 
