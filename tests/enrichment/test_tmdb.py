@@ -82,7 +82,7 @@ def test_the_token_is_never_shown_and_goes_with_the_rest(themoviedb, work, alien
     work()
     page = pages_as(admin).get("/manage/enrichment/").text
     assert token not in page
-    assert 'alt="TMDB"' in page
+    assert "tmdb-logo" in page
     pages_as(admin).post("/manage/enrichment/tmdb/", {"off": "1"})
     assert shown(alien) == ("", "")
     assert Service.objects.get().credential == ""
