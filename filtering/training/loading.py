@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.db import connection
 from django.db.models import QuerySet, Sum
+from django.db.models.expressions import RawSQL
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -122,7 +123,9 @@ def load_histories(
 
     others, unlisted = Index([]), None
     if unknown := np.setdiff1d(np.append(ratings.movies, actions.movies), films.ids).tolist():
-        others, content = load_content(Movie.objects.filter(pk__in=unknown), features, kinds)
+        # One import can bring more films than SQLite takes parameters, so the ids are written in.
+        movies = Movie.objects.filter(pk__in=RawSQL(", ".join(map(str, unknown)), []))
+        others, content = load_content(movies, features, kinds)
         unlisted = UnlistedFilms(content, over(others))
     muted = _links(f"{MutedFeature._meta.db_table} {theirs}", "user_id", people, features)
     histories = replace(
