@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-MODELS_HELD = 2  # the live one and its challenger
 RETRY_SECONDS = 10
 
 _held: dict[UUID, TrainedModel] = {}
@@ -33,13 +32,14 @@ def model_of(run: ActiveRun | None) -> TrainedModel | None:
     if run is None or run.damaged:
         return None
     with _loading:
-        model = _held.pop(run.key, None)
+        model = _held.get(run.key)
         if not (model and model.intact()):
-            model = _load(run)
-        if model:
-            _held[run.key] = model
-        for key in list(_held)[:-MODELS_HELD]:
-            del _held[key]
+            # A model that no longer serves is let go first, which gives its memory back.
+            others = {active.key for active in active_runs() if active} - {run.key}
+            for key in _held.keys() - others:
+                del _held[key]
+            if model := _load(run):
+                _held[run.key] = model
     return model
 
 

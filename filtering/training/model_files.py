@@ -22,6 +22,7 @@ from filtering.models import MODEL_FORMAT
 
 FOLDER = "models"
 ALIGNMENT = 64
+BLOCK_BYTES = 2**20
 
 Manifest = dict[str, Any]
 
@@ -100,8 +101,16 @@ def _map(key: UUID, manifest: Manifest) -> np.memmap | None:
             return None
     except FileNotFoundError:
         return None
-    data = np.memmap(path, mode="r")
-    return data if zlib.crc32(data.data) == manifest["crc"] else None
+    return np.memmap(path, mode="r") if _crc(path) == manifest["crc"] else None
+
+
+def _crc(path: Path) -> int:
+    """Reading through the map instead would keep the whole file in each process's memory."""
+    crc = 0
+    with path.open("rb") as file:
+        while block := file.read(BLOCK_BYTES):
+            crc = zlib.crc32(block, crc)
+    return crc
 
 
 def _remote() -> bool:

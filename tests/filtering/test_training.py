@@ -1,5 +1,6 @@
 import random
 import uuid
+import weakref
 from datetime import timedelta
 
 import pytest
@@ -213,6 +214,13 @@ def test_a_run_that_has_read_the_old_data_starts_again_after_a_load(site):
     TrainingRun.objects.update(state="running", data_at=timezone.now())
     dataset_changed.send(None)
     assert runs.unfinished_run().pk > early.pk
+
+
+def test_a_replaced_model_is_let_go(site):
+    train_now(model_name="popular")
+    replaced = weakref.ref(live_model())
+    train_now(model_name="popular")
+    assert live_model() and replaced() is None
 
 
 def test_a_deleted_member_leaves_the_next_model(site, alice):
