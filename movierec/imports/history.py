@@ -88,7 +88,11 @@ class History:
         self._new_marks.append(mark)
 
     def delete_mark(self, movie: int, kind: str) -> None:
-        self._deleted_marks.append(self.marks.pop((movie, kind)).pk)
+        mark = self.marks.pop((movie, kind))
+        if mark.pk:
+            self._deleted_marks.append(mark.pk)
+        else:
+            self._new_marks.remove(mark)
 
     def add_comment(self, comment: Comment) -> None:
         comment.user = self.user

@@ -16,12 +16,12 @@ from django.utils import timezone
 
 from movierec.comments.models import Comment
 from movierec.core import bulk
-from movierec.imports.formats.dates import from_seconds
+from movierec.imports.formats.dates import day_of, from_seconds
 from movierec.imports.formats.entries import Activity, Note, Review
 from movierec.imports.history import History
 from movierec.imports.models import Import, ImportRow
 from movierec.movies.services import lock_current
-from movierec.ratings.models import Mark, Viewing
+from movierec.ratings.models import Mark, MarkKind, Viewing
 from movierec.ratings.precedence import Score
 from movierec.users.models import User
 
@@ -136,6 +136,7 @@ class Ledger:
                 viewing = Viewing(movie_id=movie, date=date.fromisoformat(day), rewatch=rewatch)
                 history.add_viewing(viewing, saved)
                 saved.viewings[day] = rewatch
+        self._leave_watchlist(movie, row)
         for kind, time in activity.marks.items():
             if (movie, kind) not in history.marks:
                 saved.marks[kind] = time or self.now
@@ -149,6 +150,15 @@ class Ledger:
                 comment.private, comment.created_at = True, from_seconds(review.time)
                 history.add_comment(comment)
                 saved.reviews.append(review)
+
+    def _leave_watchlist(self, movie: int, row: ImportRow) -> None:
+        """A new viewing takes a film off the watchlist, unless it was put there afterwards."""
+        if not row.saved.viewings or MarkKind.WATCHLIST in row.activity.marks:
+            return
+        mark = self.history.marks.get((movie, MarkKind.WATCHLIST))
+        if mark and max(row.saved.viewings) >= day_of(mark.created_at).isoformat():
+            row.saved.left_watchlist = mark.created_at.timestamp()
+            self.history.delete_mark(movie, MarkKind.WATCHLIST)
 
     def _offer_rating(self, movie: int, row: ImportRow) -> None:
         if not (score := row.activity.score):
@@ -189,7 +199,8 @@ class Ledger:
             if movie:
                 others = [r for r in self.rows_by_movie[movie] if r.job_id not in self._undoing]
                 self._take_back_ratings(movie, on_movie, leaving, others)
-                for row in on_movie:
+                # The latest goes first, since it may give back a mark that an earlier one saved.
+                for row in reversed(on_movie):
                     if row.pk in leaving:
                         self._take_back_the_rest(movie, row.saved, others)
         for row in rows:
@@ -228,6 +239,7 @@ class Ledger:
                     other.saved.marks[kind] = time
                 else:
                     history.delete_mark(movie, kind)
+        self._restore_watchlist(movie, saved, others)
         for review in saved.reviews:
             if comment := history.untouched_comment(movie, review):
                 holders = (r for r in others if review.body in [b for b, *_ in r.activity.reviews])
@@ -235,6 +247,19 @@ class Ledger:
                     history.delete_comment(comment)
                 elif review not in other.saved.reviews:
                     other.saved.reviews.append(review)
+
+    def _restore_watchlist(self, movie: int, saved: Activity, others: list[ImportRow]) -> None:
+        for other in others:
+            # The mark that the other row removed was this row's, so it must not come back.
+            if other.saved.left_watchlist == saved.marks.get(MarkKind.WATCHLIST):
+                other.saved.left_watchlist = 0
+        if not saved.left_watchlist:
+            return
+        if other := next((r for r in others if r.saved.viewings.keys() & saved.viewings), None):
+            other.saved.left_watchlist = saved.left_watchlist
+        elif (movie, MarkKind.WATCHLIST) not in self.history.marks:
+            made = from_seconds(saved.left_watchlist)
+            self.history.add_mark(Mark(movie_id=movie, kind=MarkKind.WATCHLIST, created_at=made))
 
     def _carry_reviews(self, row: ImportRow, movie: int) -> list[Review]:
         """Move the reviews that the member has published or edited, which undoing would leave."""

@@ -71,8 +71,7 @@ def import_page(request: MemberRequest, pk: int) -> HttpResponse:
         return HttpResponseClientRefresh()
     context: dict[str, Any] = {"job": job}
     if not job.unfinished and not job.undo:
-        context |= _tabs(job, request.GET.get("show"))
-        context["kept"] = job.kept_rows().count()
+        context |= _summary(job, request.GET.get("show"))
     if shown := context.get("shown"):
         rows = Paginator(queries.rows_of(job, shown), ROWS_A_PAGE)
         page = rows.get_page(request.GET.get("page"))
@@ -80,11 +79,12 @@ def import_page(request: MemberRequest, pk: int) -> HttpResponse:
     return render(request, "imports/import.html", context)
 
 
-def _tabs(job: Import, wanted: str | None) -> dict[str, Any]:
+def _summary(job: Import, wanted: str | None) -> dict[str, Any]:
     counts = queries.outcome_counts([job])[job.pk]
     filled = [outcome for outcome in TABS if counts[outcome]]
     shown = wanted if wanted in filled else next(iter(filled), None)
-    return {"tabs": [(outcome, counts[outcome]) for outcome in filled], "shown": shown}
+    tabs = [(outcome, counts[outcome]) for outcome in filled]
+    return {"tabs": tabs, "shown": shown, "kept": job.kept_rows().count()}
 
 
 @member_required
@@ -150,7 +150,8 @@ def _settle(request: MemberRequest, row: ImportRow) -> HttpResponse:
     except ValidationError as error:
         return confirm(request, " ".join(error.messages), error=True)
     if request.htmx:
-        context = {"row": row, "job": row.job, "settled": True, **_tabs(row.job, was)}
+        row.job.refresh_from_db()
+        context = {"row": row, "job": row.job, "settled": True, **_summary(row.job, was)}
         return render(request, "imports/settled.html", context | {"shown": was})
     if row.movie:
         messages.success(request, _("“%(row)s” is now %(film)s.") % {"row": row, "film": row.movie})

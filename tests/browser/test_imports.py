@@ -22,6 +22,7 @@ def test_upload_a_zip_and_settle_a_row_with_one_click(page_as, alice, work, viol
 
     page.get_by_role("button", name="Alien (1980)").click()
     expect(page.get_by_role("link", name="Matched 1")).to_be_visible()
+    expect(page.locator("#totals dd").first).to_have_text("2")
     expect(page.get_by_role("link", name="Change")).to_be_focused()
     assert stars_of(alice) == {"Alien": 4.5, "Aftersun": 5}
     assert later.ratings.exists()

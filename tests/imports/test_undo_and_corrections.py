@@ -268,3 +268,15 @@ def test_namesakes_are_shown_with_what_tells_them_apart(alice, pages_as):
     job = run_import(alice, SHEET + "Emma,1996,3.5,")
     page = pages_as(alice).get(job.get_absolute_url()).text
     assert "Directed by Ann Able" in page and "tt0118308" in page
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_later_viewing_takes_a_film_off_the_watchlist_until_it_is_undone(alice, order):
+    listed = LIST + "2021-01-01,Ran,1985,u\n2021-01-01,Up,2009,v"
+    diary = DIARY + ",Ran,1985,d,,,,2021-01-01\n,Up,2009,e,,,,2020-12-31"
+    jobs = dict(enumerate(run_import(alice, c, "watchlist.csv") for c in [listed, diary, diary]))
+    for number in order:
+        wanted = set(alice.marks.filter(kind="watchlist").values_list("movie__title", flat=True))
+        assert wanted == (set() if 0 not in jobs else {"Up"} if len(jobs) > 1 else {"Up", "Ran"})
+        undo(jobs.pop(number))
+    assert not alice.marks.exists()

@@ -115,14 +115,18 @@ class Activity:
     marks: dict[str, float] = field(default_factory=dict)  # kind of mark: when it was made
     reviews: list[Review] = field(default_factory=list)
     viewing_ids: dict[str, int] = field(default_factory=dict)  # ISO date: id, once it is saved
+    # If saving it took the film off the watchlist: when the film had been put there.
+    left_watchlist: float = 0
 
     def __bool__(self) -> bool:
-        return bool(self.score or self.viewings or self.marks or self.reviews)
+        return bool(
+            self.score or self.viewings or self.marks or self.reviews or self.left_watchlist
+        )
 
     def __str__(self) -> str:
         """The form in which the database and backups hold it."""
         parts = [self.score, self.viewings, self.marks, self.reviews, self.viewing_ids]
-        return json.dumps(parts) if self else ""
+        return json.dumps([*parts, self.left_watchlist]) if self else ""
 
     @classmethod
     def parse(cls, text: str) -> Self:
