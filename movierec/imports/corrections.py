@@ -32,7 +32,9 @@ def settle_row(*, row: ImportRow, choice: str, movie_id: int | None = None) -> N
         unlisted.queue_for_unlisted()
         _check(row, named_alike, choice)
         chosen = [_chosen_film(user, movie_id)] if choice == "film" else []
-        films = unlisted.UnlistedFilms([row.film] if choice == "add" else [], avoid=_namesakes(row))
+        films = unlisted.UnlistedFinder(
+            [row.film] if choice == "add" else [], avoid=_namesakes(row)
+        )
         rows, locked = lock_rows(named_alike, also=chosen + films.existing_ids)
         current = current_ids(chosen + films.existing_ids)
         if chosen and chosen[0] not in current:

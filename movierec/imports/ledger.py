@@ -255,8 +255,8 @@ class Ledger:
                 other.saved.left_watchlist = 0
         if not saved.left_watchlist:
             return
-        if other := next((r for r in others if r.saved.viewings.keys() & saved.viewings), None):
-            other.saved.left_watchlist = saved.left_watchlist
+        if keeper := next((r for r in others if r.saved.viewings.keys() & saved.viewings), None):
+            keeper.saved.left_watchlist = saved.left_watchlist
         elif (movie, MarkKind.WATCHLIST) not in self.history.marks:
             made = from_seconds(saved.left_watchlist)
             self.history.add_mark(Mark(movie_id=movie, kind=MarkKind.WATCHLIST, created_at=made))

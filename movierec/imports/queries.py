@@ -12,7 +12,7 @@ from movierec.movies.queries import current_ids
 from movierec.users.models import User
 
 
-class Candidate(NamedTuple):
+class FilmChoice(NamedTuple):
     """A film that a row may be, with what tells it from another of the same name."""
 
     movie: Movie
@@ -26,7 +26,7 @@ class Candidate(NamedTuple):
 
 class ReportRow(NamedTuple):
     row: ImportRow
-    candidates: list[Candidate]
+    candidates: list[FilmChoice]
 
     @property
     def movies(self) -> list[Movie]:
@@ -67,7 +67,7 @@ def with_candidates(user: User, rows: Iterable[ImportRow]) -> list[ReportRow]:
     return report
 
 
-def as_candidates(movies: Iterable[Movie]) -> list[Candidate]:
+def as_candidates(movies: Iterable[Movie]) -> list[FilmChoice]:
     movies = list(movies)
     names: dict[tuple[int, str], list[str]] = defaultdict(list)
     links = MovieFeature.objects.filter(movie__in=movies, feature__kind__in=PEOPLE)
@@ -76,6 +76,6 @@ def as_candidates(movies: Iterable[Movie]) -> list[Candidate]:
     ):
         names[pk, kind].append(name)
     return [
-        Candidate(m, names[m.pk, FeatureKind.DIRECTOR][:2], names[m.pk, FeatureKind.CAST][:2])
+        FilmChoice(m, names[m.pk, FeatureKind.DIRECTOR][:2], names[m.pk, FeatureKind.CAST][:2])
         for m in movies
     ]

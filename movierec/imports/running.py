@@ -118,7 +118,7 @@ def _save_pending(job: Import, report: Progress) -> bool:
 def _save_rows(job: Import, rows: Sequence[ImportRow]) -> None:
     matched = [row for row in rows if row.movie_id]
     added = [row for row in rows if row.outcome == Outcome.ADDED]
-    films = unlisted.UnlistedFilms([row.film for row in added])
+    films = unlisted.UnlistedFinder([row.film for row in added])
     current = lock_current([row.movie_id for row in matched if row.movie_id] + films.existing_ids)
     for row in matched:
         row.movie_id = current.get(row.movie_id or 0)

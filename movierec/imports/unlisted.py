@@ -30,7 +30,7 @@ class _Film:
     pk: int = 0  # until it is added
 
 
-class UnlistedFilms:
+class UnlistedFinder:
     """Finds the unlisted film for each of the given ones, or adds it. Needs a transaction.
 
     Finding and adding are two steps, so that the caller can lock the existing films in between,

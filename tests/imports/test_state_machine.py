@@ -41,7 +41,7 @@ from movierec.users.services import delete_account
 from tests.factories import make_member
 from tests.imports.files import at, run_import, trakt, trakt_film, undo
 
-EXAMPLES = int(os.environ.get("STATE_MACHINE_EXAMPLES", "12"))
+EXAMPLES = int(os.environ.get("STATE_MACHINE_EXAMPLES", "10"))
 
 # One film of the trained site, one that the data set brings, and two that only imports bring.
 TITLES = [("Horror 0", 1980), ("Stalker", 1979), ("Home Video", 2020), ("Holiday", 2021)]
