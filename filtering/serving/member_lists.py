@@ -45,11 +45,11 @@ def recommend(
     if isinstance(user, User) and (run := (runs := active_runs()).run_for(user.pk)):
         found = _filtered_list(user, run, filters, page) if filters else _list(user, run, page)
         if found:
-            items = _items(found.movie_ids, page, found)
+            ids = found.movie_ids
             compared = runs.challenger and found.run_id == run.id
             history = HistoryUse(*found.history_use) if found.history_use else None
-            total = len(found.movie_ids)
-            return Recommendations(items, total, True, run.id if compared else None, history)
+            items = _items(ids, page, found)
+            return Recommendations(items, len(ids), True, run.id if compared else None, history)
     ids = popular_ids(user, filters, LIST_LENGTH)
     return Recommendations(_items(ids, page, None), len(ids), personal=False)
 

@@ -100,9 +100,10 @@ def load_content(
     rows = movies.order_by("pk").values_list("pk", "year", "votes", "outside_rating")
     ids, years, votes, averages = np.array(list(rows), dtype=np.float64).reshape(-1, 4).T
     films = Index(ids)
-    links = f"{MovieFeature._meta.db_table} {_among('movie_id', films)}"
+    table = f"{MovieFeature._meta.db_table} {_among('movie_id', films)}"
+    (links,) = _columns(table, [_pair("movie_id", "feature_id")])
     return films, Content(
-        _links(links, "movie_id", films, features),
+        _links(links, films, features),
         kinds,
         np.nan_to_num(years).astype(np.int32),
         votes.astype(np.float32),
@@ -122,16 +123,17 @@ def load_histories(
         return replace(_histories(ratings, people, columns), implicit=implicit)
 
     others, unlisted = Index([]), None
-    if unknown := np.setdiff1d(np.append(ratings.movies, actions.movies), films.ids).tolist():
+    ids = np.append(ratings.movies, actions.movies)
+    if unknown := set(ids[films.positions(ids) == ABSENT].tolist()):
         # One import can bring more films than SQLite takes parameters, so the ids are written in.
         movies = Movie.objects.filter(pk__in=RawSQL(", ".join(map(str, unknown)), []))
         others, content = load_content(movies, features, kinds)
         unlisted = UnlistedFilms(content, over(others))
-    muted = _links(f"{MutedFeature._meta.db_table} {theirs}", "user_id", people, features)
+    (muted,) = _columns(f"{MutedFeature._meta.db_table} {theirs}", [_pair("user_id", "feature_id")])
     histories = replace(
         over(films),
         rows=raters.positions(people.ids),
-        muted=muted if muted.nnz else None,
+        muted=_links(muted, people, features) if len(muted) else None,
         unlisted=unlisted,
     )
     return LoadedHistories(histories, others)
@@ -173,8 +175,7 @@ def _implicit(actions: Events, people: Index, films: Index) -> ImplicitFeedback 
     return ImplicitFeedback(rows, columns, actions.values[known], actions.times[known])
 
 
-def _links(links: str, owner: str, owners: Index, features: Index) -> sparse.csr_array:
-    (pairs,) = _columns(links, [_pair(owner, "feature_id")])
+def _links(pairs: NDArray[np.int64], owners: Index, features: Index) -> sparse.csr_array:
     rows, columns, _ = _positions(*_unpair(pairs), owners, features)
     ones = np.ones(len(rows), dtype=np.float32)
     places = (rows.astype(np.int32), columns.astype(np.int32))
