@@ -287,7 +287,7 @@ CELERY_BEAT_SCHEDULE = {
     for task in SWEEPS
 }
 
-CELERY_BROKER_URL = REDIS_URL or "embedded://"
+CELERY_BROKER_URL = REDIS_URL or "embedded://localhost"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # If Redis goes away during an acknowledgement, kombu counts the task as held for ever, and the
 # worker takes no other. The sweeps find lost work, so nothing needs acknowledging there.

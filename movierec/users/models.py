@@ -3,7 +3,7 @@ from __future__ import annotations
 import secrets
 import unicodedata
 from datetime import datetime, timedelta
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
@@ -17,7 +17,7 @@ from movierec.core.jobs.models import Job
 
 LINK_DAYS = 7
 
-USERNAME_VALIDATORS = [
+USERNAME_VALIDATORS: list[Any] = [
     RegexValidator(
         r"^\w[\w.@+-]*\Z",
         _("Start with a letter or digit, and use only letters, digits and @ . + - _"),
@@ -66,7 +66,7 @@ class User(AbstractUser):
     ratings_public = models.BooleanField(default=False)
     language = models.CharField(max_length=10, blank=True, default="", db_default="")
 
-    objects = MemberManager()
+    objects: ClassVar[MemberManager] = MemberManager()
 
     class Meta:
         verbose_name = _("user")

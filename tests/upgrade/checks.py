@@ -34,8 +34,8 @@ DERIVED = {
     "filtering.storedlist",
     "imports.import.totals",
 }
-# Fields of the API whose values may differ, though the fields must stay.
-RECOMPUTED = {"predicted", "estimate"}
+# Fields of the API that come from the model, which may have to be trained again.
+RECOMPUTED = {"predicted_rating", "confidence"}
 
 
 def check_all():
@@ -62,19 +62,21 @@ def every_stored_value_is_kept():
             faults.append(f"{label} is gone")
             continue
         before = [row for line in backup.open(f"tables/{label}.jsonl") for row in json.loads(line)]
-        after = [row for batch in tables.read(model) for row in json.loads(tables.as_json(batch))]
-        names, columns = tables.field_names(model), []
-        for index, field in enumerate(table["fields"]):
-            if (key := f"{label}.{field}") in DERIVED:
+        fields = {}
+        for index, name in enumerate(table["fields"]):
+            if (key := f"{label}.{name}") in DERIVED:
                 continue
-            if (name := RENAMED.get(key, field)) in names:
-                columns.append((index, names.index(name)))
+            if RENAMED.get(key, name) in tables.field_names(model):
+                fields[index] = model._meta.get_field(RENAMED.get(key, name))
             else:
                 faults.append(f"{key} is gone")
-        after = [[row[new] for _, new in columns] for row in after]
-        lost = [row for row in before if [row[old] for old, _ in columns] not in after]
-        if lost:
-            faults.append(f"{label} lost or changed {len(lost)} rows, such as {lost[0]}")
+        stored = model._base_manager.values_list(*(field.attname for field in fields.values()))
+        after = [json.loads(tables.as_json(row)) for row in stored]
+        for row in before:
+            values = [None if row[n] is None else f.to_python(row[n]) for n, f in fields.items()]
+            if json.loads(tables.as_json(values)) not in after:
+                faults.append(f"{label} lost or changed {row}")
+                break
     assert not faults, "\n".join(faults)
 
 
