@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from django.db.models import Count, Prefetch, QuerySet
+from django.db.models import Count, F, QuerySet
 
 from movierec.clubs.models import Club, ClubInvitation, Membership, Night
 from movierec.movies.models import Movie
@@ -62,14 +62,20 @@ def open_invitations() -> QuerySet[ClubInvitation]:
 
 def shortlist_of(club: Club) -> Shortlist:
     """The film with the most votes leads. In a tie, the one that was added first does."""
-    voters = Membership.objects.filter(user__is_active=True).select_related("user").order_by("pk")
-    candidates = club.shortlist.filter(movie__listed=True).select_related("movie").order_by("pk")
+    candidates = club.shortlist.filter(movie__listed=True).select_related("movie")
+    rows = candidates.annotate(
+        voter=F("voters__user__username"),
+        active=F("voters__user__is_active"),
+        present=F("voters__present"),
+    )
     shortlist = Shortlist([], [])
-    for candidate in candidates.prefetch_related(Prefetch("voters", voters)):
-        film = ShortlistedFilm(candidate.movie, [], [])
-        for voter in candidate.voters.all():
-            (film.voters if voter.present else film.absent_voters).append(voter.user.username)
-        (shortlist.removed if candidate.removed else shortlist.films).append(film)
+    films: dict[int, ShortlistedFilm] = {}
+    for row in rows.order_by("pk", "voters"):
+        if row.pk not in films:
+            films[row.pk] = ShortlistedFilm(row.movie, [], [])
+            (shortlist.removed if row.removed else shortlist.films).append(films[row.pk])
+        if row.active:
+            (films[row.pk].voters if row.present else films[row.pk].absent_voters).append(row.voter)
     votes = [len(film.voters) for film in shortlist.films]
     if any(votes):
         first = votes.index(max(votes))
@@ -84,4 +90,4 @@ def nights_of(club: Club) -> QuerySet[Night]:
 
 def closed_night(club: Club) -> Night | None:
     """Tonight, if its film is chosen."""
-    return club.nights.filter(current=True).select_related("movie").first()
+    return club.nights.filter(current=True).first()

@@ -8,14 +8,15 @@ from django.db.models import QuerySet
 
 from filtering.queries import eligible
 from movierec.discovery.models import Answer, CollectionBuild
-from movierec.discovery.recent import newest_year
+from movierec.discovery.recent import newest_first
 from movierec.movies.models import Movie
 from movierec.users.models import User
 
-PANEL_CHOICES = 30  # The first of these that the member hasn't seen or hidden is the card.
+PANEL_CHOICES = 15  # The first of these that the member hasn't seen or hidden is the card.
 WELL_KNOWN_CHOICES = 60
 RECENT_YEARS = 10
 RECENT_SHARE = 0.4
+NEWEST_CHECKED = 50  # If none of these has outside votes, the fame of recent films is unknown.
 # A well-known film's worth is 1 / (its place + RANK_OFFSET), and it is cut to SAME_GENRES for each
 # earlier card with the same genres.
 RANK_OFFSET = 20
@@ -35,7 +36,10 @@ def next_card(user: User, asked: list[Movie]) -> Movie | None:
 
 def _recent_card(films: QuerySet[Movie], asked: list[Movie]) -> Movie | None:
     """A recent film that is known outside this site, if the round is short of recent films."""
-    since = newest_year() - RECENT_YEARS + 1
+    newest = list(newest_first().values_list("year", "votes")[:NEWEST_CHECKED])
+    if not any(year and votes for year, votes in newest):
+        return None
+    since = max(year or 0 for year, _votes in newest) - RECENT_YEARS + 1
     recent = sum((movie.year or 0) >= since for movie in asked)
     if recent >= round(RECENT_SHARE * (len(asked) + 1)):
         return None
@@ -53,8 +57,8 @@ def _panel_card(films: QuerySet[Movie], user: User, answered: list[int]) -> Movi
     ratings = user.ratings.filter(movie__in=panel.films.tolist()).values_list("movie", "half_stars")
     stars = dict.fromkeys(answered, 0.0) | {pk: half_stars / 2 for pk, half_stars in ratings}
     ids = panel.next_cards(stars)[:PANEL_CHOICES]
-    left = set(films.filter(pk__in=ids).values_list("pk", flat=True))
-    return next((Movie.objects.filter(pk=pk).first() for pk in ids if pk in left), None)
+    left = films.in_bulk(ids)
+    return next((left[pk] for pk in ids if pk in left), None)
 
 
 def _well_known_card(films: QuerySet[Movie], asked: list[Movie]) -> Movie | None:

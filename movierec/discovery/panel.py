@@ -41,7 +41,7 @@ class RaterPanel:
 
     def to_bytes(self) -> bytes:
         file = BytesIO()
-        np.savez_compressed(
+        np.savez(
             file, films=self.films, clusters=self.clusters, answers=self.answers, tastes=self.tastes
         )
         return file.getvalue()

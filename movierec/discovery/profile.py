@@ -154,7 +154,7 @@ def _links(
         counts = rated, len(likes.intersection(ids)), len(watched.intersection(ids))
         found[kind].figures.append((pk, _strength(*counts), *counts, pk in muted))
     for links in found.values():
-        links.figures.sort(key=lambda row: (-row[1], -row[3], row[0]))
+        links.figures.sort(key=lambda row: (-row[1], -row[3], -row[4], row[0]))
     return found
 
 

@@ -5,10 +5,13 @@ from django.db.models import QuerySet
 from movierec.movies.models import Movie, year_or
 
 
+def newest_first() -> QuerySet[Movie]:
+    return Movie.objects.recommendable().order_by(year_or(0).desc(), "pk")
+
+
 def newest_year() -> int:
     """The year of the newest film that is out, or 0 if no film has a year."""
-    films = Movie.objects.recommendable().order_by(year_or(0).desc())
-    return films.values_list("year", flat=True).first() or 0
+    return newest_first().values_list("year", flat=True).first() or 0
 
 
 def released_since(year: int) -> QuerySet[Movie]:

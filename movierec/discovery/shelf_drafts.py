@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import F, Q, QuerySet, TextChoices
+from django.db.models import F, Q, TextChoices
 from django.utils.translation import gettext_lazy as _
 
 from filtering.queries import similar_ids
@@ -21,7 +21,7 @@ from movierec.users.models import User
 
 CANDIDATES = 150  # For each shelf, before the films that the member has seen are taken out.
 FEWEST_FILMS = 3
-NEWLY_ADDED = 50
+NEWLY_ADDED = 30
 
 SIMILAR_DRAFTS = 3  # One more than is shown, in case they have seen all of one.
 SIMILAR_FILMS = 60
@@ -75,7 +75,8 @@ def _watchlist(user: User) -> Draft:
 def _recent(since: int) -> Draft:
     films = released_since(since).filter(listed=True, acclaim__gte=RECENT_ACCLAIM)
     # Adding 0 keeps the database on the index of years, which leaves few films to sort.
-    ids = _ids(films.order_by((F("popularity") + 0).desc(), "pk"))
+    films = films.order_by((F("popularity") + 0).desc(), "pk")
+    ids = list(films.values_list("pk", flat=True)[:CANDIDATES])
     return Draft(ShelfKind.RECENT, ids, ranked=True, suggested=True, fewest=FEWEST_FILMS)
 
 
@@ -88,17 +89,15 @@ def _gems(recent_since: int) -> Draft:
         acclaim__gte=GEM_ACCLAIM, known__lte=int(GEM_POPULARITY * most)
     )
     films = films.exclude(votes__gt=GEM_VOTES).exclude(year__gte=recent_since)
-    return Draft(
-        ShelfKind.GEMS, _ids(films.order_by("-acclaim", "pk")), ranked=True, suggested=True
-    )
+    best = films.order_by("-acclaim", "pk").values_list("popularity", "pk")[:CANDIDATES]
+    # A few thousand devotees can give a film a very high rating, so the better known come first.
+    ids = [pk for _popularity, pk in sorted(best, reverse=True)]
+    return Draft(ShelfKind.GEMS, ids, ranked=True, suggested=True)
 
 
 def _newly_added() -> Draft:
-    """The films added last. Of those that came on one day, the best known are first."""
-    latest = Movie.objects.listed().order_by("-pk")[:CANDIDATES]
-    rows = latest.values_list("added_at", "popularity", "pk")
-    in_order = sorted(((added_at.date(), known, pk) for added_at, known, pk in rows), reverse=True)
-    return Draft(ShelfKind.NEW, [pk for _day, _known, pk in in_order[:NEWLY_ADDED]])
+    latest = Movie.objects.listed().order_by("-pk").values_list("pk", flat=True)
+    return Draft(ShelfKind.NEW, list(latest[:NEWLY_ADDED]))
 
 
 def _similar(user: User) -> Iterator[Draft]:
@@ -108,7 +107,8 @@ def _similar(user: User) -> Iterator[Draft]:
     """
     muted = list(user.muted.values_list("feature", flat=True))
     switched_off = MovieFeature.objects.filter(feature__in=muted).values_list("movie", flat=True)
-    sources = _sources(user, Q(movie__listed=True) & ~Q(movie__in=switched_off))
+    usable = Q(movie__listed=True) & (~Q(movie__in=switched_off) if muted else Q())
+    sources = _sources(user, usable)
     covered: set[int] = set()
     for source in sources:
         if source.movie_id not in covered:
@@ -146,7 +146,3 @@ def _sources(user: User, usable: Q) -> list[_Source]:
     sources += [_Source(0, day, pk) for pk, day in days.items()]
     latest = sorted(sources, key=lambda source: source.day, reverse=True)[:LATEST_SOURCES]
     return sorted(latest, key=lambda source: source.half_stars, reverse=True)
-
-
-def _ids(films: QuerySet[Movie]) -> list[int]:
-    return list(films.values_list("pk", flat=True)[:CANDIDATES])

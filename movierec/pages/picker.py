@@ -35,9 +35,11 @@ class AnswerForm(forms.Form):
 def show(request: MemberRequest, pk: int | None = None) -> HttpResponse:
     """The next card, or with `pk` a film that they searched for."""
     this_round = picker.current_round(request.user)
-    if pk is not None:
-        this_round = this_round._replace(card=visible_film(request, pk))
-    return _page(request, this_round)
+    if pk is None:
+        return _page(request, this_round)
+    movie = visible_film(request, pk)
+    rating = request.user.ratings.filter(movie=movie).first()
+    return _page(request, this_round._replace(card=movie), rating=rating)
 
 
 @require_safe
@@ -88,8 +90,6 @@ def _finish(request: MemberRequest) -> HttpResponse:
 
 def _page(request: MemberRequest, this_round: picker.Round, **more: object) -> HttpResponse:
     context = {"round": this_round, "cards": picker.CARDS, "verdicts": VERDICTS, **more}
-    if this_round.card:
-        context["rating"] = request.user.ratings.filter(movie=this_round.card).first()
     return render(request, "picker/round.html" if request.htmx else "picker/picker.html", context)
 
 

@@ -1,8 +1,7 @@
-from datetime import date, timedelta
+from datetime import date
 
 import pytest
 from django.contrib.auth.models import AnonymousUser
-from django.utils import timezone
 
 from filtering.queries import predict
 from filtering.services import train_now
@@ -77,7 +76,7 @@ def test_the_watchlist_and_new_films_show_at_once(trained_site, fan):
     assert "watchlist" not in by_kind(fan)
     set_mark(user=fan, movie=trained_site.comedy[0], kind=MarkKind.WATCHLIST, on=True)
     assert by_kind(fan)["watchlist"] == [trained_site.comedy[0]]
-    arrival = make_movie("Arrival", 2016, added_at=timezone.now() + timedelta(days=1))
+    arrival = make_movie("Arrival", 2016)
     make_movie("Home video", listed=False)
     assert arrival in shown(fan)
 
