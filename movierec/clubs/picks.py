@@ -41,11 +41,6 @@ class ClubPick(NamedTuple):
     lowest: float | None
     opinions: dict[str, MemberRating]  # By username.
 
-    @property
-    def by_member(self) -> list[tuple[str, MemberRating]]:
-        """For templates, where `opinions.items` would find a member who is named "items"."""
-        return list(self.opinions.items())
-
 
 class ClubPicks(NamedTuple):
     items: list[ClubPick]

@@ -29,12 +29,12 @@ def overviews(user: User | AnonymousUser) -> list[CollectionOverview]:
     firsts = Movie.objects.listed().filter(collected__rank__lt=COVERS).order_by("collected__rank")
     for movie in firsts.annotate(collection_id=F("collected__collection")):
         covers[movie.collection_id].append(movie)
-    sizes = _count(~Q(movie__in=Movie.objects.filter(listed=False)))
+    sizes = _count(CollectionFilm.objects.exclude(movie__in=Movie.objects.filter(listed=False)))
     liked, watched = {}, {}
     if isinstance(user, User):
-        likes = user.ratings.filter(half_stars__gt=2 * LIKED_ABOVE)
-        liked = _count(Q(movie__in=likes.values("movie")))
-        watched = _count(Q(movie__in=watched_unrated(user)))
+        likes = user.ratings.filter(half_stars__gt=2 * LIKED_ABOVE).values("movie")
+        liked = _count(CollectionFilm.objects.filter(movie__in=likes))
+        watched = _count(CollectionFilm.objects.filter(movie__in=watched_unrated(user)))
     found = [
         CollectionOverview(
             each, size, covers[each.pk], liked.get(each.pk, 0), watched.get(each.pk, 0)
@@ -59,7 +59,6 @@ def films_of(collection: Collection) -> QuerySet[Movie]:
     )
 
 
-def _count(condition: Q) -> dict[int, int]:
-    """How many films of each collection meet the condition."""
-    films = CollectionFilm.objects.filter(condition)
+def _count(films: QuerySet[CollectionFilm]) -> dict[int, int]:
+    """How many of these films each collection has."""
     return dict(films.values_list("collection").annotate(Count("pk")))
