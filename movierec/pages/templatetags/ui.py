@@ -65,7 +65,7 @@ def avatar(name: str, size: str = "") -> str:
 def draft(context: Context) -> dict[str, Any]:
     """What was typed on this page but not accepted. Its sentences are shown for copying."""
     request = context.get("request")
-    kept = pop_draft(request) if hasattr(request, "session") else None
+    kept = pop_draft(request) if request and hasattr(request, "session") else None
     return {"draft": kept, "text": _sentences(kept["fields"]) if kept else ""}
 
 

@@ -10,7 +10,6 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from movierec.comments.queries import reported_count
-from movierec.enrichment.models import Service
 from movierec.pages.macros import macros
 
 register = Library()
@@ -84,13 +83,6 @@ def _links(name: str, _language: str) -> list[tuple[str, str, str, str]]:
 @register.simple_tag(takes_context=True)
 def count_waiting_reports(context: Context) -> int:
     return reported_count() if getattr(context.get("user"), "is_staff", False) else 0
-
-
-@register.simple_tag(takes_context=True)
-def uses_tmdb(context: Context) -> bool:
-    """The page for a server error has no request, and must not need the database."""
-    turned_on = Service.objects.filter(name=Service.Name.TMDB, on=True)
-    return "request" in context and turned_on.exists()
 
 
 @register.simple_tag
