@@ -41,7 +41,7 @@ def load(folder: Path, name: str, described: bool) -> TrainingData:
 def make_split(folder: Path, row: str, seed: int, described: bool = False) -> splits.Split:
     protocol, name = row.split("/")
     data = load(folder, name, described or protocol == "unrated")
-    return splits.PROTOCOLS[protocol](splits.sample_members(data, MEMBER_SHARE, seed), seed)
+    return splits.PROTOCOLS[protocol](data.sample(MEMBER_SHARE, seed), seed)
 
 
 def judge(lists: np.ndarray, split: splits.Split) -> Figures:

@@ -1,109 +1,160 @@
-"""Learn the hybrid model's built-in weights, and write them to its weights.json.
+"""Learn the hybrid model's built-in weights from nothing, and write them to weights.json.
 
     python benchmarks/accuracy_defaults.py DATA_FOLDER
 
-It pools the folds that self-tuning would make from the training parts of one development split
-of each data set. Run it after changing a signal. Each run starts from the present weights.
+Of ml-100k and ml-1m-dated it reads only the earliest 55% of the ratings, so it never sees those
+on which the One date protocol is scored.
 """
 
 import argparse
 import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from filtering.engine.core.model import best
-from filtering.engine.hybrid import mix, tuning
-from filtering.engine.hybrid.algebra import floats
-from filtering.engine.hybrid.graph import Graph, learn_graph
-from filtering.engine.hybrid.ranker import Examples, fit_weights
-from filtering.engine.hybrid.scoring import Scorer
-from filtering.evaluation import movielens, splits
+from filtering.engine.core.data import UNKNOWN_TIME, Floats, Histories, Ints, TrainingData
+from filtering.engine.core.holdout import HIT_STARS
+from filtering.engine.hybrid import tuning
+from filtering.engine.hybrid.films import Graph, learn_graph
+from filtering.engine.hybrid.ranker import Examples, Penalty
+from filtering.engine.hybrid.scoring import LENGTHS, Scorer
+from filtering.engine.hybrid.signals import SIGNALS
+from filtering.evaluation import dated, diaries, movielens, protocols, splits
+from filtering.evaluation.dated import Cut
 
-DEVELOPMENT_SEED = 0
-SOURCES = [
-    ("ml-100k", "next", False),
-    ("ml-100k", "undated", True),
-    ("ml-latest-small", "next", True),
-    ("ml-latest-small", "undated", False),
-    ("ml-1m-dated", "next", False),
-    ("ml-1m", "undated", False),
-]
-TAIL_MEMBERS = 500
-AFRESH = {"likes": 1, "others": 1, "walk": 1, "audience": 5, "fame": 0.5}
-ROUNDS_AFRESH = 2
+ROUNDS = 3  # Each round draws its candidates with the weights of the round before.
+PENALTY = Penalty(strength=3, smoothing=60)
+NEWCOMER_RATINGS = 6
+MOST_PEOPLE = 600
+
+
+class Source(NamedTuple):
+    """Some people at one cut, ready to give examples."""
+
+    graph: Graph
+    known: Histories
+    hits: Histories
+    people: Ints
+    candidates: int
+    weight: float
+
+    def examples(self, table: Floats) -> Examples:
+        found = tuning.examples(Scorer(self.graph, self.known, table), self.hits, self.candidates)
+        return found._replace(hits=found.hits * np.float32(self.weight))
+
+
+def load_diaries(folder: Path) -> TrainingData:
+    return diaries.load(
+        folder / "catalogue/films.csv", folder / "diaries/ratings.csv", folder / "ml-latest-small"
+    )
+
+
+def coarse(data: TrainingData) -> TrainingData:
+    """Votes in about 50 levels and no average rating, which is near what Wikidata gives."""
+    assert data.content.votes is not None
+    votes = np.exp(np.round(np.log(data.content.votes) * 6) / 6)
+    return replace(data, content=replace(data.content, votes=votes, average_ratings=None))
+
+
+def without_votes(data: TrainingData) -> TrainingData:
+    return replace(data, content=replace(data.content, votes=None))
+
+
+def without_outside_facts(data: TrainingData) -> TrainingData:
+    return replace(data, content=replace(data.content, votes=None, average_ratings=None))
+
+
+def from_diaries(cuts: Iterable[Cut], weight: float = 1) -> Iterator[Source]:
+    """Each cut as it is, and again with its people as newcomers who have rated only a few films."""
+    rng = np.random.default_rng(0)
+    for cut in cuts:
+        graph, known = Graph(learn_graph(cut.train)), cut.known
+        yield Source(graph, known, cut.hits, cut.people, 1000, weight)
+        # A newcomer goes on to rate their other old films as well, so those are hits too.
+        undated = replace(known, times=np.full_like(known.times, UNKNOWN_TIME))
+        kept = undated.places(rng) < NEWCOMER_RATINGS
+        if not cut.train.is_member.any():
+            liked = known.where(~kept & (known.stars >= HIT_STARS)).matrix() + cut.hits.matrix()
+            liked = liked.tocoo()
+            hits = Histories.from_ratings(liked.row, liked.col, liked.data, shape=liked.shape)
+            yield Source(graph, undated.where(kept), hits, cut.people, 1000, weight / 4)
+
+
+def from_movielens(train: TrainingData, known: Histories, hits: Histories, weight: float) -> Source:
+    return Source(Graph(learn_graph(train)), known, hits, np.arange(len(known)), 200, weight)
+
+
+def diary_sources(site: TrainingData) -> dict[str, list[Source]]:
+    """What the two tables for a catalogue of today's films are learned from."""
+    unknown = without_outside_facts(site)
+    with_votes = [
+        *from_diaries(dated.diaries(site, "alone")),
+        *from_diaries(dated.diaries(site, "bare")),
+        *from_diaries(dated.diaries(site, "community")),
+        *from_diaries(dated.diaries(coarse(site), "alone"), 0.5),
+    ]
+    others = [
+        *from_diaries(dated.diaries(unknown, "alone")),
+        *from_diaries(dated.diaries(unknown, "community")),
+        *from_diaries(dated.diaries(without_votes(site), "alone"), 0.5),
+    ]
+    return {"with_votes": with_votes, "mostly_unrated": others}
+
+
+def movielens_sources(folder: Path) -> list[Source]:
+    chosen: list[Source] = []
+    for name in ("ml-100k", "ml-1m-dated", "ml-latest-small"):
+        metadata = folder / "film-metadata" / f"{name}.csv"
+        data = movielens.load(folder / name, metadata if metadata.exists() else None)
+        if name != "ml-latest-small":
+            data = next(dated.one_date(data)).train
+        for cut in dated.one_date(data, (0.6, 0.8)):
+            chosen.append(from_movielens(cut.train, cut.known, cut.hits, 2))
+        for protocol, weight in (
+            (splits.next_films, 1),
+            (splits.undated, 0.2),
+            (splits.newcomer, 0.2),
+        ):
+            split = protocol(data, 0)
+            rows = protocols.scored_members(split)[:MOST_PEOPLE]
+            held_out = split.held_out.take(rows)
+            hits = held_out.where(held_out.stars >= HIT_STARS)
+            chosen.append(
+                from_movielens(split.train, split.train.histories.take(rows), hits, weight)
+            )
+    return chosen
+
+
+def zero_weights() -> Floats:
+    rows = [[signal.fixed or 0] * len(LENGTHS) for signal in SIGNALS.values()]
+    return np.array(rows, dtype=np.float32)
+
+
+def learn(chosen: list[Source], prior: Floats | None = None) -> tuple[Floats, list[Examples]]:
+    """The weights, and the examples that they were last fitted to."""
+    prior, table = zero_weights() if prior is None else prior, zero_weights()
+    table[list(SIGNALS).index("fame")] = 1
+    for _ in range(ROUNDS):
+        parts = [source.examples(table) for source in chosen]
+        table = tuning.fit(parts, prior, PENALTY, steps=4, start=table)
+    return table, parts
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--without", help="as a control: start afresh, and skip this data set")
-    options = parser.parse_args()
-    if options.without:
-        for weights in (mix.HEAD, mix.TAIL):
-            for signal in weights.keys() - mix.FIXED:
-                weights[signal] = [AFRESH.get(signal, 0)] * len(weights[signal])
-    sources = [source for source in SOURCES if source[0] != options.without]
-    for _ in range(ROUNDS_AFRESH if options.without else 1):
-        learn(options.folder, sources)
-    write({"head": mix.HEAD, "tail": mix.TAIL})
-
-
-def learn(folder: Path, sources: list[tuple[str, str, bool]]) -> None:
-    head, tail = [], []
-    for name, protocol, described in sources:
-        metadata = folder / "film-metadata" / f"{name}.csv" if described else None
-        data = splits.sample_members(
-            movielens.load(folder / name, metadata), 0.85, DEVELOPMENT_SEED
-        )
-        train = splits.PROTOCOLS[protocol](data, DEVELOPMENT_SEED).train
-        folds = tuning.make_folds(train)
-        head += [part for fold in folds for part in tuning.examples(fold, 1.0)]
-        for seed, fold in enumerate(folds if described else folds[:1]):
-            tail += tail_examples(fold, seed)
-    mix.HEAD.update(refit(head, mix.HEAD))
-    mix.TAIL.update(refit(tail, mix.TAIL))
-
-
-def tail_examples(fold: tuning.Fold, seed: int) -> list[Examples]:
-    """Three contests for the tail's signals: among unrated films, tail films and all films."""
-    split = splits.unrated_films(fold.train, seed)
-    unrated = split.allowed
-    graph = Graph({**learn_graph(split.train, 1.0), "mix": mix.mix_table({})})
-    members = np.arange(min(TAIL_MEMBERS, len(fold.known)))
-    known = fold.known.take(members)
-    stars = known.matrix().toarray()
-    hits = (fold.hits.take(members).matrix().toarray() > 0) | (unrated & (stars >= 4))
-    scorer = Scorer(graph, known.where(~unrated[known.films]))
-    signals = scorer.signals
-    dense = {
-        name: vectors @ graph.traits[:, columns].T
-        for name, (columns, vectors) in signals.profiles.items()
-        if name in mix.TAIL
-    } | {"links": (signals.links @ graph.rare_films).toarray(), "kin": signals.kin.toarray()}
-    scores = sum(scorer.tail_weights[name] * values for name, values in dense.items())
-    scores[((stars > 0) & ~unrated)[:, graph.films]] = -np.inf
-    in_tail = np.arange(len(graph.films)) >= graph.head
-    unrated = unrated[graph.films]
-    parts = []
-    for contest in (unrated, in_tail & ~unrated, ~unrated):
-        films = best(np.where(contest, scores, -np.inf), tuning.CANDIDATES).films
-        usable = (films >= 0) & (signals.kept.counts > 0)[:, None]
-        values = np.stack([np.take_along_axis(dense[name], films, 1) for name in mix.TAIL], -1)
-        found = np.take_along_axis(hits[:, graph.films], films, 1) & usable
-        parts.append(Examples(values, floats(found), usable, mix.by_length(signals.kept.counts)))
-    return parts
-
-
-def refit(parts: list[Examples], weights: dict[str, list[float]]) -> dict[str, list[float]]:
-    table = fit_weights(parts, list(weights), floats(list(weights.values())))
-    return dict(zip(weights, table.astype(float).round(3).tolist(), strict=True))
-
-
-def write(parts: dict[str, dict[str, list[float]]]) -> None:
-    """As JSON with a line for each signal."""
-    text = json.dumps(parts).replace("], ", "],\n    ").replace(": {", ": {\n    ")
-    mix.BUILT_IN.write_text("{\n  " + text[1:-2].replace("}, ", "\n  },\n  ") + "\n  }\n}\n")
+    folder = parser.parse_args().folder
+    learned = {name: learn(each)[0] for name, each in diary_sources(load_diaries(folder)).items()}
+    # MovieLens lacks some signals, such as countries, which keep the diaries' weights.
+    learned["mostly_rated"] = learn(movielens_sources(folder), learned["mostly_unrated"])[0]
+    tables = {name: tuning.by_name(table) for name, table in learned.items()}
+    # Each signal's weights go on one line.
+    text = re.sub(r"\s+(?=[-\d\]])", " ", json.dumps(tables, indent=2))
+    tuning.BUILT_IN.write_text(text.replace("[ ", "[").replace(" ]", "]") + "\n")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What the adventurous control and a smaller head cost in accuracy, with the built-in mix.
+"""What the adventurous control costs in accuracy, with the built-in weights.
 
 python benchmarks/accuracy_trades.py MOVIELENS_FOLDER
 """
@@ -10,14 +10,9 @@ import numpy as np
 
 from filtering.engine.core.variety import POOL, venture
 from filtering.engine.hybrid import Hybrid
-from filtering.engine.hybrid.graph import learn_graph
-from filtering.engine.hybrid.mix import final_mix
 from filtering.evaluation import movielens, protocols, splits
 
 SEED = 101
-# What the largest head holds of the generated release with 32 million ratings.
-FILMS_SHARE = 4096 / 87_000
-RATINGS_SHARE = 0.89
 
 
 def show(label: str, lists: np.ndarray, split: splits.Split) -> None:
@@ -42,13 +37,6 @@ def main() -> None:
             for films, scores in zip(*ranking, strict=True)
         ]
         show(f"adventure {amount}", np.array(lists), split)
-
-    held = np.cumsum(np.sort(popularity)[::-1]) / popularity.sum()
-    same_ratings = int(np.searchsorted(held, RATINGS_SHARE))
-    for head in (model.graph.head, same_ratings, round(FILMS_SHARE * len(held))):
-        smaller = Hybrid({**learn_graph(train, 1.0, head), "mix": final_mix({})})
-        label = f"head {head}, {held[head - 1]:.0%} of the ratings"
-        show(label, smaller.top(scored, 10).films, split)
 
 
 if __name__ == "__main__":

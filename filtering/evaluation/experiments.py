@@ -1,4 +1,4 @@
-"""Comparisons of several models: the four protocols, and the thesis's experiments."""
+"""Comparisons of several models: the protocols, and the thesis's experiments."""
 
 from __future__ import annotations
 
@@ -13,16 +13,20 @@ from filtering.engine.core.memory import NotEnoughMemory, check_memory
 from filtering.engine.core.model import Model
 from filtering.engine.registry import model_class
 from filtering.engine.thesis.fusion import RbmAlone
-from filtering.evaluation import protocols, splits
+from filtering.evaluation import dated, protocols, splits
 from filtering.evaluation.figures import Figure, Report
 from filtering.evaluation.ordering import judge_ordering
 from filtering.evaluation.protocols import CUTOFFS, Result
+from filtering.evaluation.rivals import RIVALS
 from filtering.evaluation.significance import paired_p_value
 from filtering.evaluation.splits import Split
 
 Splitter = Callable[[TrainingData, int], Split]
 Judge = Callable[[Model, Split], Result]
+Tick = Callable[[], None]  # It reports progress, and raises if the work has been cancelled.
+Measurer = Callable[[str, Tick], Result | None]  # from a model's name; None if nobody is scored
 
+UNBOUNDED = ("mae", "rmse", "novelty")  # The other metrics are shares.
 GRAPHS_AND_BASELINES = (
     *("graph", "graph-collaborative", "graph-content", "graph-simple"),
     *("user-knn", "item-knn", "tfidf", "popular"),
@@ -36,6 +40,35 @@ class Experiment:
     models: Sequence[str]  # each of the others is tested against the first
     metrics: Sequence[str]
     judges: Sequence[Judge] = field(default=(protocols.judge,))
+    rivals: Sequence[str] = ()
+
+    @property
+    def settings(self) -> list[int | None]:
+        return list(self.splitters)
+
+    def measurer(self, data: TrainingData, setting: int | None, seed: int) -> Measurer:
+        split = self.splitters[setting](data, seed)
+        if not len(protocols.scored_members(split)):
+            return lambda name, tick: None
+        return lambda name, tick: measure(name, split, self.judges, tick)
+
+
+@dataclass(frozen=True)
+class DatedExperiment:
+    """A protocol that cuts everyone at one date. Its rivals are measured beside any models."""
+
+    cuts: Callable[[TrainingData], Iterator[dated.Cut]]
+    rivals: Sequence[str]
+    models: Sequence[str] = ("hybrid",)
+    metrics: Sequence[str] = tuple(f"ndcg@{k}" for k in dated.CUTOFFS)
+    settings: Sequence[None] = (None,)
+
+    def measurer(self, data: TrainingData, setting: int | None, seed: int) -> Measurer:
+        def measure_dated(name: str, tick: Tick) -> Result | None:
+            ranker = RIVALS.get(name) or dated.model_ranker(model_class(name))
+            return dated.judge(ranker, self.cuts(data), tick)
+
+        return measure_dated
 
 
 def at_cutoffs(*metrics: str) -> list[str]:
@@ -50,7 +83,17 @@ def thinned(data: TrainingData, seed: int, percent: int) -> Split:
     return replace(split, train=replace(split.train, histories=histories.where(kept)))
 
 
-EXPERIMENTS = {
+EXPERIMENTS: dict[str, Experiment | DatedExperiment] = {
+    "diaries-alone": DatedExperiment(
+        partial(dated.diaries, setting="alone"), ["ease", "most-votes", "chart"]
+    ),
+    "diaries-bare": DatedExperiment(
+        partial(dated.diaries, setting="bare"), ["most-votes", "chart"]
+    ),
+    "diaries-community": DatedExperiment(
+        partial(dated.diaries, setting="community"), ["ease", "most-votes", "most-liked", "chart"]
+    ),
+    "one-date": DatedExperiment(dated.one_date, ["ease", "most-liked", "most-liked-lately"]),
     **{
         name: Experiment(
             {None: splitter},
@@ -99,35 +142,38 @@ def run_experiments(
     """`models` replaces each experiment's own. Past `max_raters`, a random sample is used."""
     raters = len(data.histories)
     if raters > max_raters:
-        data = splits.sample_members(data, max_raters / raters, seed)
+        data = data.sample(max_raters / raters, seed)
     report = Report(len(data.histories), data.histories.n_films, len(data.histories.films))
     chosen = {
-        name: replace(
-            EXPERIMENTS[name], models=[*dict.fromkeys(models or EXPERIMENTS[name].models)]
-        )
+        name: [*dict.fromkeys(models or EXPERIMENTS[name].models), *EXPERIMENTS[name].rivals]
         for name in names
     }
-    steps = sum(len(each.splitters) * len(each.models) for each in chosen.values())
+    steps = sum(len(EXPERIMENTS[name].settings) * len(each) for name, each in chosen.items())
     shares = iter(np.arange(steps) / max(steps, 1))
-    for name, experiment in chosen.items():
-        for setting, splitter in experiment.splitters.items():
-            split, results = splitter(data, seed), {}
-            for model in experiment.models if len(protocols.scored_members(split)) else ():
-                progress(f"{name}: {model}", float(next(shares)))
+    for name, competitors in chosen.items():
+        for setting in EXPERIMENTS[name].settings:
+            measurer, results = EXPERIMENTS[name].measurer(data, setting, seed), {}
+            for model in competitors:
+                tick = partial(progress, f"{name}: {model}", float(next(shares)))
+                tick()
                 try:
-                    results[model] = measure(model, split, experiment.judges)
+                    if result := measurer(model, tick):
+                        results[model] = result
                 except NotEnoughMemory as refusal:
                     report.left_out[model] = str(refusal)
             report.figures.extend(compare(name, setting, results))
     return report
 
 
-def measure(name: str, split: Split, judges: Sequence[Judge]) -> Result:
+def measure(name: str, split: Split, judges: Sequence[Judge], tick: Tick) -> Result:
     kind = RbmAlone if name == RbmAlone.name else model_class(name)
     check_memory(kind, split.train)
-    model = kind.fit(split.train, kind.tune(split.train))
+    tuning = kind.tune(split.train)
+    tick()
+    model = kind.fit(split.train, tuning)
     result = Result({}, {})
     for judge in judges:
+        tick()
         part = judge(model, split)
         result.figures.update(part.figures)
         result.per_member.update(part.per_member)
@@ -142,9 +188,11 @@ def compare(experiment: str, setting: int | None, results: dict[str, Result]) ->
             if model != first and metric in result.per_member:
                 reference = results[first].per_member[metric]
                 p_value = paired_p_value(result.per_member[metric], reference)
+            # An interval from a few people can reach past what the metric allows.
+            most = np.inf if metric.startswith(UNBOUNDED) else 1
             value, low, high, p = (
-                None if np.isnan(number) else number
-                for number in (*result.figures[metric], p_value)
+                None if np.isnan(number) else float(number)
+                for number in (*np.clip(result.figures[metric], 0, most), p_value)
             )
             against = "" if p is None else first
             yield Figure(experiment, setting, model, metric, value, low, high, against, p)

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse, special
 
 from filtering.engine.core.data import ABSENT, Histories, Index, Ints, Mask
+from filtering.engine.core.holdout import HIT_STARS as HIT_STARS
 
-HIT_STARS = 4
 CONFIDENCE = 0.95
 
 Values = NDArray[np.float64]

@@ -9,11 +9,11 @@ import numpy as np
 from scipy import sparse
 
 from filtering.engine.core.data import Content, Histories, Index, TrainingData
-from movierec.datasets.metadata_files import read_metadata
-from movierec.datasets.movielens import open_release, read_films
-from movierec.datasets.rating_files import RATING, Ratings, read_ratings
-from movierec.datasets.rows import Problems
 from movierec.movies.facts import Facts
+from movierec.readers.metadata import read_metadata
+from movierec.readers.movielens import open_release, read_films
+from movierec.readers.ratings import RATING, Ratings, read_ratings
+from movierec.readers.rows import Problems
 
 
 def load(
@@ -24,12 +24,7 @@ def load(
     Bad rows are skipped, and noted in `problems`. Raises FileError for a file that is unusable.
     """
     problems = Problems() if problems is None else problems
-    with open_release(path) as release:
-        films = read_films(release, problems)
-        with release.table("ratings") as table:
-            ratings = np.concatenate([np.empty(0, RATING), *read_ratings(table, films, problems)])
-            if not len(ratings):
-                raise problems.nothing_in(table.name, "ratings")
+    films, ratings = read_release(path, problems)
     if metadata:
         by_imdb = {facts.imdb_id: film for film, facts in films.items()}
         for entry in read_metadata(metadata, problems):
@@ -37,7 +32,17 @@ def load(
             if film in films:
                 films[film] = films[film].corrected_by(entry.facts)
     content = content_of([facts.cleaned() for facts in films.values()])
-    return TrainingData(_histories(ratings, Index(list(films))), content)
+    return TrainingData(histories_of(ratings, Index(list(films))), content)
+
+
+def read_release(path: Path, problems: Problems) -> tuple[dict[int, Facts], Ratings]:
+    with open_release(path) as release:
+        films = read_films(release, problems)
+        with release.table("ratings") as table:
+            ratings = np.concatenate([np.empty(0, RATING), *read_ratings(table, films, problems)])
+            if not len(ratings):
+                raise problems.nothing_in(table.name, "ratings")
+    return films, ratings
 
 
 def content_of(films: Collection[Facts]) -> Content:
@@ -52,10 +57,12 @@ def content_of(films: Collection[Facts]) -> Content:
         ),
         np.array([kind for kind, _ in names], dtype=np.str_),
         np.array([facts.year or 0 for facts in films], dtype=np.int32),
+        np.array([facts.votes for facts in films], dtype=np.float32),
+        np.array([facts.outside_rating for facts in films], dtype=np.float32),
     )
 
 
-def _histories(ratings: Ratings, films: Index) -> Histories:
+def histories_of(ratings: Ratings, films: Index) -> Histories:
     raters = Index(np.unique(ratings["rater"]))
     histories = Histories.from_ratings(
         raters.positions(ratings["rater"]),

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from filtering.engine.core.data import UNKNOWN_TIME, Histories, Mask, TrainingData
+from filtering.engine.core.holdout import without
 
 HELD_OUT_SHARE = 0.25
 NEWCOMER_SHARE = 0.3
@@ -58,15 +59,6 @@ PROTOCOLS: dict[str, Callable[[TrainingData, int], Split]] = {
 }
 
 
-def sample_members(data: TrainingData, share: float, seed: int) -> TrainingData:
-    """A random share of the members, as a data set of its own."""
-    total = len(data.histories)
-    chosen = np.sort(np.random.default_rng(seed).permutation(total)[: round(share * total)])
-    histories = replace(data.histories.take(chosen), rows=np.arange(len(chosen)))
-    is_member = None if data.is_member is None else data.is_member[chosen]
-    return replace(data, histories=histories, is_member=is_member)
-
-
 def _forget_times(data: TrainingData) -> TrainingData:
     times = np.full_like(data.histories.times, UNKNOWN_TIME)
     return replace(data, histories=replace(data.histories, times=times))
@@ -79,5 +71,5 @@ def _latest_quarter(histories: Histories, rng: np.random.Generator) -> Mask:
 
 def _divide(data: TrainingData, hidden: Mask) -> Split:
     return Split(
-        replace(data, histories=data.histories.where(~hidden)), data.histories.where(hidden)
+        replace(data, histories=without(data.histories, hidden)), data.histories.where(hidden)
     )

@@ -150,11 +150,11 @@ def test_reasons_cite_the_members_films_and_features_that_are_not_muted(name):
     muted = sparse.csr_array(np.array([[1, 1, 0, 0, 0, 0]], dtype=np.float32))
     member = replace(DATA.histories.take([1]), muted=muted)
     for reasons in trained(name).explain(member, np.flatnonzero(STARS[1] == 0)):
-        sizes = [reason.contribution for reason in reasons]
-        assert sizes == sorted(sizes, reverse=True)
-        for reason in reasons:
-            assert reason.contribution > 0
-            assert reason.position in (member.films if reason.kind == "film" else range(2, 6))
+        for kind, citable in (("film", member.films), ("feature", range(2, 6))):
+            cited = [reason for reason in reasons if reason.kind == kind]
+            sizes = [reason.contribution for reason in cited]
+            assert sizes == sorted(sizes, reverse=True)
+            assert all(reason.contribution > 0 and reason.position in citable for reason in cited)
     assert len(trained(name).explain(strangers(np.zeros((1, FILMS))), np.arange(2))) == 2
 
 

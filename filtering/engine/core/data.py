@@ -232,6 +232,36 @@ class TrainingData:
     # Which rows are the site's own members, and not a data set's raters. None means all of them.
     is_member: Mask | None = None
 
+    @property
+    def members(self) -> Mask:
+        """`is_member`, spelt out where it is None."""
+        return np.ones(len(self.histories), bool) if self.is_member is None else self.is_member
+
+    def of_raters(self, rows: Ints) -> TrainingData:
+        """Only these people, as a data set of its own."""
+        histories = replace(self.histories.take(rows), rows=np.arange(len(rows)))
+        is_member = None if self.is_member is None else self.is_member[rows]
+        return TrainingData(histories, self.content, is_member)
+
+    def of_films(self, keep: Mask) -> TrainingData:
+        """Only the films that `keep` marks, as a data set of its own."""
+        positions, implicit = np.cumsum(keep, dtype=np.int32) - 1, self.histories.implicit
+        histories = self.histories.where(keep[self.histories.films])
+        if implicit:
+            implicit = implicit.where(keep[implicit.films])
+            implicit = replace(implicit, films=positions[implicit.films])
+        histories = replace(
+            histories, films=positions[histories.films], n_films=int(keep.sum()), implicit=implicit
+        )
+        return TrainingData(histories, self.content.take(np.flatnonzero(keep)), self.is_member)
+
+    def sample(self, share: float, seed: int) -> TrainingData:
+        """A random share of the people, in which the site's own members come first."""
+        total = len(self.histories)
+        order = np.random.default_rng(seed).permutation(total)
+        order = order[np.argsort(~self.members[order], kind="stable")]
+        return self.of_raters(np.sort(order[: round(share * total)]))
+
 
 def _ranges(starts: Ints, counts: Ints) -> Ints:
     """The runs of consecutive numbers with these starts and lengths, joined together."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,8 @@ from filtering.engine.core.data import UNKNOWN_TIME, Floats, Histories, Ints, Ma
 HIT_STARS = 4
 FEWEST_KNOWN = 5  # A person is tested only if they have this many ratings before the cut.
 FEWEST_PEOPLE = 5
-MOST_PEOPLE = 1000
+MOST_PEOPLE = 2000
+NEWCOMERS_SHARE = 0.15
 MEMBERS_SHARE = 0.8  # The site's own members get at least this share of the total weight.
 MEMBER_WEIGHT_LIMIT = 50.0
 
@@ -37,6 +39,19 @@ def before(histories: Histories, time: int) -> Histories:
     )
 
 
+def without(histories: Histories, hidden: Mask) -> Histories:
+    """The histories less some ratings, and less the actions on those films that would show them."""
+    implicit, gone = histories.implicit, histories.where(hidden)
+    if implicit:
+        pairs = [part.members * np.int64(gone.n_films) + part.films for part in (implicit, gone)]
+        implicit = implicit.where(~np.isin(*pairs))
+    return replace(histories.where(~hidden), implicit=implicit)
+
+
+def start_of(year: int) -> int:
+    return int(datetime(year, 1, 1, tzinfo=UTC).timestamp())
+
+
 def hold_out(data: TrainingData, share: float = 0.15) -> Holdout | None:
     """Hide the latest `share` of the ratings, or return None if nobody could then be tested.
 
@@ -45,8 +60,7 @@ def hold_out(data: TrainingData, share: float = 0.15) -> Holdout | None:
     """
     histories = data.histories
     dated = histories.times != UNKNOWN_TIME
-    own = [] if data.is_member is None else [dated & data.is_member[histories.members]]
-    for chosen in (*own, dated):
+    for chosen in (dated & data.members[histories.members], dated):
         if chosen.any():
             time = int(np.quantile(histories.times[chosen], 1 - share, method="higher"))
             holdout = at_date(data, time)
@@ -59,7 +73,7 @@ def hold_out(data: TrainingData, share: float = 0.15) -> Holdout | None:
 def at_date(data: TrainingData, time: int) -> Holdout:
     """Hide all that happened from `time` on, and the films of later years."""
     histories, content = data.histories, data.content
-    released = content.years <= np.datetime64(time, "s").astype("datetime64[Y]").astype(int) + 1970
+    released = content.years <= datetime.fromtimestamp(time, UTC).year
     # A model takes its idea of "new" from the catalogue, so later films must lose their years.
     content = replace(content, years=content.years * released)
     train = replace(data, histories=before(histories, time), content=content)
@@ -67,21 +81,28 @@ def at_date(data: TrainingData, time: int) -> Holdout:
 
 
 def at_random(data: TrainingData, share: float, seed: int = 0) -> Holdout:
-    histories = data.histories
-    hidden = np.random.default_rng(seed).random(len(histories.films)) < share
-    # The viewing of a film would give away its hidden rating.
-    train = replace(data, histories=replace(histories.where(~hidden), implicit=None))
+    """Hide a random share of the ratings. Some people keep only a few, as if they were new."""
+    histories, rng = data.histories, np.random.default_rng(seed)
+    is_new = rng.random(len(histories)) < NEWCOMERS_SHARE
+    shares = np.where(is_new, 1 - (FEWEST_KNOWN + 1) / np.maximum(histories.counts, 1), share)
+    # Those who won't be tested keep all their ratings, so that the model is nearly the whole one.
+    shares[_in_turn(data, np.arange(len(histories)))[MOST_PEOPLE:]] = 0
+    hidden = rng.random(len(histories.films)) < shares[histories.members]
+    train = replace(data, histories=without(histories, hidden))
     return _holdout(train, histories.where(hidden), np.ones(histories.n_films, dtype=bool))
+
+
+def _in_turn(data: TrainingData, rows: Ints) -> Ints:
+    """These rows in the order in which they are tested: the members first, each group shuffled."""
+    draw = np.random.default_rng(1).random(len(data.histories)) - data.members
+    return rows[np.argsort(draw[rows])]
 
 
 def _holdout(train: TrainingData, hidden: Histories, allowed: Mask) -> Holdout:
     hits = hidden.where((hidden.stars >= HIT_STARS) & allowed[hidden.films])
     rows = np.flatnonzero((hits.counts > 0) & (train.histories.counts >= FEWEST_KNOWN))
-    is_member = np.ones(len(hidden), dtype=bool) if train.is_member is None else train.is_member
-    # The draw goes by row, so successive runs test mostly the same people, and members come first.
-    draw = np.random.default_rng(0).random(len(hidden)) - is_member
-    rows = np.sort(rows[np.argsort(draw[rows])[:MOST_PEOPLE]])
-    members = is_member[rows]
+    rows = np.sort(_in_turn(train, rows)[:MOST_PEOPLE])
+    members = train.members[rows]
     weight = MEMBERS_SHARE / (1 - MEMBERS_SHARE) * np.sum(~members) / max(members.sum(), 1)
     weights = np.where(members, np.clip(weight, 1, MEMBER_WEIGHT_LIMIT), 1).astype(np.float32)
     return Holdout(train, rows, hits.take(rows), weights, allowed)

@@ -1,4 +1,4 @@
-"""`hybrid`: the graph of members, films and features, with learned edges and a learned mix."""
+"""`hybrid`: the graph of members, films and features, with learned weights."""
 
 from filtering.engine.hybrid.model import Hybrid
 

@@ -12,7 +12,6 @@ from filtering.engine.hybrid.threads import in_parallel
 
 STRIP = 256
 GRAM_ROWS = 2048
-RIDGE_STEPS = 16
 POWER_STEPS = 3
 
 
@@ -66,25 +65,6 @@ def leading_directions(matrix: sparse.csr_array, rank: int) -> tuple[Floats, Flo
         basis = basis @ (rotation / np.where(lengths > 0, lengths, np.inf))
     rotation, values = _principal_axes(matrix @ basis)
     return basis @ rotation * (values > 0), values
-
-
-def ridge_regression(design: sparse.csr_array, targets: Floats, ridge: float) -> Floats:
-    """Weights (design's columns × targets' columns), by preconditioned conjugate gradients."""
-    tiny = np.float32(1e-20)
-    scale = floats(1 / (design.power(2).sum(axis=0) + ridge))[:, None]
-    residual = design.T @ targets
-    weights = np.zeros_like(residual)
-    direction = scale * residual
-    size = np.einsum("ij,ij->j", residual, direction)
-    for _ in range(RIDGE_STEPS):
-        image = design.T @ (design @ direction) + ridge * direction
-        step = size / (np.einsum("ij,ij->j", direction, image) + tiny)
-        weights += step * direction
-        residual -= step * image
-        scaled = scale * residual
-        size, previous = np.einsum("ij,ij->j", residual, scaled), size
-        direction = scaled + size / (previous + tiny) * direction
-    return weights
 
 
 def _principal_axes(rows: Floats) -> tuple[Floats, Floats]:

@@ -1,4 +1,4 @@
-"""The model behind the interface. Films come and go here as positions in the training data."""
+"""The hybrid model behind the interface that all methods share."""
 
 from __future__ import annotations
 
@@ -6,56 +6,61 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from scipy import sparse
 
+from filtering.engine.core.arrays import pack, unpack
 from filtering.engine.core.data import ABSENT, Content, Floats, Histories, Ints, Mask, TrainingData
-from filtering.engine.core.model import Model, Prediction, Ranking, Reason, Tuning
-from filtering.engine.hybrid import reasons
-from filtering.engine.hybrid.content import Description
-from filtering.engine.hybrid.graph import Graph, learn_graph
-from filtering.engine.hybrid.head import head_size
-from filtering.engine.hybrid.members import has_order
-from filtering.engine.hybrid.mix import final_mix
+from filtering.engine.core.model import Model, Prediction, Ranking, Reason, Tuning, best
+from filtering.engine.hybrid import similar
+from filtering.engine.hybrid import tuning as weights
+from filtering.engine.hybrid.ease import choose_head
+from filtering.engine.hybrid.feedback import with_implicit
+from filtering.engine.hybrid.films import WIDTH, Graph, describe, learn_graph
+from filtering.engine.hybrid.reasons import Explainer
 from filtering.engine.hybrid.scoring import Scorer
 from filtering.engine.hybrid.stars import predict_stars
 from filtering.engine.hybrid.threads import in_parallel, thread_count
-from filtering.engine.hybrid.traits import WIDTH, unrated_traits
-from filtering.engine.hybrid.tuning import tune
 
-BLOCK = 512  # members scored at once
+# A thread scores at most this many members, or this many members × films, at once.
+BLOCK_MEMBERS = 512
+BLOCK_CELLS = 8_000_000
 
 
 class Hybrid(Model):
     name = "hybrid"
+    uses_implicit_feedback = True
 
     @classmethod
     def tune(cls, data: TrainingData) -> Tuning:
-        return tune(data)
+        return weights.tune(data)
 
     @classmethod
     def fit(cls, data: TrainingData, tuning: Tuning | None = None) -> Self:
-        tuning = tuning or {}
-        arrays = learn_graph(data, tuning.get("ridge", 1.0))
-        return cls({**arrays, "mix": final_mix(tuning.get("mix", {}))})
+        table = weights.as_table(tuning["weights"]) if tuning else weights.built_in_weights(data)
+        arrays = learn_graph(data)
+        features = pack("tfidf", similar.tfidf(data.content, arrays["kinds"]))
+        return cls({**arrays, **features, "weights": table})
 
     @classmethod
     def memory_needed(cls, data: TrainingData) -> int:
-        histories, features = data.histories, data.content.features
-        head = head_size(np.sort(histories.popularity)[::-1])
-        edges = 32 * head**2
+        histories, features = with_implicit(data.histories), data.content.features
+        ease = 16 * len(choose_head(histories.popularity)[0]) ** 2
         ratings = 56 * len(histories.films) + 1200 * len(histories)
-        films = 24 * WIDTH * histories.n_films + 64 * features.nnz + 1400 * features.shape[1]
-        return edges + ratings + films + thread_count() * 2**26
+        films = 16 * WIDTH * histories.n_films + 80 * features.nnz + 64 * features.shape[1]
+        return ease + ratings + films + thread_count() * 8 * BLOCK_CELLS
 
     @cached_property
     def graph(self) -> Graph:
         return Graph(self.arrays)
 
+    def scorer(self, histories: Histories) -> Scorer:
+        return Scorer(self.graph, histories, self.graph.arrays["weights"])
+
     def score(self, histories: Histories) -> Floats:
         scores = np.empty((len(histories), histories.n_films), dtype=np.float32)
 
         def fill(rows: Ints) -> None:
-            by_number = Scorer(self.graph, histories.take(rows)).everything()
-            scores[rows] = by_number.take(self.graph.numbers, axis=1)
+            scores[rows] = self.scorer(histories.take(rows)).scores()
 
         in_parallel(fill, _blocks(histories))
         return scores
@@ -63,13 +68,10 @@ class Hybrid(Model):
     def top(self, histories: Histories, n: int, allowed: Mask | None = None) -> Ranking:
         films = np.empty((len(histories), n), dtype=np.int32)
         scores = np.empty((len(histories), n), dtype=np.float32)
-        by_number = None if allowed is None else allowed[self.graph.films]
 
         def fill(rows: Ints) -> None:
-            numbers, scores[rows] = Scorer(self.graph, histories.take(rows)).top(n, by_number)
-            listed = numbers != ABSENT
-            numbers[listed] = self.graph.films[numbers[listed]]
-            films[rows] = numbers
+            unrated = self.scorer(histories.take(rows)).unrated_scores(allowed)
+            films[rows], scores[rows] = best(unrated, n)
 
         in_parallel(fill, _blocks(histories))
         return Ranking(films, scores)
@@ -79,34 +81,41 @@ class Hybrid(Model):
         order = np.argsort(members, kind="stable")
         asking, starts = np.unique(np.asarray(members)[order], return_index=True)
         for member, pairs in zip(asking, np.split(order, starts)[1:], strict=True):
-            numbers = self.graph.numbers[np.asarray(films)[pairs]]
-            traits = self.graph.traits[numbers]
-            stars[pairs], spread[pairs] = self._stars(histories, member, numbers, traits)
+            own = slice(histories.indptr[member], histories.indptr[member + 1])
+            asked = np.asarray(films)[pairs]
+            stars[pairs], spread[pairs] = predict_stars(
+                self.graph,
+                histories.films[own],
+                histories.stars[own],
+                self.graph.films.take(asked),
+                asked,
+            )
         return Prediction(stars, spread)
 
     def explain(self, history: Histories, films: Ints) -> list[list[Reason]]:
-        return reasons.explain(self.graph, history, self.graph.numbers[films]) if len(films) else []
+        explainer = Explainer(self.scorer(history), history)
+        return explainer.explain(self.graph.films.take(films), films)
 
     def similar(self, film: int, n: int) -> Ints:
-        return self.graph.films[reasons.similar(self.graph, self.graph.numbers[film], n)]
+        return similar.similar(self.graph, self._tfidf, film, n)
 
     def judge_new(self, history: Histories, content: Content) -> tuple[Floats, Prediction]:
-        description = Description(content, self.graph.arrays)
-        traits = unrated_traits(description, self.graph.arrays)
-        stars = self._stars(history, 0, np.full(len(traits), ABSENT), traits)
-        scorer = Scorer(self.graph, history)
-        linked = scorer.by_links(scorer.tail_weights, description.rare.T.tocsr()).toarray()
-        return (scorer.by_traits(traits) + linked)[0], stars
+        films, absent = describe(content, self.graph.arrays), np.full(len(content.years), ABSENT)
+        scores = self.scorer(history).by_facts(films.vectors, films.links.T.tocsr())[0]
+        return scores, predict_stars(self.graph, history.films, history.stars, films, absent)
 
-    def _stars(self, histories: Histories, member: int, films: Ints, traits: Floats) -> Prediction:
-        own = slice(histories.indptr[member], histories.indptr[member + 1])
-        rated = self.graph.numbers[histories.films[own]]
-        return predict_stars(self.graph.arrays, rated, histories.stars[own], films, traits)
+    def explain_new(self, history: Histories, content: Content) -> list[list[Reason]]:
+        films, absent = describe(content, self.graph.arrays), np.full(len(content.years), ABSENT)
+        return Explainer(self.scorer(history), history).explain(films, absent)
+
+    @cached_property
+    def _tfidf(self) -> sparse.csr_array:
+        return unpack(self.graph.arrays, "tfidf")
 
 
 def _blocks(histories: Histories) -> list[Ints]:
-    """Rows in blocks. Members without an order go together, as their blocks skip those signals."""
-    rows = np.argsort(has_order(histories), kind="stable")
-    count = -(-len(rows) // BLOCK)
+    size = max(1, min(BLOCK_MEMBERS, BLOCK_CELLS // max(histories.n_films, 1)))
+    count = -(-len(histories) // size)
+    rows = np.arange(len(histories))
     # An even number of equal blocks keeps two cores busy to the end.
     return np.array_split(rows, count + count % 2) if count > 1 else [rows] * count

@@ -1,107 +1,141 @@
-"""Why a film scores as it does for a member, and which films are alike."""
+"""Why a film is recommended: the parts of its score, where a member would recognise them."""
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 import numpy as np
 
-from filtering.engine.core.data import Floats, Histories, Ints
-from filtering.engine.core.model import Reason, best
-from filtering.engine.hybrid import traits as t
+from filtering.engine.core.data import ABSENT, Action, Floats, Histories, Ints, Mask
+from filtering.engine.core.model import Reason, ReasonKind
 from filtering.engine.hybrid.algebra import unit
-from filtering.engine.hybrid.graph import Graph
-from filtering.engine.hybrid.head import between
-from filtering.engine.hybrid.members import LIKE, liking
+from filtering.engine.hybrid.ease import ease_between
+from filtering.engine.hybrid.films import COLUMNS, TYPICAL_AVERAGE, TYPICAL_VOTES, Films
 from filtering.engine.hybrid.scoring import Scorer
+from filtering.engine.hybrid.signals import EASE, LINKS, SIGNALS
 
-FILMS_CITED = 2
-FEATURES_CITED = 2
-TRIED = 3  # for each film, this many of the member's ratings are taken away in turn
-TRIAL_RATINGS = 20_000  # fewer are tried once the trial histories would hold more than this
-CITED_STARS = 3.0  # and above
-SMALLEST_FILM_PART = 1e-3
-SMALLEST_FEATURE_PART = 0.1
+LIKED_STARS = 3.5  # and above
+MOST_PERSONAL = 2
+SMALLEST_PART = 0.1  # A link or a genre that adds less than this to a score is not mentioned.
+# A film is cited for its audience only if both films have this many raters, and the same kind of
+# audience and genres to this cosine.
+FEWEST_RATERS = 5
+LEAST_LIKENESS = 0.45
+SMALLEST_NEIGHBOUR_PART = 0.01
+# What a film needs before it may be called each of these things.
+NEW = 0.2  # newness, which is this for a film of the year before the newest
+ACCLAIMED_AVERAGE = 7.4
+WELL_KNOWN_VOTES = 100_000
+FEWEST_LIKES = 1.5
 
 
-def explain(graph: Graph, history: Histories, films: Ints) -> list[list[Reason]]:
-    """A rated film's contribution is exact: the score, less the score without that rating."""
-    suspects = _suspects(graph, history, films)
-    tried = np.unique(suspects)
-    trials = history.take(np.zeros(len(tried) + 1, dtype=np.int64))
-    keep = np.ones((len(trials), len(history.films)), dtype=bool)
-    keep[np.arange(1, len(trials)), tried] = False
-    scorer = Scorer(graph, trials.where(keep.ravel()))
-    scores = scorer.at(films)
-    drops = np.take_along_axis((scores[0] - scores[1:]).T, np.searchsorted(tried, suspects), 1)
-    features, parts = _feature_parts(graph, scorer, films)
-    explained = []
-    for cited, drop, part in zip(history.films[suspects], drops, parts, strict=True):
-        reasons = [
-            *(
-                Reason("film", int(cited[at]), float(drop[at]))
-                for at in _largest(drop, FILMS_CITED, SMALLEST_FILM_PART)
-            ),
-            *(
-                Reason("feature", int(features[at]), float(part[at]))
-                for at in _largest(part, FEATURES_CITED, SMALLEST_FEATURE_PART)
-            ),
+class Explainer:
+    """The reasons for one member."""
+
+    def __init__(self, scorer: Scorer, history: Histories) -> None:
+        self.scorer, self.graph = scorer, scorer.graph
+        self.watchlist = _films_with(history, Action.WATCHLIST)
+        hearted = np.setdiff1d(_films_with(history, Action.HEART), history.films)
+        watched = np.setdiff1d(_films_with(history, Action.VIEWING, Action.SEEN), history.films)
+        watched = np.setdiff1d(watched, [*hearted, *_films_with(history, Action.CRITICISM)])
+        liked = np.flatnonzero(history.stars >= LIKED_STARS)
+        liked = liked[np.lexsort((-history.times[liked], -history.stars[liked]))]
+        # The films that may be cited, the best loved first.
+        self.cited = np.concatenate([history.films[liked], hearted, watched])
+        self.n_liked = len(liked) + len(hearted)
+        self.sources = self.graph.films.take(self.cited)
+
+    def explain(self, films: Films, positions: Ints) -> list[list[Reason]]:
+        """For each film, its personal reasons and then one that holds for everyone."""
+        personal: list[list[Reason]] = [[] for _ in positions]
+        for find in (self._through_links, self._through_neighbours, self._through_categories):
+            for row, reason in find(films, positions):
+                personal[row].append(reason)
+        explained = []
+        for position, found, general in zip(positions, personal, self._general(films), strict=True):
+            # A cited film says more than a genre does, and no film is cited twice.
+            found.sort(key=lambda reason: (reason.kind == "feature", -reason.contribution))
+            distinct: dict[tuple[str, int], Reason] = {}
+            for reason in found:
+                distinct.setdefault((reason.kind, reason.position), reason)
+            reasons = list(distinct.values())
+            if position in self.watchlist:
+                reasons.insert(0, Reason("watchlist", ABSENT, 0))
+            reasons = reasons[:MOST_PERSONAL] + general
+            explained.append(reasons or [Reason("unexplored", ABSENT, 0)])
+        return explained
+
+    def _through_links(self, films: Films, positions: Ints) -> Iterator[tuple[int, Reason]]:
+        """For each person or keyword that raises a film, the member's favourite film with it."""
+        parts = films.links.multiply(self.scorer.weighted(LINKS).toarray()).tocoo()
+        large = parts.data >= SMALLEST_PART
+        shared = self.sources.links[:, parts.col[large]].toarray().T > 0
+        found = zip(parts.row[large], parts.col[large], parts.data[large], shared, strict=True)
+        for row, feature, part, has_it in found:
+            if len(sources := np.flatnonzero(has_it & (self.cited != positions[row]))):
+                yield row, self._citing(sources[0], part, int(feature))
+
+    def _through_neighbours(self, films: Films, positions: Ints) -> Iterator[tuple[int, Reason]]:
+        """The member's film whose EASE weight raises each film most, if the two are alike."""
+        arrays = self.graph.arrays
+        weights = np.zeros(len(self.graph.films.raters), dtype=np.float32)
+        weights[arrays["head"]] = self.scorer.weighted(EASE).toarray()[0]
+        parts = weights[self.cited, None] * ease_between(arrays, self.cited, positions)
+        parts *= np.minimum.outer(self.sources.raters, films.raters) >= FEWEST_RATERS
+        is_genre = self.scorer.members.category_mask("genre")
+        for name, mask in (("audience", 1), ("categories", is_genre)):
+            ours, theirs = (unit(f.vectors[:, COLUMNS[name]] * mask) for f in (self.sources, films))
+            parts *= ours @ theirs.T >= LEAST_LIKENESS
+        for row in np.flatnonzero(parts.max(axis=0, initial=0) >= SMALLEST_NEIGHBOUR_PART):
+            source = parts[:, row].argmax()
+            yield row, self._citing(source, parts[source, row])
+
+    def _through_categories(self, films: Films, positions: Ints) -> Iterator[tuple[int, Reason]]:
+        """The genre, keyword or country that raises each film most, if the member has liked it."""
+        columns = COLUMNS["categories"]
+        parts = films.vectors[:, columns] * self.scorer.vector()[0, columns]
+        parts *= self.sources.vectors[:, columns].any(axis=0)
+        for row in np.flatnonzero(parts.max(axis=1) >= SMALLEST_PART):
+            feature = self.graph.arrays["categories"][parts[row].argmax()]
+            yield row, Reason("feature", int(feature), float(parts[row].max()))
+
+    def _general(self, films: Films) -> list[list[Reason]]:
+        """For each film, the true statement about it that accounts for most of its score."""
+        true = _true_statements(films)
+        parts: dict[ReasonKind, Floats] = defaultdict(lambda: np.zeros(len(films.raters), "f"))
+        for name, signal in SIGNALS.items():
+            if signal.reason in true:
+                value = films.vectors[:, signal.basis] @ self.scorer.profiles[name][0]
+                parts[signal.reason] += self.scorer.weights[name] * value.clip(0)
+        parts["new_acclaimed"] = parts["new"] + parts["acclaimed"]
+        kinds = sorted(true, key=lambda kind: kind != "new_acclaimed")
+        table = np.array([np.where(true[kind], parts[kind], -1) for kind in kinds]).T
+        return [
+            [Reason(kinds[row.argmax()], ABSENT, float(row.max()))] if row.max() >= 0 else []
+            for row in table
         ]
-        explained.append(sorted(reasons, key=lambda reason: -reason.contribution))
-    return explained
+
+    def _citing(self, source: int, part: float, link: int = ABSENT) -> Reason:
+        kind: ReasonKind = "film" if source < self.n_liked else "watched"
+        return Reason(kind, int(self.cited[source]), float(part), link)
 
 
-def similar(graph: Graph, film: int, n: int) -> Ints:
-    """Films that share this one's raters, audience, people, genres and era, most alike first."""
-    traits, own = graph.traits, graph.traits[film]
-    probe = np.zeros(t.WIDTH, dtype=np.float32)
-    probe[t.FEATURES], probe[t.ERA] = 1.1 * own[t.FEATURES], 0.15 * own[t.ERA]
-    probe[t.FAME], probe[t.QUALITY] = 0.03, 0.05
-    lengths = np.sqrt(traits[:, t.NICHE] + 0.02)
-    likeness = traits @ probe + traits[:, t.AUDIENCE] @ own[t.AUDIENCE] / (lengths * lengths[film])
-    likeness += (1.5 * graph.rare[[film]] @ graph.rare_films + graph.kin[[film]]).toarray()[0]
-    if film < graph.head:
-        edges = graph.arrays["taste"][:, film].ravel()[: graph.head]
-        likeness[: graph.head] += 0.6 * edges / max(edges.max(), 0.03)
-    likeness[film] = -np.inf
-    return best(likeness[None], min(n, len(traits) - 1)).films[0]
+def _true_statements(films: Films) -> dict[ReasonKind, Mask]:
+    new = films.column("newness") >= NEW
+    acclaimed = films.has_average & (films.column("acclaim") >= ACCLAIMED_AVERAGE - TYPICAL_AVERAGE)
+    famous = films.column("fame") >= np.log(WELL_KNOWN_VOTES / TYPICAL_VOTES)
+    return {
+        "new": new,
+        "acclaimed": acclaimed,
+        "new_acclaimed": new & acclaimed,
+        "well_known": films.has_votes & famous,
+        "trending": films.column("short_trend") >= np.log1p(FEWEST_LIKES),
+        "popular": films.well_liked,
+    }
 
 
-def _suspects(graph: Graph, history: Histories, films: Ints) -> Ints:
-    """films × a few places in the history: the ratings with the strongest paths to each film."""
-    places = np.flatnonzero(history.stars >= CITED_STARS)
-    rated = graph.numbers[history.films[places]]
-    audiences = [unit(graph.traits[some, t.AUDIENCE]) for some in (rated, films)]
-    genres = [graph.traits[some, t.FEATURES] for some in (rated, films)]
-    paths = 0.01 * (2 + audiences[0] @ audiences[1].T + genres[0] @ genres[1].T)
-    paths += 0.1 * (graph.rare[rated] @ graph.rare[films].T + graph.kin[rated][:, films]).toarray()
-    sources, targets = rated < graph.head, films < graph.head
-    paths[np.ix_(sources, targets)] += between(
-        graph.arrays["taste"], rated[sources], films[targets]
-    )
-    paths *= liking(np.minimum(history.stars[places], LIKE + 0.5))[:, None]
-    affordable = max(FILMS_CITED, TRIAL_RATINGS // max(1, len(history.films) * len(films)))
-    return places[best(paths.T, min(TRIED, affordable, len(places))).films]
-
-
-def _feature_parts(graph: Graph, scorer: Scorer, films: Ints) -> tuple[Ints, Floats]:
-    """Some features, and films × those: what the first member's link to each adds to the score."""
-
-    def weight(signal: str) -> Floats:
-        head, tail = scorer.head_weights[signal][0], scorer.tail_weights[signal][0]
-        return np.where(films < graph.head, head, tail)[:, None]
-
-    profiles, common = scorer.signals.profiles, graph.arrays["common"]
-    links = sum(weight(name) * profiles[name][1][0] for name in ("features", "aversion"))
-    # A genre that the member has never liked is no reason, however its link came out.
-    kept = scorer.signals.kept
-    own = slice(kept.indptr[1])
-    liked = graph.traits[kept.films[own][kept.stars[own] >= CITED_STARS], t.FEATURES].any(axis=0)
-    common_parts = (links * liked * graph.traits[films, t.FEATURES])[:, : len(common)]
-    rare = graph.rare[films]
-    people = np.unique(rare.indices)
-    rare_parts = rare[:, people].toarray() * scorer.signals.links[[0]][:, people].toarray()
-    return np.append(common, people), np.hstack([common_parts, weight("links") * rare_parts])
-
-
-def _largest(parts: Floats, n: int, smallest: float) -> Ints:
-    order = np.argsort(-parts, kind="stable")[:n]
-    return order[parts[order] >= smallest]
+def _films_with(history: Histories, *actions: Action) -> Ints:
+    if history.implicit is None:
+        return np.array([], dtype=np.int64)
+    return history.implicit.films[np.isin(history.implicit.actions, actions)]

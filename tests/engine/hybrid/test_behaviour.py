@@ -8,19 +8,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from filtering.engine.core.data import Content, Histories, TrainingData
-from filtering.engine.core.model import Model
-from filtering.engine.hybrid import Hybrid, scoring
+from filtering.engine.core.data import Action, Content, Histories, UnlistedFilms
+from filtering.engine.hybrid import Hybrid
 from tests.engine.hybrid.worlds import (
     DIRECTOR_OF,
     FILMS,
     GENRE_OF,
     GENRES,
-    HEAD,
     HORROR,
     MEMBERS,
     UNRATED,
-    fit,
+    acting,
+    catalogue,
     member,
     model,
     muting,
@@ -79,24 +78,8 @@ def test_the_latest_ratings_count_for_most():
 
 def test_one_time_for_all_is_the_same_as_no_times():
     rated = dict.fromkeys(range(0, 60, 4), 4)
-    same = member(rated, [1200] * len(rated))
+    same = member(rated, [1_600_000_000] * len(rated))
     np.testing.assert_array_equal(model().score(same), model().score(member(rated)))
-
-
-def test_films_that_share_a_time_take_no_order_from_their_positions():
-    # With films as popular as each other, the model's own numbering follows their positions too.
-    films = np.arange(24)
-    members, rated = (axis.ravel() for axis in np.indices((30, 24)))
-    times = np.random.default_rng(0).integers(1, 5, len(rated))
-
-    def order_edges(position):
-        histories = Histories.from_ratings(
-            members, position[rated], np.full(len(rated), 4), times, shape=(30, 24)
-        )
-        arrays = Hybrid.fit(TrainingData(histories, Content.blank(24))).arrays
-        return arrays["after"][0][np.ix_(position, position)]
-
-    np.testing.assert_allclose(order_edges(films), order_edges(films[::-1]), atol=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -109,16 +92,6 @@ def test_muting_a_link_takes_most_of_its_films_off_the_list(feature, length):
     assert (model().score(muted) < model().score(history))[0, has_it].all()
     before, after = (np.isin(model().top(h, length).films, has_it).sum() for h in (history, muted))
     assert after < before / 2
-
-
-@pytest.mark.parametrize("filtered", [False, True])
-def test_lists_are_the_best_of_all_the_scores_however_the_tail_is_cut(monkeypatch, filtered):
-    monkeypatch.setattr(scoring, "TAIL_CELLS", MEMBERS * 50)
-    histories = world().histories
-    allowed = np.arange(FILMS) > 330 if filtered else None
-    fast, plain = model().top(histories, 200, allowed), Model.top(model(), histories, 200, allowed)
-    np.testing.assert_allclose(fast.scores, plain.scores, atol=1e-4)
-    assert (fast.films == plain.films).mean() > 0.999
 
 
 @settings(max_examples=30, deadline=None, derandomize=True, database=None)
@@ -145,22 +118,6 @@ def test_requests_in_several_threads_get_their_own_answers():
     np.testing.assert_array_equal(lists, model().top(histories, 5).films[:24])
 
 
-def test_a_small_circle_finds_its_obscure_films_beyond_the_head():
-    data, circle = world(), np.arange(FILMS - 8, FILMS)
-    h = data.histories
-    fans, films = np.repeat(np.arange(3), len(circle)), np.tile(circle, 3)
-    histories = Histories.from_ratings(
-        [*h.members, *fans + MEMBERS],
-        [*h.films, *films],
-        [*h.stars, *[5] * len(films)],
-        shape=(MEMBERS + 3, FILMS),
-    )
-    trained = fit(replace(data, histories=histories), head=200)
-    assert (trained.graph.numbers[circle] >= 200).all()
-    (listed,) = trained.top(member(dict.fromkeys(circle[:5], 5)), 20).films
-    assert set(circle[5:]) <= set(listed)
-
-
 def test_unrated_films_are_ranked_by_their_features():
     unrated = np.arange(FILMS) >= FILMS - UNRATED
     (films,) = model().top(member(dict.fromkeys(HORRORS[:6], 5)), 3, unrated).films
@@ -170,16 +127,109 @@ def test_unrated_films_are_ranked_by_their_features():
 def test_a_film_added_after_training_is_judged_like_an_unrated_one():
     films, content = np.arange(FILMS - UNRATED, FILMS), world().content
     history = world().histories.take([1])
-    new = Content(content.features[films], content.kinds, content.years[films])
+    new = content.take(films)
     scores, prediction = model().judge_new(history, new)
     np.testing.assert_allclose(scores, model().score(history)[0, films], atol=3e-3)
     expected = model().predict(history, np.zeros_like(films), films)
     np.testing.assert_allclose(prediction, expected, atol=1e-4)
 
 
-@pytest.mark.parametrize("film", [0, HEAD + 30, FILMS - 1], ids=["head", "tail", "unrated"])
+@pytest.mark.parametrize("film", [0, 330, FILMS - 1], ids=["popular", "obscure", "unrated"])
 def test_similar_films_share_a_genre_or_director(film):
     films = model().similar(film, 8)
     assert len(films) == 8
     assert film not in films
     assert ((GENRE_OF[films] == GENRE_OF[film]) | (DIRECTOR_OF[films] == DIRECTOR_OF[film])).all()
+
+
+def test_similar_films_need_no_ratings():
+    films = Hybrid.fit(catalogue()).similar(0, 8)
+    assert ((GENRE_OF[films] == HORROR) | (DIRECTOR_OF[films] == DIRECTOR_OF[0])).all()
+
+
+def test_each_further_dislike_sinks_a_genre_more_and_none_is_a_cliff():
+    liked = dict.fromkeys([1, 2, 3], 5)
+    scores = [
+        model()
+        .score(member(liked | dict.fromkeys(HORRORS[20 : 20 + count], 1)))[0, HORRORS[:20]]
+        .mean()
+        for count in range(6)
+    ]
+    falls = -np.diff(scores)
+    assert (falls > 0).all()
+    assert falls.max() < falls.sum() / 3
+
+
+@pytest.mark.parametrize("action", [Action.VIEWING, Action.SEEN, Action.HEART, Action.WATCHLIST])
+def test_actions_without_stars_give_a_personal_list(action):
+    history = acting(member({}), action, HORRORS[:12])
+    (films,) = model().top(history, 10, ~np.isin(np.arange(FILMS), HORRORS[:12])).films
+    assert (GENRE_OF[films] == HORROR).mean() >= 0.8
+
+
+def test_a_rewatch_counts_for_more_than_a_viewing_and_criticism_counts_against():
+    def place(action, repeats):
+        history = member(dict.fromkeys(range(1, 60, 6), 4))
+        return mean_place(acting(history, action, np.repeat(HORRORS[:3], repeats)), HORRORS[3:])
+
+    assert place(Action.VIEWING, 3) < place(Action.VIEWING, 1) < place(Action.VIEWING, 0)
+    assert place(Action.CRITICISM, 1) > place(Action.CRITICISM, 0)
+
+
+def test_stars_overrule_the_viewing_of_the_same_film():
+    history = member({1: 5, 0: 1})
+    viewed = acting(history, Action.VIEWING, [0, 0, 1])
+    np.testing.assert_allclose(model().score(viewed), model().score(history), atol=1e-5)
+
+
+def test_unlisted_films_count_for_their_member_alone():
+    pair = Histories.from_ratings([0, 1], [1, 1], [4, 4], shape=(2, FILMS))
+    own = Histories.from_ratings([1] * 5, range(5), [5] * 5, shape=(2, 5))
+    both = replace(pair, unlisted=UnlistedFilms(world().content.take(HORRORS[:5]), own))
+    np.testing.assert_allclose(model().score(both)[0], model().score(pair)[0], atol=1e-5)
+    assert mean_place(both.take([1]), HORRORS) < mean_place(pair.take([1]), HORRORS) - 20
+
+
+def catalogue_scores(**changes):
+    """A newcomer's scores, after changing some of the facts of film 0."""
+    content = catalogue().content
+    facts = {"years": 2000, "votes": 50_000, "average_ratings": 7} | changes
+    changed = {name: np.append(value, getattr(content, name)[1:]) for name, value in facts.items()}
+    data = replace(catalogue(), content=replace(content, **changed))
+    return Hybrid.fit(data).score(member({}))[0]
+
+
+@pytest.mark.parametrize("better", [{"votes": 500_000}, {"average_ratings": 7.8}, {"years": 2019}])
+def test_fame_acclaim_and_newness_raise_a_film_that_nobody_here_has_rated(better):
+    assert catalogue_scores(**better)[0] > catalogue_scores()[0] + 0.2
+
+
+def test_a_mistyped_year_does_not_make_the_newest_films_old():
+    np.testing.assert_allclose(catalogue_scores(years=2091)[1:], catalogue_scores()[1:], atol=0.3)
+
+
+@pytest.mark.parametrize("data", [world, catalogue])
+def test_a_film_with_only_a_title_ranks_low_and_is_never_a_sure_thing(data):
+    trained, content = Hybrid.fit(data()), data().content
+    blank = Content(content.features[[0]] * 0, content.kinds, np.array([0]))
+    blank.features.eliminate_zeros()
+    steady = member(dict.fromkeys(range(100), 4))
+    (score,), prediction = trained.judge_new(steady, blank)
+    assert score < np.quantile(trained.score(steady), 0.1)
+    assert prediction.confidence < 2
+
+
+def test_what_was_liked_lately_rises():
+    def score(time):
+        h, film = world().histories, FILMS - 1
+        times = np.where(h.times > 0, 1.55e9 + 86_400 * (h.times - 1000), 0)
+        histories = Histories.from_ratings(
+            [*h.members, *range(20)],
+            [*h.films, *[film] * 20],
+            [*h.stars, *[5] * 20],
+            [*times, *[time] * 20],
+            shape=(MEMBERS, FILMS),
+        )
+        return Hybrid.fit(replace(world(), histories=histories)).score(member({1: 4}))[0, film]
+
+    assert score(1.59e9) > score(1.5e9) + 0.3

@@ -1,18 +1,15 @@
 """The fast code against the plain formulas."""
 
 import numpy as np
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
 from filtering.engine.core.data import Histories
-from filtering.engine.hybrid import algebra, head, order
-from filtering.engine.hybrid.members import Timeline
-from filtering.engine.hybrid.mix import SIGNALS
-from filtering.engine.hybrid.scoring import Scorer
-from filtering.engine.hybrid.taste import ridge_edges
-from tests.engine.hybrid.worlds import FILMS, HEAD, model, world
+from filtering.engine.core.model import best
+from filtering.engine.hybrid import algebra, ease, feedback, transitions
+from filtering.engine.hybrid.signals import SIGNALS
+from tests.engine.hybrid.worlds import FILMS, model, world
 
 quickly = settings(max_examples=40, deadline=None, derandomize=True, database=None)
 timelines = st.lists(st.lists(st.integers(1, 12), max_size=40), min_size=1, max_size=3)
@@ -34,23 +31,16 @@ def test_gram_over_several_strips_and_blocks():
     np.testing.assert_allclose(algebra.gram(matrix), (matrix.T @ matrix).toarray(), atol=1e-3)
 
 
-@pytest.mark.parametrize("members", [12, 200], ids=["member form", "film form"])
-def test_each_films_edges_are_its_ridge_regression_on_the_others(members):
-    matrix = ratings(members, 30)
+def test_each_films_weights_are_its_ridge_regression_on_the_others():
+    matrix = ratings(200, 30)
     ridges = np.linspace(1, 3, 30, dtype=np.float32)
-    edges = ridge_edges(matrix, algebra.gram(matrix), ridges)
+    edges = ease.ease(algebra.gram(matrix), ridges)
     dense = matrix.toarray().astype(float)
     for film in range(30):
         others = np.delete(dense, film, axis=1)
         normal = others.T @ others + np.diag(np.delete(ridges, film))
         expected = np.insert(np.linalg.solve(normal, others.T @ dense[:, film]), film, 0)
         np.testing.assert_allclose(edges[:, film], expected, atol=1e-5)
-
-
-def test_ridge_regression_solves_the_normal_equations():
-    design, targets = ratings(80, 25), np.random.default_rng(0).random((80, 3), dtype=np.float32)
-    expected = np.linalg.solve((design.T @ design).toarray() + 2 * np.eye(25), design.T @ targets)
-    np.testing.assert_allclose(algebra.ridge_regression(design, targets, 2), expected, atol=1e-4)
 
 
 def test_leading_directions_recover_a_matrix_of_lower_rank():
@@ -61,54 +51,54 @@ def test_leading_directions_recover_a_matrix_of_lower_rank():
     np.testing.assert_allclose(dense @ vectors @ vectors.T, dense, atol=1e-3)
 
 
-def test_following_tiles_is_a_matrix_product():
-    size = head.REFERENCE + 70
-    weights, edges = ratings(5, size), ratings(size, size).toarray()
-    tiles, expected, extra = head.to_tiles(edges), weights @ edges, np.array([300, 2])
-    np.testing.assert_allclose(head.follow(weights, tiles), expected, atol=1e-5)
-    columns = np.append(np.arange(head.REFERENCE), extra)
-    np.testing.assert_allclose(head.follow(weights, tiles, extra), expected[:, columns], atol=1e-5)
+def test_scoring_by_tiles_is_a_matrix_product():
+    arrays, profiles = model().arrays, ratings(5, len(model().arrays["head"]))
+    assert len(arrays["ease"]) > 1
+    weights = ease.ease_between(arrays, arrays["head"], arrays["head"])
+    np.testing.assert_allclose(
+        ease.ease_scores(profiles, arrays["ease"]), profiles @ weights, atol=1e-5
+    )
 
 
 @quickly
 @given(timelines)
-def test_tied_ratings_share_the_fading_of_their_places(times):
+def test_tied_ratings_share_the_decay_of_their_places(times):
     expected = [
         np.mean([np.exp(-place / 5) for place, at in enumerate(sorted(own)[::-1]) if at == time])
         for own in times
         for time in own
     ]
-    np.testing.assert_allclose(Timeline(timed(times)).fading(5), expected, rtol=1e-4)
+    order = feedback.later_ratings(timed(times))
+    np.testing.assert_allclose(feedback.rank_decay(*order, 5), expected, rtol=1e-4)
 
 
 @quickly
 @given(timelines)
-def test_order_edges_count_every_pair_within_reach(times):
+def test_transitions_count_every_pair_within_reach(times):
     expected = np.zeros((40, 40))
-    for own in (np.array(own) for own in times if len(set(own)) > 1):
-        first, last = (own < own[:, None]).sum(axis=1), (own <= own[:, None]).sum(axis=1)
+    for own in map(np.array, times):
+        later, tied = (own > own[:, None]).sum(axis=1), (own == own[:, None]).sum(axis=1)
         for a, b in np.ndindex(len(own), len(own)):
-            if a != b and own[a] <= own[b] and last[b] - first[a] <= order.REACH:
-                gap = (first[b] + last[b] - first[a] - last[a]) / 2
-                expected[a, b] += np.exp(-gap / order.FADE) if gap else 0.5
-    histories = timed(times)
-    learned = order.learn_order(histories, 40)
-    assert bool(learned) == any(len(set(own)) > 1 for own in times)
-    if learned:
-        scale = histories.popularity[:, None] + 10
-        np.testing.assert_allclose(learned["after"][0, :, :40], expected / scale, atol=1e-5)
-        np.testing.assert_allclose(learned["before"][0, :, :40], expected.T / scale, atol=1e-5)
+            gap = later[a] - later[b]
+            if 0 < gap <= transitions.REACH and max(tied[a], tied[b]) <= transitions.MOST_TIED:
+                expected[a, b] += np.exp(-gap / transitions.FADE)
+    histories, films = timed(times), np.arange(40)
+    expected /= histories.popularity[:, None] + transitions.DAMPING
+    learned = transitions.learn_transitions(histories, films, films)
+    np.testing.assert_allclose(learned.toarray(), expected, atol=1e-5)
 
 
-def test_a_head_score_is_the_weighted_sum_of_the_signals_that_tuning_sees():
-    scorer = Scorer(model().graph, world().histories.take(np.arange(20)))
-    signals = dict(scorer.signals.everything())
-    total = sum(scorer.head_weights[name] * signals[name] for name in SIGNALS)
-    level = np.log(np.exp(total[:, : head.REFERENCE]).sum(axis=1, keepdims=True))
-    np.testing.assert_allclose(scorer.head(), total - level, atol=1e-3)
+def test_a_score_is_the_weighted_sum_of_the_signals_that_tuning_sees():
+    scorer = model().scorer(world().histories.take(np.arange(20)))
+    values = scorer.signal_values(np.tile(np.arange(FILMS), (20, 1)))
+    weights = np.column_stack([scorer.weights[name] for name in SIGNALS])
+    np.testing.assert_allclose(scorer.scores(), (values @ weights[..., None])[..., 0], atol=1e-3)
 
 
-def test_scores_at_a_few_films_are_those_of_the_whole_catalogue():
-    scorer = Scorer(model().graph, world().histories.take(np.arange(20)))
-    films = np.array([FILMS - 1, 3, HEAD, HEAD - 1])
-    np.testing.assert_allclose(scorer.at(films), scorer.everything()[:, films], atol=1e-3)
+@quickly
+@given(st.integers(1, 700), st.integers(1, 9))
+def test_the_best_of_a_wide_row_are_those_that_sorting_gives(width, n):
+    scores = np.random.default_rng(width).integers(0, 300, (3, width)).astype(np.float32)
+    films, values = (part[:, :width] for part in best(scores, n))
+    np.testing.assert_array_equal(values, -np.sort(-scores)[:, :n])
+    np.testing.assert_array_equal(np.take_along_axis(scores, films, axis=1), values)

@@ -1,13 +1,15 @@
 """Tuning and predicted stars, judged on ratings that the model has not seen."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from filtering.engine.baselines.popular import Popular
-from filtering.engine.hybrid import Hybrid, mix, tuning
-from filtering.engine.hybrid.ranker import Examples, fit_weights
+from filtering.engine.hybrid import Hybrid
+from filtering.engine.hybrid.ranker import Examples, Penalty, fit_weights
+from filtering.engine.hybrid.signals import SIGNALS
 from filtering.evaluation import protocols, splits
 from tests.engine.hybrid.worlds import HORROR, member, model, world
 from tests.engine.sites import site
@@ -17,45 +19,55 @@ def ndcg(trained, split):
     return protocols.judge(trained, split, [10]).figures["ndcg@10"].value
 
 
-def test_tuning_beats_the_defaults_within_its_bounds(monkeypatch):
-    monkeypatch.setattr(tuning, "MOST_FOLDS", 2)
-    split = splits.next_films(world(), 0)
+def test_tuning_beats_the_defaults_within_its_bounds():
+    split = splits.undated(world(), 0)
     tuned = json.loads(json.dumps(Hybrid.tune(split.train)))
     default = ndcg(Hybrid.fit(split.train), split)
     assert ndcg(Hybrid.fit(split.train, tuned), split) > default
     assert default > ndcg(Popular.fit(split.train), split)
-    for signal, weights in tuned["mix"].items():
-        assert np.all(np.array(weights) >= mix.LOWEST.get(signal, -np.inf))
-        assert signal not in mix.FIXED or weights == mix.HEAD[signal]
-        assert signal not in mix.ORDERED or not any(weights[: len(mix.LENGTHS)])
+    for name, weights in tuned["weights"].items():
+        signal = SIGNALS[name]
+        assert (
+            min(weights) >= signal.lowest
+            if signal.fixed is None
+            else set(weights) == {signal.fixed}
+        )
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("values", [[5], [1], [1, 1, 1, 5], [0, 3, 4, 5, 5]])
 @pytest.mark.parametrize("films", [11, 40])
-def test_a_site_where_everyone_rates_alike_can_be_tuned(monkeypatch, values, films):
-    monkeypatch.setattr(tuning, "MOST_FOLDS", 1)
+def test_a_site_where_everyone_rates_alike_can_be_tuned(values, films):
     data = site(np.random.default_rng(0).choice(values, (120, films)))
     trained = Hybrid.fit(data, Hybrid.tune(data))
     assert np.isfinite(trained.score(data.histories)).all()
 
 
 def test_a_small_site_keeps_the_defaults():
-    assert Hybrid.tune(splits.sample_members(world(), 0.1, 0)) == {}
+    assert Hybrid.tune(world().sample(0.1, 0)) == {}
 
 
-def test_a_large_site_is_tuned_on_a_sample(monkeypatch):
-    monkeypatch.setattr(tuning, "MOST_RATINGS", 5000)
-    assert len(tuning.make_folds(world())[0].train.histories.films) < 6000
+def test_ratings_from_before_the_catalogues_newest_films_do_not_tune_it():
+    data = splits.undated(world(), 0).train
+    years = np.where(data.histories.popularity > 0, data.content.years.clip(max=2000), 2019)
+    years[-10:] = 2018
+    assert Hybrid.tune(data)
+    assert Hybrid.tune(replace(data, content=replace(data.content, years=years))) == {}
 
 
 def test_the_ranker_finds_the_weights_that_made_the_hits():
     rng = np.random.default_rng(0)
     values = rng.normal(size=(1500, 60, 2)).astype(np.float32)
-    odds = values @ [1.0, -0.5] + rng.normal(-2, 0.5, (1500, 1))
-    hits = (rng.logistic(size=odds.shape) < odds).astype(np.float32)
+    odds = values @ [1.0, -0.5] + rng.gumbel(size=(1500, 60))
+    hits = (odds == odds.max(axis=1, keepdims=True)).astype(np.float32)
     examples = Examples(values, hits, hits >= 0, np.ones((1500, 1), np.float32))
-    weights = fit_weights([examples], ["a", "b"], np.zeros((2, 1), np.float32))
+    weights = fit_weights(
+        [examples],
+        np.zeros((2, 1), np.float32),
+        Penalty(1, 0),
+        lowest=np.full(2, -9),
+        free=np.ones(2, bool),
+    )
     np.testing.assert_allclose(weights[:, 0], [1.0, -0.5], atol=0.08)
 
 

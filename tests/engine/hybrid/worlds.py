@@ -1,4 +1,4 @@
-"""A made-up site with genres, directors, sequels and dates, large enough to have a tail."""
+"""A made-up site with genres, directors and dates."""
 
 from dataclasses import replace
 from functools import cache
@@ -6,12 +6,10 @@ from functools import cache
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.core.data import ABSENT, Content, Histories, TrainingData
+from filtering.engine.core.data import ABSENT, Content, Histories, ImplicitFeedback, TrainingData
 from filtering.engine.hybrid import Hybrid
-from filtering.engine.hybrid.graph import learn_graph
-from filtering.engine.hybrid.mix import final_mix
 
-MEMBERS, FILMS, HEAD, UNRATED = 300, 420, 300, 20
+MEMBERS, FILMS, UNRATED = 300, 420, 20
 GENRES, DIRECTORS = 6, 70
 HORROR = 0
 GENRE_OF = np.arange(FILMS) % GENRES
@@ -41,13 +39,9 @@ def world():
     return TrainingData(histories, Content(sparse.csr_array(table, dtype=np.float32), kinds, years))
 
 
-def fit(data, head=HEAD):
-    return Hybrid({**learn_graph(data, 1.0, head), "mix": final_mix({})})
-
-
 @cache
 def model():
-    return fit(world())
+    return Hybrid.fit(world())
 
 
 def member(stars, times=None):
@@ -62,3 +56,23 @@ def muting(history, *features):
     muted = np.zeros((1, WORD + 1), dtype=np.float32)
     muted[0, list(features)] = 1
     return replace(history, muted=sparse.csr_array(muted))
+
+
+def acting(history, action, films):
+    """The member, with this action on each of these films."""
+    zeros = np.zeros(len(films), dtype=np.int64)
+    return replace(
+        history, implicit=ImplicitFeedback(zeros, np.array(films), zeros + action, zeros)
+    )
+
+
+@cache
+def catalogue():
+    """The same films with outside votes and averages, and with no ratings at all."""
+    rng = np.random.default_rng(1)
+    content = replace(
+        world().content,
+        votes=rng.lognormal(10, 1, FILMS).astype(np.float32),
+        average_ratings=rng.normal(6.7, 0.6, FILMS).astype(np.float32),
+    )
+    return TrainingData(world().histories.take([]), content)

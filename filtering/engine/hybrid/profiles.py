@@ -1,0 +1,199 @@
+"""Members as numbers: sums over their histories, in the terms that describe films."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+
+from filtering.engine.core.data import ABSENT, UNKNOWN_TIME, Floats, Histories
+from filtering.engine.hybrid import feedback
+from filtering.engine.hybrid.algebra import floats, unit
+from filtering.engine.hybrid.collaborative import member_biases
+from filtering.engine.hybrid.ease import head_matrix
+from filtering.engine.hybrid.feedback import DAY, YEAR, totals
+from filtering.engine.hybrid.films import CATEGORIES, COLUMNS, Films, Graph, describe
+
+MEMORY_FLOOR = 0.3  # A rating fades over a year or so, but keeps this share of its weight.
+RECENT_FILMS = 20.0
+LATEST_FILMS = 4.0
+LATEST_FLOOR = 0.1  # No transition is followed from a film that has faded below this.
+# How much a dislike counts against a film's people and its neighbours, where a like counts 1.
+DISLIKED_LINKS = 0.3
+DISLIKED_NEIGHBOURS = 0.1
+# These bring two signals to about the size of the others.
+EASE_SCALE = 30.0
+SEQUENCE_SCALE = 4.0
+
+Weighting = Literal["likes", "recent", "latest", "dislikes"]
+
+
+class Profiles:
+    """A block of members. Each method returns a row for each of them."""
+
+    def __init__(self, graph: Graph, histories: Histories) -> None:
+        self.graph, self.ratings = graph, histories
+        # The films of these histories alone, in the order of the columns of `history`.
+        history, self.films, self._head_places = _own_films(graph, histories)
+        self.history = history
+        # A dislike takes no part in any count or order, so all that it can do is push films down.
+        self.liked = liked = history.where(history.stars > feedback.NEUTRAL_STARS)
+        disliked = history.where(history.stars <= feedback.NEUTRAL_STARS)
+        self._latest_times = feedback.latest_times(liked)
+        years_ago = floats(np.repeat(self._latest_times, liked.counts) - liked.times) / YEAR
+        memory = MEMORY_FLOOR + (1 - MEMORY_FLOOR) * np.exp(-np.minimum(years_ago, 30))
+        preference, order = feedback.preference(liked.stars), feedback.later_ratings(liked)
+        self.weights: dict[Weighting, tuple[Histories, Floats]] = {
+            "likes": (liked, preference * memory),
+            "recent": (liked, preference * feedback.rank_decay(*order, RECENT_FILMS)),
+            "latest": (liked, feedback.rank_decay(*order, LATEST_FILMS)),
+            "dislikes": (disliked, feedback.dislike(disliked.stars)),
+        }
+        self._matrices = {name: part.matrix(w) for name, (part, w) in self.weights.items()}
+
+    def __len__(self) -> int:
+        return len(self.ratings)
+
+    def ones(self) -> Floats:
+        """The profile of a signal that is the same for everyone."""
+        return np.ones((len(self), 1), dtype=np.float32)
+
+    def activity(self, days: float) -> Floats:
+        """1 for a member who is active or has no dates, and ½ for one last active `days` ago."""
+        lapse = np.maximum(self.graph.arrays["now"] - self._latest_times, 0) / DAY
+        lapse[self._latest_times == UNKNOWN_TIME] = 0
+        return floats(1 / (1 + (lapse / days) ** 2))[:, None]
+
+    def leaning(self, column: str) -> Floats:
+        """How far above a typical film's value each member's recent films are, on average."""
+        films = self.films
+        known = floats(films.has_votes | films.has_average | (films.raters > 0))
+        surplus = films.column(column) - self.graph.typical(column)
+        sums = self._matrices["recent"] @ np.column_stack([known * surplus, known])
+        return sums[:, :1] / (sums[:, 1:] + 3)
+
+    def closeness(self, column: str) -> Floats:
+        """Weights on x and x² which give −(x − the member's mean)², apart from a constant."""
+        return np.hstack([2 * (self.graph.typical(column) + self.leaning(column)), -self.ones()])
+
+    def era_lift(self) -> Floats:
+        observed = (self._sums("eras", "likes") + self._sums("eras", "recent")) / 2
+        return _lift(observed, self.graph.typical("eras"))
+
+    def category_lift(self, *kinds: str) -> Floats:
+        mask = self.category_mask(*kinds)
+        lift = _lift(self._liked_categories * mask, self.graph.typical("categories") * mask)
+        return np.where(self.muted_categories() > 0, np.minimum(lift, 0), lift)
+
+    def link_lift(self, *kinds: str) -> sparse.csr_array:
+        """members × features: the lift of the people or keywords of each member's own films."""
+        links = self._links.copy()
+        links.data *= self.graph.is_kind(links.indices, *kinds)
+        links.eliminate_zeros()
+        return links
+
+    def aversion(self) -> Floats:
+        """The fourth power of the share of each member's films in each genre that they disliked.
+
+        One bad film in a genre counts for little, and several with no good one count for much.
+        """
+        disliked = self._sums("categories", "dislikes")
+        share = disliked / (disliked + 2 * self._liked_categories + 1.5)
+        return share**4 * self.category_mask("genre", "keyword")
+
+    def audience(self, weighting: Weighting) -> Floats:
+        return unit(self._sums("audience", weighting))
+
+    def rating_factors(self) -> Floats:
+        """Each member's place on the axes on which people disagree about how good a film is."""
+        ratings, films = self.ratings, self.graph.films
+        biases = films.column("mean_rating")[ratings.films]
+        surplus = ratings.stars - self.graph.arrays["mean"] - biases
+        residuals = surplus - np.repeat(member_biases(ratings, surplus), ratings.counts)
+        sums = ratings.matrix(residuals) @ self.graph.arrays["rating_factors"]
+        return sums / np.sqrt(floats(ratings.counts[:, None] + 10))
+
+    def head_likes(self) -> sparse.csr_array:
+        """members × head: each member's likes at a set length, less a little for their dislikes."""
+        liked, likes = self.weights["likes"]
+        scales = EASE_SCALE / np.sqrt(totals(liked, np.square(likes)) + 1)
+        return self._in_head("likes", scales) - self._in_head(
+            "dislikes", DISLIKED_NEIGHBOURS * scales
+        )
+
+    def head_latest(self) -> sparse.csr_array:
+        """members × head: each member's last few films."""
+        return self._in_head("latest", SEQUENCE_SCALE * self.ones()[:, 0], LATEST_FLOOR)
+
+    def muted_links(self) -> sparse.csr_array:
+        shape = (len(self), self.films.links.shape[1])
+        muted = self.ratings.muted
+        return sparse.csr_array(shape, dtype=np.float32) if muted is None else muted
+
+    def muted_categories(self) -> Floats:
+        categories = self.graph.arrays["categories"]
+        result = np.zeros((len(self), CATEGORIES), dtype=np.float32)
+        if self.ratings.muted is not None:
+            result[:, : len(categories)] = self.ratings.muted[:, categories].toarray()
+        return result
+
+    @cached_property
+    def _liked_categories(self) -> Floats:
+        return self._sums("categories", "likes")
+
+    @cached_property
+    def _links(self) -> sparse.csr_array:
+        links = self._matrices["likes"] @ self.films.links
+        masses = np.repeat(totals(*self.weights["likes"]), np.diff(links.indptr))
+        expected = masses * self.graph.arrays["typical_links"][links.indices]
+        links.data = np.log((links.data + 0.5) / (expected + 0.5))
+        if self.ratings.muted is not None:
+            links -= links.multiply(self.ratings.muted)
+        return links - DISLIKED_LINKS * (self._matrices["dislikes"] @ self.films.links).log1p()
+
+    def _in_head(self, weighting: Weighting, scales: Floats, floor: float = 0) -> sparse.csr_array:
+        history, weights = self.weights[weighting]
+        values = weights * (weights > floor) * np.repeat(scales, history.counts)
+        return head_matrix(history, values, self._head_places, len(self.graph.arrays["head"]))
+
+    def _sums(self, columns: str, weighting: Weighting) -> Floats:
+        return self._matrices[weighting] @ self.films.vectors[:, COLUMNS[columns]]
+
+    def category_mask(self, *kinds: str) -> Floats:
+        mask = np.zeros(CATEGORIES, dtype=np.float32)
+        categories = self.graph.arrays["categories"]
+        mask[: len(categories)] = self.graph.is_kind(categories, *kinds)
+        return mask
+
+
+def _lift(observed: Floats, typical: Floats) -> Floats:
+    """The log of how much more each member has liked each column than fame would predict."""
+    expected = observed.sum(axis=1, keepdims=True) * typical / (typical.sum() + np.float32(1e-9))
+    return np.log((observed + 1) / (expected + 1))
+
+
+def _own_films(graph: Graph, histories: Histories) -> tuple[Histories, Films, np.ndarray]:
+    """The histories over just their own films, those films, and their places in the head.
+
+    Actions count as implied stars, and unlisted films follow the listed ones.
+    """
+    listed = feedback.with_implicit(histories)
+    used = listed.popularity > 0
+    positions, columns = np.flatnonzero(used), np.cumsum(used, dtype=np.int32) - 1
+    history = replace(listed, films=columns[listed.films], n_films=len(positions))
+    films, places = graph.films.take(positions), graph.arrays["head_places"][positions]
+    if histories.unlisted is None:
+        return history, films, places
+    unlisted = feedback.with_implicit(histories.unlisted.histories)
+    history = Histories.from_ratings(
+        np.append(history.members, unlisted.members),
+        np.append(history.films, unlisted.films + history.n_films),
+        np.append(history.stars, unlisted.stars),
+        np.append(history.times, unlisted.times),
+        shape=(len(history), history.n_films + unlisted.n_films),
+    )
+    films = films.followed_by(describe(histories.unlisted.content, graph.arrays))
+    return history, films, np.append(places, np.full(unlisted.n_films, ABSENT))

@@ -1,0 +1,45 @@
+"""Which films people watch soon after which, such as a sequel after its original."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import sparse
+
+from filtering.engine.core.data import ABSENT, UNKNOWN_TIME, Histories, Ints
+from filtering.engine.core.model import best
+from filtering.engine.hybrid.algebra import floats
+from filtering.engine.hybrid.feedback import later_ratings
+
+REACH = 12  # in places of a history
+FADE = 10.0
+MOST_TIED = 8  # More ratings than this with one time are an import, which shows no order.
+DAMPING = 10
+KEPT = 100  # transitions from each film
+MOST_RATINGS = 2_000_000
+
+
+def learn_transitions(histories: Histories, head: Ints, places: Ints) -> sparse.csr_array:
+    """head × films: how often the second film soon follows the first."""
+    sampled = histories.members % (1 + len(histories.films) // MOST_RATINGS) == 0
+    dated = histories.where(sampled & (histories.times != UNKNOWN_TIME))
+    later, tied = later_ratings(dated)
+    # Setting members far apart keeps any pair from spanning two of them.
+    moments = later + dated.indptr[dated.members] + (REACH + 1) * dated.members.astype(np.int64)
+    order = np.flatnonzero((tied <= MOST_TIED) & (places[dated.films] != ABSENT))
+    order = order[np.argsort(moments[order])]
+    films, moments, size = places[dated.films[order]], moments[order], len(head)
+    if not len(order):
+        return sparse.csr_array((size, histories.n_films), dtype=np.float32)
+    counts = np.zeros((size, size), dtype=np.float32)
+    for lag in range(1, REACH + MOST_TIED):
+        gaps = moments[lag:] - moments[:-lag]
+        near = np.flatnonzero((gaps > 0) & (gaps <= REACH))
+        cells = films[near + lag] * size + films[near]
+        np.add.at(counts.ravel(), cells, np.exp(floats(gaps[near]) / -FADE))
+    targets, shares = best(counts, min(KEPT, size))
+    shares = shares / floats(dated.popularity[head, None] + DAMPING)
+    indptr = np.arange(size + 1, dtype=np.int32) * shares.shape[1]
+    parts = (shares.ravel(), head[targets].ravel().astype(np.int32), indptr)
+    transitions = sparse.csr_array(parts, shape=(size, histories.n_films))
+    transitions.eliminate_zeros()
+    return transitions
