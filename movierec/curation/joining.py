@@ -45,6 +45,9 @@ def join_films(
         with bulk.batch_transaction():
             copies = _join_batch(matcher, batch, joined, add=add)
         for copy, pk in copies.items():
+            members = Movie.objects.filter(pk=pk).values("brought_by")
+            if Movie.objects.filter(pk=copy, brought_by__in=members).exists():
+                continue  # One member's import holds them as two films, so an admin should judge.
             with suppress(MovieGone), bulk.batch_transaction():
                 merge_movies(duplicate=Movie(pk=copy), into=Movie(pk=pk), keep_facts=False)
                 joined.confirmed += 1

@@ -56,7 +56,7 @@ def merge_movies(*, duplicate: Movie, into: Movie, keep_facts: bool = True) -> M
     _repoint(Movie, duplicate.pk, into.pk)
     recompute_rewatches(into.viewings.all())
     MergedMovie.objects.filter(movie=duplicate).update(movie=into)
-    MergedMovie.objects.create(pk=duplicate.pk, movie=into)
+    MergedMovie(pk=duplicate.pk, movie=into).save()
 
     if keep_facts:
         services.complete_movies(facts={into.pk: facts_of([duplicate.pk])[duplicate.pk]})
@@ -64,6 +64,7 @@ def merge_movies(*, duplicate: Movie, into: Movie, keep_facts: bool = True) -> M
     services.delete_movies(movie_ids=[duplicate.pk])
     tallies.recount([into.pk])
     Movie.objects.filter(pk=into.pk).update(changed_at=timezone.now())
+    services.keep_out(movie=duplicate)
     return Movie.objects.get(pk=into.pk)
 
 

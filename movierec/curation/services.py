@@ -8,7 +8,7 @@ from movierec.core import bulk
 from movierec.curation.listing import list_as_brought
 from movierec.movies import services
 from movierec.movies.facts import Facts
-from movierec.movies.models import Movie, RemovedMovie
+from movierec.movies.models import Movie
 
 
 @transaction.atomic
@@ -41,5 +41,4 @@ def delete_movie(*, movie: Movie) -> None:
         raise ValidationError(
             _("Members or a data set use this film, so it stays. If it is a duplicate, merge it.")
         )
-    if movie.listed and (movie.imdb_id or movie.wikidata_id):
-        RemovedMovie.objects.create(imdb_id=movie.imdb_id, wikidata_id=movie.wikidata_id)
+    services.keep_out(movie=movie)

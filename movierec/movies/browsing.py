@@ -22,6 +22,7 @@ from django.utils.translation import gettext_lazy as _
 
 from movierec.movies.genres import GENRES, genre_name
 from movierec.movies.models import (
+    CARD_FIELDS,
     Feature,
     FeatureKind,
     Movie,
@@ -136,7 +137,7 @@ class Catalogue:
         if self.sort in UNKNOWN_YEARS and selection.years:
             movies = selection.within_years(movies, UNKNOWN_YEARS[self.sort])
         movies = selection.sift(movies) if self.size > FEW else selection.narrow(movies)
-        return list(movies.order_by(*ORDERS[self.sort])[part])
+        return list(movies.only(*CARD_FIELDS).order_by(*ORDERS[self.sort])[part])
 
     def _movies(self) -> MovieQuerySet:
         return Movie.objects.visible_to(self.user, unlisted=False)
@@ -152,5 +153,5 @@ class MovieList:
         return len(self.ids)
 
     def __getitem__(self, part: slice) -> list[Movie]:
-        movies = Movie.objects.in_bulk(self.ids[part])
+        movies = Movie.objects.only(*CARD_FIELDS).in_bulk(self.ids[part])
         return [movies[pk] for pk in self.ids[part] if pk in movies]

@@ -206,7 +206,7 @@ def _is_stated(value: object) -> bool:
 
 def _best_figures(first: Facts, second: Facts) -> dict[str, Any]:
     """Each figure from the better source, and from the second where they rank alike."""
-    best = {}
+    best: dict[str, Any] = {}
     for figure, source in FIGURES.items():
         takes_over = getattr(second, figure) is not None and (
             getattr(first, figure) is None

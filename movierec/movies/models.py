@@ -36,6 +36,12 @@ RELEASE_DATES = [
     MaxValueValidator(date(YEARS[-1], 12, 31)),
 ]
 
+# What a film's card or line in a list shows. Reading the other columns would double a page's work.
+CARD_FIELDS = (
+    *("title", "year", "runtime", "genres", "search_text", "listed", "imdb_id"),
+    *("rating_count", "rating_mean", "tmdb_poster", "tmdb_fetched_at"),
+)
+
 
 class KeyField(models.CharField):
     """Text that sorts by code point on every database, so that a prefix is a range of an index."""
@@ -309,7 +315,7 @@ class MergedMovie(models.Model):
 
 
 class RemovedMovie(models.Model):
-    """The ids of a film that an admin deleted, so that no source adds it again."""
+    """The ids of a film that was deleted or merged away, so that no source adds it again."""
 
     imdb_id = models.PositiveIntegerField(null=True)
     wikidata_id = models.PositiveIntegerField(null=True)
@@ -339,13 +345,14 @@ class MovieFeature(models.Model):
     describes_film = True
 
     movie = models.ForeignKey(Movie, models.CASCADE, db_index=False)
-    feature = models.ForeignKey(Feature, models.CASCADE)
+    feature = models.ForeignKey(Feature, models.CASCADE, db_index=False)
     position = models.PositiveSmallIntegerField(default=0)  # billing order within its kind
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["movie", "feature"], name="a_feature_once_a_movie")
         ]
+        indexes = [models.Index(fields=["feature", "movie"], name="movies_of_a_feature")]
 
     def __str__(self) -> str:
         return f"{self.movie_id}: {self.feature_id}"

@@ -52,10 +52,9 @@ def people() -> QuerySet[Feature]:
 
 def features_of(movie: Movie) -> dict[str, list[Feature]]:
     """The film's features by kind, in billing order, less plot words."""
-    links = MovieFeature.objects.filter(movie=movie).exclude(feature__kind=FeatureKind.WORD)
     found: dict[str, list[Feature]] = {}
-    for link in links.select_related("feature").order_by("position"):
-        found.setdefault(link.feature.kind, []).append(link.feature)
+    for feature in movie.features.exclude(kind=FeatureKind.WORD).order_by("moviefeature__position"):
+        found.setdefault(feature.kind, []).append(feature)
     return found
 
 
@@ -98,8 +97,10 @@ def current_ids(movie_ids: Collection[int]) -> dict[int, int]:
 def visible_movie(user: AbstractBaseUser | AnonymousUser, pk: int) -> Movie:
     """The film with this id, or the one that it was merged into, or else a 404."""
     movies = Movie.objects.visible_to(user)
-    merged = MergedMovie.objects.filter(pk=pk).values("movie_id")
-    return movies.filter(pk=pk).first() or get_object_or_404(movies, pk__in=merged)
+    try:
+        return movies.get(pk=pk)
+    except Movie.DoesNotExist:
+        return get_object_or_404(movies, pk__in=MergedMovie.objects.filter(pk=pk).values("movie"))
 
 
 def references(model: type[Model] = Movie) -> list["ForeignKey[Any, Any]"]:

@@ -15,6 +15,7 @@ from movierec.movies import storing
 from movierec.movies.facts import SINGLE_FACTS, Facts
 from movierec.movies.models import (
     Movie,
+    RemovedMovie,
 )
 from movierec.movies.queries import current_ids, facts_of, references
 
@@ -117,7 +118,7 @@ def confirm_movies(*, facts: Mapping[int, Facts]) -> None:
 
 def check_imdb_id_is_free(imdb_id: int | None, movie: Movie | None) -> None:
     """Refuse an id that another listed film has."""
-    others = Movie.objects.listed().exclude(pk=movie.pk if movie else None)
+    others = Movie.objects.listed().exclude(pk=(movie and movie.pk) or 0)
     if imdb_id and (holder := others.filter(imdb_id=imdb_id).first()):
         message = _("%(film)s has this IMDb id already. If they are one film, merge them.")
         raise ValidationError({"imdb_id": message % {"film": holder}})
@@ -164,6 +165,12 @@ def delete_unused_movies(*, movie_ids: Collection[int]) -> int:
     unused = list(movies.values_list("pk", flat=True))
     delete_movies(movie_ids=unused)
     return len(unused)
+
+
+def keep_out(*, movie: Movie) -> None:
+    """Stop sources from adding a listed film again, once it has been deleted or merged away."""
+    if movie.listed and (movie.imdb_id or movie.wikidata_id):
+        RemovedMovie.objects.create(imdb_id=movie.imdb_id, wikidata_id=movie.wikidata_id)
 
 
 def _locked(movies: QuerySet[Movie]) -> list[int]:

@@ -1,5 +1,6 @@
 """A member's own ratings, diary and lists."""
 
+from itertools import groupby
 from typing import Any
 
 from django import forms
@@ -62,12 +63,14 @@ def my_ratings(request: MemberRequest) -> HttpResponse:
 def diary(request: MemberRequest) -> HttpResponse:
     viewings = Paginator(queries.diary_of(request.user), VIEWINGS_A_PAGE)
     page = viewings.get_page(request.GET.get("page"))
-    stances = queries.stances(request.user, [viewing.movie_id for viewing in page])
-    entries = [
-        (viewing.date.replace(day=1), viewing, stances[viewing.movie_id].stars) for viewing in page
-    ]
-    films = request.user.viewings.values("movie").distinct().count()
-    return render(request, "library/diary.html", {"page": page, "entries": entries, "films": films})
+    months = groupby(page, key=lambda viewing: viewing.date.replace(day=1))
+    context = {
+        "page": page,
+        "months": [(month, list(viewings)) for month, viewings in months],
+        "stances": queries.stances(request.user, [viewing.movie_id for viewing in page]),
+        "films": request.user.viewings.values("movie").distinct().count(),
+    }
+    return render(request, "library/diary.html", context)
 
 
 @require_safe

@@ -3,14 +3,17 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 
 from movierec.core.sql import fetch, id_list
-from movierec.movies.models import Movie
+from movierec.movies.models import CARD_FIELDS, Movie
 from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
 from movierec.users.models import User
+
+M = TypeVar("M", Rating, Mark, Viewing)
 
 RATING_ORDERS = {
     "recent": ["-time", "movie_id"],
@@ -46,11 +49,11 @@ def stances(user: User | AnonymousUser, movie_ids: Collection[int]) -> dict[int,
 
 
 def ratings_of(user: User, order: str = "recent") -> QuerySet[Rating]:
-    return user.ratings.select_related("movie").order_by(*RATING_ORDERS[order])
+    return _with_cards(user.ratings.all()).order_by(*RATING_ORDERS[order])
 
 
 def marks_of(user: User, kind: MarkKind) -> QuerySet[Mark]:
-    return user.marks.filter(kind=kind).select_related("movie").order_by("-created_at", "-pk")
+    return _with_cards(user.marks.filter(kind=kind)).order_by("-created_at", "-pk")
 
 
 def watchlist_ids(user_id: int) -> list[int]:
@@ -66,4 +69,9 @@ def viewings_of(user: User | AnonymousUser, movie: Movie) -> QuerySet[Viewing]:
 
 
 def diary_of(user: User) -> QuerySet[Viewing]:
-    return user.viewings.select_related("movie").order_by("-date", "-pk")
+    return _with_cards(user.viewings.all()).order_by("-date", "-pk")
+
+
+def _with_cards(rows: QuerySet[M]) -> QuerySet[M]:
+    own = [field.name for field in rows.model._meta.concrete_fields]
+    return rows.select_related("movie").only(*own, *(f"movie__{name}" for name in CARD_FIELDS))

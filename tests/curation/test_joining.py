@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 
 from movierec.curation.joining import join_films
+from movierec.curation.merging import merge_movies
 from movierec.curation.services import save_movie
 from movierec.movies.facts import Facts
 from movierec.movies.models import Movie
@@ -114,3 +115,27 @@ def test_a_film_without_ids_is_joined_under_a_longer_title_unless_its_facts_diff
         Facts("Steve Jobs", 2015, imdb_id=2, features=drama),
     )
     assert (joined.movie_ids[0], joined.added) == (ours.pk, 1)
+
+
+def test_a_film_that_an_admin_merged_away_does_not_come_back():
+    films = [ALIEN, Facts("Alien: The Director's Cut", 2003, imdb_id=2)]
+    into, duplicate = (Movie.objects.get(pk=pk) for pk in join(IMDB, *films).movie_ids)
+    merge_movies(duplicate=duplicate, into=into)
+    assert join(IMDB, *films).added == 0
+
+
+def test_namesakes_that_members_keep_apart_stay_apart(alice):
+    short = make_movie("Alien", 1978, listed=False)
+    first, second = (make_movie("Alien", 1979, listed=False) for _ in range(2))
+    for film in (first, second):
+        film.brought_by.add(alice)
+    join(IMDB, ALIEN)
+    assert set(Movie.objects.filter(listed=False)) == {short, second}
+
+
+def test_a_members_film_is_confirmed_under_the_sources_longer_title():
+    mine = make_movie("Dune", 2021, listed=False)
+    spin_off = make_movie("Alien: The Making of It", 1979, listed=False)
+    joined = join(IMDB, Facts("Dune: Part One", 2021, imdb_id=1), ALIEN)
+    assert joined.movie_ids[0] == mine.pk
+    assert list(Movie.objects.filter(listed=False)) == [spin_off]

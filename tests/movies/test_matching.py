@@ -43,6 +43,7 @@ def test_spellings_of_one_title(ours, theirs):
         ("Inception", "Inception: The Cobol Job"),
         ("Steve Jobs", "Steve Jobs: The Man in the Machine"),
         ("Saw VII - The Final Chapter", "The Final"),
+        ("Brotherhood", "Fullmetal Alchemist: Brotherhood"),
         ("Alice in Wonderland", "Malice in Wonderland"),
         ("My Sister's Keeper", "Keeper"),
         ("Love", "Love Actually"),

@@ -64,6 +64,7 @@ class Shape(NamedTuple):
 
     words: tuple[str, ...]
     parts: tuple[tuple[str, ...], ...]
+    credited: bool  # Its first part is a credit, such as "Bram Stoker's".
 
     @property
     def joined(self) -> str:
@@ -91,7 +92,7 @@ def shape(title: str) -> Shape:
         last = INSTALMENTS.intersection(found[-1:])
         if telling := (*(word for word in found if word not in FILLERS), *last):
             parts.append(telling)
-    return Shape(sum(parts, ()), tuple(parts))
+    return Shape(sum(parts, ()), tuple(parts), bool(credit))
 
 
 def likeness(wanted: Shape, known: Shape) -> Likeness:
@@ -114,7 +115,9 @@ def _shortened(shorter: Shape, longer: Shape, wanted_longer: bool) -> Likeness:
     if is_part:
         # "Inception: The Cobol Job" is not "Inception", while "Borat" is "Borat: Cultural…".
         spin_off = wanted_longer and shorter.words == longer.parts[0]
-        return Likeness.POSSIBLE if spin_off else Likeness.LIKELY
+        # One word is too little: "Fullmetal Alchemist: Brotherhood" is not "Brotherhood".
+        one_word = wanted_longer and len(shorter.words) == 1 and not longer.credited
+        return Likeness.POSSIBLE if spin_off or one_word else Likeness.LIKELY
     if extra is None or len(shorter.words) < 2:
         return Likeness.NONE
     begins = longer.joined.startswith(shorter.joined)

@@ -89,6 +89,9 @@ class SourceMatcher:
                 if self._is_meant(at, key, stored)
             ]
             named.sort(key=lambda stored: (_distance(film, stored), _best_known(stored)))
+            if any(stored.year == film.year for stored in named):
+                # A member's film of the next year is then a namesake, such as the short before it.
+                named = [each for each in named if each.listed or each.year == film.year]
             # A member's file can pair any title with any id, which must not mislead other members.
             copies = [
                 stored
@@ -97,10 +100,13 @@ class SourceMatcher:
                 and (stored.sort_key in self.keys[at] or stored.pk not in shared)
             ]
             listed = next((stored.pk for stored in identified + named if stored.listed), None)
-            places[at] = Place(
-                listed or self._respelled.take(film),
-                tuple(sorted({stored.pk for stored in copies + named if not stored.listed})),
-            )
+            unlisted = {stored.pk for stored in copies + named if not stored.listed}
+            if not listed and (respelled := self._respelled.take(film)):
+                if respelled.listed:
+                    listed = respelled.pk
+                elif not unlisted:
+                    unlisted = {respelled.pk}
+            places[at] = Place(listed, tuple(sorted(unlisted)))
         return places
 
     @cached_property

@@ -7,14 +7,12 @@ from functools import cached_property
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Q
 
 from movierec.core.files.text import tidy
 from movierec.movies.browsing import Catalogue, MovieList, Selection
 from movierec.movies.indexing import STOP_WORDS, search_words
-from movierec.movies.models import VOTES_A_RATING, Feature, Movie, MovieQuerySet
-from movierec.movies.search import candidates
-from movierec.movies.search.candidates import Candidate, Term
+from movierec.movies.models import VOTES_A_RATING, Feature, Movie
+from movierec.movies.search.candidates import Candidate, Films, Term, people_named
 from movierec.movies.search.spelling import respell, slips
 from movierec.movies.titles import ENGLISH_ARTICLES, article_first, title_key
 
@@ -22,7 +20,7 @@ LONGEST_QUERY = 200
 MOST_WORDS = 12
 PEOPLE_FOLLOWED = 3  # The films of this many people are results too.
 PEOPLE_COMPARED = 30
-FILMS_COMPARED = 100  # Where only the first few results are wanted.
+FILMS_COMPARED = 60  # Where only the first few results are wanted.
 KEYS_RESPELLED = range(5, 17)  # In letters.
 
 # Points, to which the logarithm of popularity is added.
@@ -68,11 +66,10 @@ def search(
     text = article_first(tidy(text[:LONGEST_QUERY]))
     if not text:
         return Found(MovieList([]), [])
-    movies = Movie.objects.visible_to(user)
     narrowed = bool(sort) or selection not in (None, Selection())
     most = None if limit is None or narrowed else max(limit, FILMS_COMPARED)
-    scorer = _Scorer(movies, most, max(people, PEOPLE_COMPARED))
-    films, persons = scorer.scores(text)
+    visible = Films(Movie.objects.visible_to(user), most)
+    films, persons = _Scorer(visible, max(people, PEOPLE_COMPARED)).scores(text)
 
     roles: dict[str, list[Candidate]] = {}
     for person in _ranked(persons):
@@ -80,7 +77,7 @@ def search(
     followed = {
         role.pk: persons[role] for each in list(roles.values())[:PEOPLE_FOLLOWED] for role in each
     }
-    for film, pk in candidates.films_of(movies, followed, most):
+    for film, pk in visible.of_people(followed):
         # It goes below a title that fits as well as the person's name does.
         points = min(followed[pk], STARTS + WHOLE_WORDS) - STARTS + _fame(film)
         films[film] = max(films.get(film, points), points)
@@ -104,8 +101,7 @@ def find_films(
 
 @dataclass
 class _Scorer:
-    movies: MovieQuerySet
-    most_films: int | None
+    visible: Films
     most_people: int
 
     def scores(self, text: str) -> tuple[Scores, Scores]:
@@ -120,7 +116,7 @@ class _Scorer:
             for film, points in self._films(text, terms).items():
                 films.setdefault(film, points - EXACT / 2 + SAME_YEAR * (film.year == year))
         if _may_be_mistyped(terms, films | persons):
-            respelled = respell(self.movies, [word for (word,) in terms])
+            respelled = respell(self.visible, [word for (word,) in terms])
             more_films = self._named(text, respelled) | self._nearly_titled(title_key(text))
             for film, points in more_films.items():
                 dated_right = year is not None and film.year == year
@@ -135,8 +131,7 @@ class _Scorer:
         # People leave an article out, but seldom put one in.
         same_words = SAME_ARTICLE if as_typed.split(" ")[1] in ENGLISH_ARTICLES else SAME_WORDS
         # By key, "spiderman" and "wall e" are found too.
-        begun = candidates.starting_with("titles__key", key)
-        for film, title, main in candidates.films_titled(self.movies, begun, self.most_films):
+        for film, title, main in self.visible.with_key_from(key):
             points = STARTS + MAIN_TITLE * main + _fame(film)
             if title == key:
                 points += EXACT + same_words * film.text.startswith(as_typed)
@@ -144,16 +139,16 @@ class _Scorer:
         return films
 
     def _named(self, text: str, terms: list[Term]) -> Scores:
-        return _scored(candidates.films_named(self.movies, terms, self.most_films), terms, text)
+        return _scored(self.visible.named(terms), terms, text)
 
     def _people(self, text: str, terms: list[Term]) -> Scores:
-        return _scored(candidates.people_named(terms, self.most_people), terms, text)
+        return _scored(people_named(terms, self.most_people), terms, text)
 
     def _nearly_titled(self, key: str) -> Scores:
-        near = Q(titles__key__in=slips(key) if len(key) in KEYS_RESPELLED else [])
+        near = slips(key) if len(key) in KEYS_RESPELLED else set()
         return {
             film: 2 * STARTS + WHOLE_WORDS + MAIN_TITLE * main + _fame(film)
-            for film, _key, main in candidates.films_titled(self.movies, near, self.most_films)
+            for film, _key, main in self.visible.with_key_in(near)
         }
 
 

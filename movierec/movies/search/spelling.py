@@ -6,8 +6,7 @@ from itertools import combinations, groupby
 
 from rapidfuzz.distance import OSA
 
-from movierec.movies.models import MovieQuerySet
-from movierec.movies.search.candidates import Term, known_words
+from movierec.movies.search.candidates import Films, Term
 
 MOST_RESPELLED = 4  # words of a query
 MOST_SPELLINGS = 6  # for a word
@@ -37,23 +36,23 @@ def doublings(word: str) -> set[str]:
 _SMALL_SLIPS = {"teh", "hte", "th", "tje", "thw", "adn", "nad", "fo"}
 
 
-def respell(movies: MovieQuerySet, words: list[str]) -> list[Term]:
+def respell(films: Films, words: list[str]) -> list[Term]:
     """Each word with the known ones that it may be a slip for. Empty if there is no such word."""
     telling = [word for word in words if word not in _SMALL_SLIPS] or words
     doubtful = sorted({word for word in telling if len(word) > 2}, key=lambda w: (-len(w), w))
-    near = {word: _near_words(movies, word) for word in doubtful[:MOST_RESPELLED]}
+    near = {word: _near_words(films, word) for word in doubtful[:MOST_RESPELLED]}
     if telling == words and not any(near.values()):
         return []
     return [(word, *near.get(word, ())) for word in telling]
 
 
-def _near_words(movies: MovieQuerySet, word: str) -> list[str]:
+def _near_words(films: Films, word: str) -> list[str]:
     """Known words one slip away, or two for a long word, and those that it may be the start of."""
     allowed = 2 if len(word) >= 7 else 1
     distances: dict[str, float] = {}
     doubled = doublings(word) - {word}
     stem = word[: max(3, min(len(word) - 2, 4))]
-    for other in known_words(movies, slips(word) | doubled, stem):
+    for other in films.known_words(slips(word) | doubled, stem):
         distances[other] = 1 if other in doubled else OSA.distance(word, other)
         if len(word) >= 5:
             begun = min(OSA.distance(word, other[: len(word) + more]) for more in (0, 1))

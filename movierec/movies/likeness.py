@@ -1,3 +1,0 @@
-from movierec.movies.matching.likeness import spelling
-
-__all__ = ["spelling"]
