@@ -46,6 +46,10 @@ def archive(user: User) -> bytes:
                 "name": membership.club.name,
                 "joined_at": membership.joined_at,
                 "host": membership.is_host,
+                "nights": [
+                    {"title": night.movie.title, "year": night.movie.year, "at": night.closed_at}
+                    for night in membership.nights.select_related("movie").order_by("pk")
+                ],
             }
             for membership in user.memberships.select_related("club").order_by("pk")
         ],
