@@ -70,7 +70,7 @@ class SlowPage:
 
 
 @pytest.fixture
-def slow_page(page_as):
+def slow_page(page_as, live_server):
     """Call it with a member, or None, and an address. Options are those of `page_as`."""
     slow = Event()
 
@@ -80,6 +80,8 @@ def slow_page(page_as):
 
     def opened(user, url, **options):
         page = SlowPage(page_as(user, **options), slow)
+        # Pages vary by cookie, so without this one Back would never find the first page stored.
+        page.context.add_cookies([{"name": "csrftoken", "value": "a" * 32, "url": live_server.url}])
         page.goto(url)
         return page
 
