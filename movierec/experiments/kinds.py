@@ -5,6 +5,10 @@ from django.utils.translation import gettext_lazy as _
 
 
 class Kind(models.TextChoices):
+    DIARIES_ALONE = "diaries-alone", _("Diaries, alone")
+    DIARIES_BARE = "diaries-bare", _("Diaries, bare")
+    DIARIES_COMMUNITY = "diaries-community", _("Diaries, community")
+    ONE_DATE = "one-date", _("One date")
     NEXT = "next", _("Next films")
     UNDATED = "undated", _("Undated")
     NEWCOMER = "newcomer", _("Newcomers")
@@ -19,11 +23,25 @@ DEFAULT_MAX_RATERS = 10_000
 MOST_RATERS = 10_000_000
 
 GROUPS = {
+    "diaries": [Kind.DIARIES_ALONE, Kind.DIARIES_BARE, Kind.DIARIES_COMMUNITY],
     "protocols": [Kind.NEXT, Kind.UNDATED, Kind.NEWCOMER, Kind.UNRATED],
     "thesis": [Kind.RANKING, Kind.SPARSITY, Kind.FEW_RATINGS, Kind.FUSION],
 }
 
 DESCRIPTIONS = {
+    Kind.DIARIES_ALONE: _(
+        "What members liked in each year has to be foretold on 1 January. The model is trained"
+        " without any member’s history."
+    ),
+    Kind.DIARIES_BARE: _(
+        "What members liked in each year has to be foretold on 1 January. The model is trained"
+        " on the catalogue alone."
+    ),
+    Kind.DIARIES_COMMUNITY: _(
+        "What members liked in each year has to be foretold on 1 January. The model is trained"
+        " on everything before that day."
+    ),
+    Kind.ONE_DATE: _("Everyone’s history is cut at one date, so no model sees anyone’s future."),
     Kind.NEXT: _("Each rater’s latest quarter of ratings is hidden, and has to be found again."),
     Kind.UNDATED: _("A random quarter of each rater’s ratings is hidden, and all dates with it."),
     Kind.NEWCOMER: _("Three raters in ten keep only five ratings, and are scored on the rest."),

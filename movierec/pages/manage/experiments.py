@@ -23,7 +23,7 @@ PAGE_SIZE = 10
 class ExperimentForm(forms.Form):
     kinds = forms.MultipleChoiceField(
         choices=Kind.choices,
-        initial=[Kind.NEXT, Kind.RANKING],
+        initial=[Kind.DIARIES_COMMUNITY, Kind.ONE_DATE],
         widget=forms.CheckboxSelectMultiple,
         error_messages={"required": _("Choose at least one experiment.")},
     )

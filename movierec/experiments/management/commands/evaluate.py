@@ -7,7 +7,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from filtering.evaluation import movielens
+from filtering.evaluation import diaries, movielens
 from filtering.evaluation.experiments import run_experiments
 from filtering.evaluation.figures import Report
 from filtering.queries import MODELS, training_data
@@ -32,8 +32,8 @@ class Command(BaseCommand):
             "--experiments",
             action="extend",
             type=names_among([*GROUPS, *Kind.values]),
-            help=f"comma-separated, from {', '.join(Kind.values)}; or 'protocols' for the first "
-            "four (the default) and 'thesis' for the rest",
+            help=f"comma-separated, from {', '.join(Kind.values)}; or a group of them: "
+            f"{', '.join(GROUPS)} (default: diaries with --diaries, or else one-date,protocols)",
         )
         parser.add_argument(
             "--models",
@@ -43,6 +43,13 @@ class Command(BaseCommand):
             "first (default: each experiment's own)",
         )
         parser.add_argument("--metadata", type=Path, help="a CSV of directors, cast and plots")
+        parser.add_argument(
+            "--diaries",
+            type=Path,
+            help="a CSV of members' ratings (person, imdbId, rating, date); the folder, if one is"
+            " given, is then the background",
+        )
+        parser.add_argument("--catalogue", type=Path, help="a CSV of the films for --diaries")
         parser.add_argument(
             "--max-raters",
             type=int,
@@ -55,12 +62,15 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if options["max_raters"] < 1 or options["seed"] < 0:
             raise CommandError("--max-raters must be at least 1, and --seed at least 0.")
-        data = load(options["folder"], options["metadata"], problems := Problems())
+        paths = {name: options[name] for name in ("folder", "metadata", "catalogue")}
+        data = load(**paths, members=options["diaries"], problems=(problems := Problems()))
         for line in problems.report():
             self.stderr.write(line)
         if not len(data.histories.films):
             raise CommandError("There are no ratings to evaluate on. Import or name a data set.")
-        asked = options["experiments"] or ["protocols"]
+        asked = options["experiments"] or (
+            ["diaries"] if options["diaries"] else [Kind.ONE_DATE, "protocols"]
+        )
         kinds = [*dict.fromkeys(str(kind) for name in asked for kind in GROUPS.get(name, [name]))]
         report = run_experiments(
             data,
@@ -90,7 +100,9 @@ class Command(BaseCommand):
             for section in tables.sections(report, kinds):
                 console.print(f"\n[bold]{section.kind.label}.[/] {section.description}")
                 if not section.figures:
-                    console.print("No results: too few ratings, or no model fits in memory.")
+                    console.print(
+                        "No results: too few ratings or dates, or no model fits in memory."
+                    )
                 if section.against:
                     console.print(f"* differs from {section.against} (paired t-test, p < 0.05).")
                 for table in section.tables:
@@ -122,12 +134,24 @@ def names_among(known: list[str]) -> Any:
     return parse
 
 
-def load(folder: Path | None, metadata: Path | None, problems: Problems) -> "TrainingData":
-    if folder is None:
-        if metadata:
-            raise CommandError("--metadata goes with a folder. For the site, use import_metadata.")
-        return training_data()
+def load(
+    folder: Path | None,
+    metadata: Path | None,
+    members: Path | None,
+    catalogue: Path | None,
+    problems: Problems,
+) -> "TrainingData":
+    if bool(members) != bool(catalogue):
+        raise CommandError("--diaries and --catalogue go together.")
+    if metadata and members:
+        raise CommandError(
+            "With --diaries, the films' facts come from --catalogue, not --metadata."
+        )
+    if metadata and not folder:
+        raise CommandError("--metadata goes with a folder. For the site, use import_metadata.")
     try:
-        return movielens.load(folder, metadata, problems)
+        if members and catalogue:
+            return diaries.load(catalogue, members, folder, problems)
+        return movielens.load(folder, metadata, problems) if folder else training_data()
     except (FileError, OSError) as error:
         raise CommandError(error) from error
