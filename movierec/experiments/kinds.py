@@ -52,6 +52,15 @@ DESCRIPTIONS = {
     Kind.FUSION: _("The error in predicted stars of an RBM, of TF-IDF, and of the two fused."),
 }
 
+# What an experiment needs besides ratings, for when it has no results.
+NEEDS = dict.fromkeys(
+    GROUPS["diaries"],
+    _(
+        "It needs members who have 20 dated ratings before a New Year, and three films that they"
+        " liked in the year after it."
+    ),
+) | {Kind.ONE_DATE: _("It needs ratings that have dates.")}
+
 # What the experiments that vary something vary.
 SETTINGS = {Kind.SPARSITY: _("Ratings kept (%)"), Kind.FEW_RATINGS: _("Known ratings")}
 

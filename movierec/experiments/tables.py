@@ -16,6 +16,7 @@ from movierec.experiments.kinds import (
     LOWER_IS_BETTER,
     METRIC_NOTES,
     METRICS,
+    NEEDS,
     SETTINGS,
     Kind,
 )
@@ -75,6 +76,10 @@ class Section:
     @property
     def description(self) -> str:
         return str(DESCRIPTIONS[self.kind])
+
+    @property
+    def needs(self) -> str:
+        return str(NEEDS.get(self.kind, ""))
 
     @property
     def against(self) -> str:

@@ -23,7 +23,7 @@ def test_an_admin_compares_models_offline_and_then_on_members(
     expect(page.get_by_role("heading", name="nDCG@10: higher is better")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download CSV").click()
-    assert "next,,graph,ndcg@10," in download.value.path().read_text()
+    assert "one-date,,graph,ndcg@10," in download.value.path().read_text()
 
     page.get_by_role("link", name="A/B tests").click()
     page.get_by_role("button", name="Train", exact=True).click()

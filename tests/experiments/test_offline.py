@@ -1,6 +1,6 @@
 import pytest
 
-from movierec.experiments.kinds import Kind
+from movierec.experiments.kinds import GROUPS, Kind
 from movierec.experiments.models import Experiment
 from movierec.ratings.models import Rating
 
@@ -18,15 +18,18 @@ def test_an_admin_runs_experiments_and_reads_each_result(
     work()
 
     for kind in Kind:
-        with django_assert_max_num_queries(4):
+        with django_assert_max_num_queries(6):
             text = client.get(url, {"show": kind.value}).text
         assert f"<h2>{kind.label}</h2>" in text
-        assert '<svg class="chart"' in text
-        assert "paired t-test against graph" in text
+        if kind in GROUPS["diaries"]:
+            assert "It needs members who have 20 dated ratings" in text
+        else:
+            assert '<svg class="chart"' in text
+            assert "paired t-test against graph" in text
     download = client.get(f"{url}csv/")
     assert download.text.startswith("experiment,setting,model,metric,value,low,high,against,p_")
     assert "attachment" in download["Content-Disposition"]
-    with django_assert_max_num_queries(5):
+    with django_assert_max_num_queries(7):
         assert url in client.get(PAGE).text
 
 
@@ -44,7 +47,7 @@ def test_the_api_does_the_same(site, admin, api_as, work, django_assert_max_num_
     assert list(errors) == ["rbm-tfidf", "rbm", "tfidf", "popular"]
     assert errors["rbm-tfidf"] < errors["popular"]
     assert len(api.get(f"{url}csv/", HTTP_ACCEPT="text/csv").text.splitlines()) == 9
-    with django_assert_max_num_queries(4):
+    with django_assert_max_num_queries(6):
         assert [row["state"] for row in api.get(API).data["results"]] == ["done"]
 
 

@@ -64,7 +64,8 @@ def experiment(request: MemberRequest, pk: int) -> HttpResponse:
     context: dict[str, object] = {"job": job}
     if report := offline.report_of(job):
         sections = tables.sections(report, job.kinds)
-        chosen = next((s for s in sections if s.kind == request.GET.get("show")), sections[0])
+        first = next((s for s in sections if s.figures), sections[0])
+        chosen = next((s for s in sections if s.kind == request.GET.get("show")), first)
         context |= {"report": report, "sections": sections, "section": chosen}
     return render(request, "experiments/detail.html", context)
 

@@ -101,7 +101,7 @@ class Command(BaseCommand):
                 console.print(f"\n[bold]{section.kind.label}.[/] {section.description}")
                 if not section.figures:
                     console.print(
-                        "No results: too few ratings or dates, or no model fits in memory."
+                        "No results: too few ratings, or no model fits in memory.", section.needs
                     )
                 if section.against:
                     console.print(f"* differs from {section.against} (paired t-test, p < 0.05).")
