@@ -1,1 +1,0 @@
-from movierec.readers.metadata import *  # noqa: F403

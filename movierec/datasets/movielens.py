@@ -1,1 +1,0 @@
-from movierec.readers.movielens import *  # noqa: F403

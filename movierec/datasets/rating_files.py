@@ -1,1 +1,0 @@
-from movierec.readers.ratings import *  # noqa: F403
