@@ -20,7 +20,6 @@ from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
 from movierec.users.models import User
 
 MOST_PICKS = 60
-RANKED_CANDIDATES = 120
 POPULAR_CONSIDERED = 200  # Those that the members have seen are then taken out.
 
 
@@ -61,7 +60,7 @@ def pick_films(
     users = [member.user for member in present_members(club)]
     if not users:
         return ClubPicks([], 0, personal=False)
-    ranked = filtering.rank_for_group(users, RANKED_CANDIDATES, filters, allow_seen=allow_seen)
+    ranked = filtering.rank_for_group(users, MOST_PICKS, filters, allow_seen=allow_seen)
     ids = ranked or _popular(users, filters, allow_seen)
     if not allow_seen:
         watched = set(club.nights.filter(current=False).values_list("movie", flat=True))

@@ -75,11 +75,12 @@ class FeatureLinks:
 
 
 def profile(user: User) -> TasteProfile:
-    films = list(user.ratings.values_list("movie", "half_stars", "movie__genres", "movie__year"))
-    ratings = {pk: half_stars for pk, half_stars, _genres, _year in films}
-    unrated = list(watched_unrated(user).values_list("pk", "genres", "year"))
+    rated = list(user.ratings.values_list("movie", "half_stars", "movie__genres", "movie__year"))
+    ratings = {pk: half_stars for pk, half_stars, _genres, _year in rated}
+    facts = watched_unrated(user).values_list("pk", "genres", "year")
+    unrated = [(pk, 0, names, year) for pk, names, year in facts]
     genres, decades = defaultdict(list), defaultdict(list)
-    for _pk, half_stars, names, year in films + [(pk, 0, *facts) for pk, *facts in unrated]:
+    for _pk, half_stars, names, year in rated + unrated:
         for name in names:
             genres[name].append(half_stars)
         if year:
