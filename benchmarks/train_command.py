@@ -77,7 +77,9 @@ def main(folder: Path, home: Path) -> None:
     print(f"import_dataset   {imported:6.2f} s")
     print(f"first train      {first:6.2f} s, of which tuning {tuning:.2f} s")
     print(f"train            {ours:6.2f} s  {TrainingRun.objects.latest('pk').stage_seconds}")
-    print(f"irspack script   {theirs:6.2f} s  {theirs / ours:.2f}x as long")
+    print(
+        f"irspack script   {theirs:6.2f} s  {theirs / ours:.2f}x train, {theirs / first:.2f}x first"
+    )
     print(f"refresh a member {refresh * 1000:6.1f} ms {refresh / ours:.2%} of train")
 
 
