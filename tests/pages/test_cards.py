@@ -26,6 +26,8 @@ def test_two_liked_films_share_a_sentence_and_their_titles_stay_text():
     given = [Reason("film", 1, "<i>Up</i>"), Reason("director", 2, "Ozu"), Reason("film", 3, "%s")]
     assert words(ui_films.reasons(given)) == f"Because you liked <i>Up</i> and %s. {given[1].text}"
     assert words(ui_films.reasons(given[:2])) == f"{given[0].text} {given[1].text}"
+    linked = given[0]._replace(link_kind="director", link_name="Miyazaki")
+    assert words(ui_films.reasons([linked, *given[1:]])) == f"{linked.text} {given[1].text}"
 
 
 def test_stars_are_named_in_the_readers_language():
