@@ -14,7 +14,7 @@ from movierec.ratings.tallies import FEWEST_SHOWN, PRIOR_STARS
 from movierec.users.models import User
 
 CANDIDATES = 200
-RECENT_CANDIDATES = 40
+RECENT_CANDIDATES = 20
 RECENT_YEARS = 3
 FAME_POWER = 0.5
 # A recent film has had less time to gather votes, so its merit is raised.

@@ -13,9 +13,9 @@ from filtering.evaluation.figures import Report
 from filtering.queries import MODELS, training_data
 from movierec.core.files.errors import FileError
 from movierec.core.jobs.console import ConsoleProgress
-from movierec.datasets.rows import Problems
 from movierec.experiments import tables
 from movierec.experiments.kinds import DEFAULT_MAX_RATERS, GROUPS, Kind
+from movierec.readers.rows import Problems
 
 if TYPE_CHECKING:
     from filtering.engine.core.data import TrainingData
