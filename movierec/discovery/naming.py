@@ -16,6 +16,7 @@ from movierec.discovery.wording import BLENDS, LAST_CLASSIC_DECADE, SUBJECTS, Co
 
 MOST_NAMES = 30
 MOST_CLUSTERS_NAMED = 25
+COMMONEST_SUBJECT = 0.5  # A country that most of the films come from tells a reader nothing.
 LONGEST_ERA = 3  # In decades.
 # A name's mutual information is multiplied by these, to favour names that read well.
 BLEND, LONG_ERA, ERA_ALONE = 1.4, 0.7, 0.4
@@ -31,10 +32,15 @@ class PossibleNames:
         common = np.flatnonzero(matrix.sum(axis=0) >= SMALLEST_CLUSTER)
         having = {facts.features[n]: matrix[:, [n]].toarray().ravel() > 0 for n in common}
         everything = np.ones(matrix.shape[0], dtype=bool)
+        subjects = {
+            feature: films
+            for feature, films in having.items()
+            if feature[0] in SUBJECTS and films.mean() <= COMMONEST_SUBJECT
+        }
         qualifiers = [
             ({}, everything),
             *_eras(facts),
-            *(({"subject": key}, films) for key, films in having.items() if key[0] in SUBJECTS),
+            *(({"subject": key}, films) for key, films in subjects.items()),
         ]
         self.names: list[CollectionName] = []
         rows = []

@@ -35,7 +35,7 @@ def collections(*clusters):
         ([[CRIME, DRAMA]], [[CRIME], [DRAMA]], "Crime dramas"),
         ([[FORTIES], [FIFTIES]], [[EIGHTIES]], "Classics of the 1940s and 1950s"),
         ([[VARDA]], [[DRAMA]], "Films by Agnès Varda"),
-        ([[JAPAN, DRAMA]], [[JAPAN], [DRAMA]], "Dramas from Japan"),
+        ([[JAPAN, DRAMA]], [[JAPAN], [DRAMA], [COMEDY]], "Dramas from Japan"),
         ([[HEIST, CRIME]], [[CRIME]], "Films tagged “heist”"),
         ([[("genre", "Wuxia"), ("genre", "IMAX")]], [[DRAMA]], "Wuxia films"),
     ],
