@@ -27,9 +27,17 @@ from filtering.evaluation import dated, diaries, movielens, protocols, splits
 from filtering.evaluation.dated import Cut
 
 ROUNDS = 3  # Each round draws its candidates with the weights of the round before.
-PENALTY = Penalty(strength=3, smoothing=60)
+PENALTY = Penalty(strength=3, smoothing=20)
 NEWCOMER_RATINGS = 6
 MOST_PEOPLE = 600
+# A few films drawn from a diary say little, but someone who starts by rating five horror films
+# means it. The diaries hold no such newcomers, so their tables get these floors, by length.
+FLOORS = {
+    "genre": (1.2, 0.5, 0.1),
+    "country": (1.2, 0.5, 0),
+    "director": (0.8, 0.5, 0.1),
+    "other_links": (0.6, 0.1, 0.1),
+}
 
 
 class Source(NamedTuple):
@@ -134,13 +142,18 @@ def zero_weights() -> Floats:
     return np.array(rows, dtype=np.float32)
 
 
+def floors() -> Floats:
+    return np.array([FLOORS.get(name, [-np.inf] * len(LENGTHS)) for name in SIGNALS], np.float32)
+
+
 def learn(chosen: list[Source], prior: Floats | None = None) -> tuple[Floats, list[Examples]]:
     """The weights, and the examples that they were last fitted to."""
+    least = floors() if prior is None else None
     prior, table = zero_weights() if prior is None else prior, zero_weights()
     table[list(SIGNALS).index("fame")] = 1
     for _ in range(ROUNDS):
         parts = [source.examples(table) for source in chosen]
-        table = tuning.fit(parts, prior, PENALTY, steps=4, start=table)
+        table = tuning.fit(parts, prior, PENALTY, steps=4, start=table, floors=least)
     return table, parts
 
 

@@ -56,7 +56,14 @@ def fold_tables(
         for source, part in zip(sources, parts, strict=True):
             others = source.people % FOLDS != fold
             seen.append(part._replace(values=part.values * kept, hits=part.hits * others[:, None]))
-        fitted = tuning.fit(seen, defaults.zero_weights(), defaults.PENALTY, steps=3, start=whole)
+        fitted = tuning.fit(
+            seen,
+            defaults.zero_weights(),
+            defaults.PENALTY,
+            steps=3,
+            start=whole,
+            floors=defaults.floors(),
+        )
         tables.append(fitted * kept[:, None])
     return tables
 

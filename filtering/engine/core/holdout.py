@@ -14,7 +14,7 @@ HIT_STARS = 4
 FEWEST_KNOWN = 5  # A person is tested only if they have this many ratings before the cut.
 FEWEST_PEOPLE = 5
 MOST_PEOPLE = 2000
-NEWCOMERS_SHARE = 0.15
+NEWCOMERS_SHARE = 0.3
 MEMBERS_SHARE = 0.8  # The site's own members get at least this share of the total weight.
 MEMBER_WEIGHT_LIMIT = 50.0
 

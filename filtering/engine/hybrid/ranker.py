@@ -37,7 +37,7 @@ def fit_weights(
 ) -> Floats:
     """The weights, as signals × lengths, drawn towards `prior`.
 
-    `lowest` and `free` say for each signal how low its weights may go and whether they may move.
+    `lowest` says how low each weight may go, and `free` says which signals' weights may move.
     """
     lengths = prior.shape[1]
     variances = np.mean([part.values.var(axis=1).mean(axis=0) for part in parts], axis=0)
@@ -50,7 +50,7 @@ def fit_weights(
         slopes = [_slopes(floats(weights).reshape(prior.shape), part) for part in parts]
         gradient = sum(slope for slope, _ in slopes) + precision @ (weights - prior.ravel())
         curvature = sum(curve for _, curve in slopes) + precision
-        least = np.repeat(lowest, lengths) - weights
+        least = lowest.ravel() - weights
         step = _bounded_step(gradient, curvature, least, np.repeat(free, lengths))
         # Far from the optimum a whole step overshoots, so it may move the scores by about 1.
         weights += step / max(1, np.sqrt(step @ curvature @ step / (hits + 1)))

@@ -21,7 +21,7 @@ SMALLEST_PART = 0.1  # A link or a genre that adds less than this to a score is 
 # A film is cited for its audience only if both films have this many raters, and the same kind of
 # audience and genres to this cosine.
 FEWEST_RATERS = 5
-LEAST_LIKENESS = 0.45
+LEAST_LIKENESS = 0.55
 SMALLEST_NEIGHBOUR_PART = 0.01
 # What a film needs before it may be called each of these things.
 NEW = 0.2  # newness, which is this for a film of the year before the newest
@@ -73,7 +73,10 @@ class Explainer:
         shared = self.sources.links[:, parts.col[large]].toarray().T > 0
         found = zip(parts.row[large], parts.col[large], parts.data[large], shared, strict=True)
         for row, feature, part, has_it in found:
-            if len(sources := np.flatnonzero(has_it & (self.cited != positions[row]))):
+            sources = np.flatnonzero(has_it & (self.cited != positions[row]))
+            if len(sources) and self.graph.is_kind(feature, "country"):
+                yield row, Reason("feature", int(feature), float(part))
+            elif len(sources):
                 yield row, self._citing(sources[0], part, int(feature))
 
     def _through_neighbours(self, films: Films, positions: Ints) -> Iterator[tuple[int, Reason]]:
@@ -83,9 +86,13 @@ class Explainer:
         weights[arrays["head"]] = self.scorer.weighted(EASE).toarray()[0]
         parts = weights[self.cited, None] * ease_between(arrays, self.cited, positions)
         parts *= np.minimum.outer(self.sources.raters, films.raters) >= FEWEST_RATERS
-        is_genre = self.scorer.members.category_mask("genre")
-        for name, mask in (("audience", 1), ("categories", is_genre)):
-            ours, theirs = (unit(f.vectors[:, COLUMNS[name]] * mask) for f in (self.sources, films))
+        # Sharing a common genre, such as drama, does little to make two films alike.
+        rarity = -np.log(self.graph.typical("categories") + 1e-3)
+        genres = rarity * self.scorer.members.category_mask("genre")
+        for name, scale in (("audience", 1), ("categories", genres)):
+            ours, theirs = (
+                unit(f.vectors[:, COLUMNS[name]] * scale) for f in (self.sources, films)
+            )
             parts *= ours @ theirs.T >= LEAST_LIKENESS
         for row in np.flatnonzero(parts.max(axis=0, initial=0) >= SMALLEST_NEIGHBOUR_PART):
             source = parts[:, row].argmax()

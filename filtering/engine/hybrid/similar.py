@@ -15,15 +15,15 @@ KIND_WEIGHTS = {
     "genre": 1.0,
     "keyword": 0.5,
     "country": 0.3,
-    "director": 0.45,
-    "writer": 0.5,
+    "director": 0.4,
+    "writer": 0.35,
     "cast": 1.0,
     "word": 1.5,
     "decade": 0.0,
 }
-ERA_WEIGHT = 0.25
+ERA_WEIGHT = 0.35
 # Of two films that are equally alike, the better known and better liked is the more useful.
-FAME_WEIGHT = 0.07
+FAME_WEIGHT = 0.06
 RATING_WEIGHT = 0.1
 AUDIENCE_WEIGHT = 0.7
 EASE_WEIGHT = 0.5

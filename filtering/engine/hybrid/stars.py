@@ -13,14 +13,14 @@ from filtering.engine.hybrid.ease import ease_between
 from filtering.engine.hybrid.films import COLUMNS, Films, Graph
 
 # The prior variance of a member's coefficients: of their bias, and on each group of columns.
-BIAS_VARIANCE = 0.16
+BIAS_VARIANCE = 0.2
 PRIOR_VARIANCES = {
-    "audience": 0.8,
+    "audience": 1.6,
     "rating_factors": 2.0,
-    "categories": 0.05,
-    "eras": 0.02,
+    "categories": 0.035,
+    "eras": 0.03,
     "mean_rating": 0.05,
-    "fame": 0.015,
+    "fame": 0.01,
 }
 FACTORS = ("audience", "rating_factors")
 NOISE = 0.6  # the variance of a usual member's stars around the best prediction
@@ -29,6 +29,7 @@ NOISE_DAMPING = 12  # A member's own noise is believed once they have about this
 FILM_VARIANCES = (0.12, 0.5)
 TRUSTED_RATERS = 50
 NEIGHBOURS_WEIGHT = 1.0
+CEILING = 0.25  # in stars
 OPTIMISM = 1.1  # Ratings that were trained on look more predictable than new ones.
 
 
@@ -57,7 +58,9 @@ def predict_stars(
     expected += NEIGHBOURS_WEIGHT * residuals @ ease_between(graph.arrays, rated, positions)
     uncertainty = np.einsum("ij,ij->i", wanted @ covariance, wanted)
     variance = OPTIMISM * erratic * (NOISE + uncertainty) + doubt
-    predicted = np.clip(expected + wanted @ coefficients, LOWEST, HIGHEST)
+    # Nobody can give more than five stars, so a prediction nears five only gradually.
+    shortfall = CEILING * np.logaddexp(0, (HIGHEST - expected - wanted @ coefficients) / CEILING)
+    predicted = np.maximum(HIGHEST - shortfall, LOWEST)
     return Prediction(floats(predicted), floats(np.sqrt(variance)))
 
 

@@ -16,7 +16,7 @@ from filtering.engine.core.model import Tuning, best
 from filtering.engine.hybrid.algebra import floats
 from filtering.engine.hybrid.films import Graph, learn_graph, newest_year
 from filtering.engine.hybrid.ranker import Examples, Penalty, fit_weights
-from filtering.engine.hybrid.scoring import Scorer
+from filtering.engine.hybrid.scoring import LENGTHS, Scorer
 from filtering.engine.hybrid.signals import SIGNALS
 from filtering.engine.hybrid.threads import in_parallel
 
@@ -85,9 +85,11 @@ def fit(
     penalty: Penalty,
     steps: int,
     start: Floats | None = None,
+    floors: Floats | None = None,
 ) -> Floats:
-    """`fit_weights` within the bounds that the signals declare."""
-    lowest = floats([signal.lowest for signal in SIGNALS.values()])
+    """`fit_weights` within the bounds that the signals declare, and above any `floors` given."""
+    lowest = floats([[signal.lowest] * len(LENGTHS) for signal in SIGNALS.values()])
+    lowest = lowest if floors is None else np.maximum(lowest, floors)
     free = np.array([signal.fixed is None for signal in SIGNALS.values()])
     return fit_weights(parts, prior, penalty, lowest=lowest, free=free, start=start, steps=steps)
 

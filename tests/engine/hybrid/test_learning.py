@@ -65,7 +65,7 @@ def test_the_ranker_finds_the_weights_that_made_the_hits():
         [examples],
         np.zeros((2, 1), np.float32),
         Penalty(1, 0),
-        lowest=np.full(2, -9),
+        lowest=np.full((2, 1), -9),
         free=np.ones(2, bool),
     )
     np.testing.assert_allclose(weights[:, 0], [1.0, -0.5], atol=0.08)
