@@ -1,1 +1,0 @@
-from movierec.readers.rows import *  # noqa: F403
