@@ -13,7 +13,10 @@ from movierec.api import (
     enrichment,
     experiments,
     exports,
+    friends,
     imports,
+    lists,
+    mediaservers,
     members,
     movies,
     picker,
@@ -27,6 +30,9 @@ from movierec.api import (
 
 app_name = "api"
 urlpatterns = [
+    *friends.urlpatterns,
+    *lists.urlpatterns,
+    *mediaservers.urlpatterns,
     *abtests.urlpatterns,
     *accounts.urlpatterns,
     *catalogue.urlpatterns,

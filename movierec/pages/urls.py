@@ -8,9 +8,13 @@ from movierec.pages import (
     comments,
     exports,
     features,
+    friends,
     home,
+    hooks,
     imports,
     library,
+    lists,
+    mediaservers,
     members,
     movies,
     oidc,
@@ -33,6 +37,10 @@ from movierec.pages.manage import (
 )
 
 urlpatterns = [
+    *friends.urlpatterns,
+    *hooks.urlpatterns,
+    *lists.urlpatterns,
+    *mediaservers.urlpatterns,
     *accounts.urlpatterns,
     *club_nights.urlpatterns,
     *clubs.urlpatterns,

@@ -1,0 +1,1 @@
+"""Following, blocking, the feed and films sent to a friend."""

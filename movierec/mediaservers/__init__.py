@@ -1,0 +1,1 @@
+"""Jellyfin, Emby and Plex: their libraries, linked accounts and webhooks."""
