@@ -2,7 +2,8 @@
 
 python -m benchmarks.footprint [--catalogue FILMS.csv]
 
-Memory is the sum of PSS over all of the site's processes, a minute after the last training.
+Memory is the sum of PSS over all of the site's processes, a minute after the last training
+and the job that follows it, which makes the collections.
 A member has rated films and opened the main pages by then, so every process has used the model.
 The site trains three times, so that the model store holds as many models as it keeps.
 """
@@ -11,6 +12,7 @@ import argparse
 import contextlib
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import psutil
@@ -52,6 +54,17 @@ def memory(demo: Process) -> list[tuple[float, str]]:
     return found
 
 
+def memory_if_alone(demo: Process) -> float:
+    """PSS divides a library's pages with any other program that uses it. This counts them whole."""
+    anonymous, files = 0, Counter[str]()
+    for process in demo.family():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            for part in process.memory_maps():
+                anonymous += part.anonymous
+                files[part.path] = max(files[part.path], part.rss - part.anonymous)
+    return (anonymous + files.total()) / MEBIBYTE
+
+
 def disk(path: Path) -> float:
     return sum(file.stat().st_blocks for file in [path, *path.rglob("*")]) * 512 / MEBIBYTE
 
@@ -68,6 +81,9 @@ def measure(site: Site, catalogue: Path | None) -> None:
         time.sleep(0.5)
         return bool(site.sql(TUNED) and not site.sql(TRAINING))
 
+    def idle() -> bool:
+        return finished() and not any("--until-idle" in name for _, name in memory(demo))
+
     wait_for(finished, "the first tuning", seconds=1800)
     if catalogue:
         site.run("import_catalogue", catalogue.resolve())
@@ -75,6 +91,8 @@ def measure(site: Site, catalogue: Path | None) -> None:
         wait_for(finished, "a training", seconds=1800)
         assert Browser(site, **keys).ask("POST", "/api/v1/training-runs/")[0] < 300
     wait_for(finished, "the last training", seconds=1800)
+    time.sleep(16)  # The next sweep starts the collections.
+    wait_for(idle, "the workers to end", seconds=1800)
     trained = time.monotonic()
     use(site, keys, stars=4.5)
     time.sleep(max(0, trained + 60 - time.monotonic()))
@@ -83,6 +101,7 @@ def measure(site: Site, catalogue: Path | None) -> None:
     for pss, name in held:
         print(f"{pss:6.0f} MiB  {name}")
     print(f"Memory: {sum(pss for pss, _ in held):.0f} MiB, and {peak:.0f} MiB at the peak")
+    print(f"Memory, if no other program shared its libraries: {memory_if_alone(demo):.0f} MiB")
     sizes = {path.name: disk(path) for path in site.home.iterdir()}
     parts = ", ".join(f"{name} {size:.0f}" for name, size in sizes.items() if size >= 1)
     print(f"Disk: {disk(site.home):.0f} MiB ({parts})")

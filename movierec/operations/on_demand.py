@@ -5,6 +5,7 @@ A process that ends gives all of its memory back, and one more can start beside 
 
 import contextlib
 import logging
+import os
 import subprocess
 import sys
 import time
@@ -73,6 +74,8 @@ def watch_queues(queues: list[str], environment: Mapping[str, str]) -> None:
 
 def work_until_idle(queue: str) -> None:
     """Run the queue's tasks one by one. An error ends the process, and a sweep finds its job."""
+    if queue == "training" and hasattr(os, "nice"):
+        os.nice(5)  # Nobody is waiting for it, so pages get the processor first.
     print("started", flush=True)  # The pool waits for this line, and reads no more.
     with connect() as broker, contextlib.redirect_stdout(sys.stderr):
         deadline = time.monotonic() + IDLE_SECONDS

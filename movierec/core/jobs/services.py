@@ -81,7 +81,7 @@ def perform(
         with _heartbeat(ours), _interrupted_if(row.filter(state=JobState.CANCELLED)):
             work(job, report)
     except JobTakenAway:
-        logger.info("%s %s was cancelled or taken over", kind.__name__, pk)
+        logger.info("%s %s was cancelled, or goes on with another worker", kind.__name__, pk)
     except JobFailed as error:
         finish(JobState.FAILED, error=str(error))
     except (InterfaceError, OperationalError):
