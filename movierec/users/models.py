@@ -64,6 +64,7 @@ class User(AbstractUser):
     # Grows with every change to what this person's list depends on.
     taste_version = models.PositiveIntegerField(default=0)
     ratings_public = models.BooleanField(default=False)
+    age_limit = models.PositiveSmallIntegerField(null=True, blank=True)
     language = models.CharField(max_length=10, blank=True, default="", db_default="")
 
     objects: ClassVar[MemberManager] = MemberManager()
