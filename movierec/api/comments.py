@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 from django.urls import path
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 from rest_framework.permissions import IsAdminUser, IsAuthenticatedOrReadOnly
@@ -15,6 +15,7 @@ from movierec.api.ratings import visible_movie
 from movierec.api.serializers import MovieSerializer, validated
 from movierec.comments import queries, services
 from movierec.comments.models import Comment, Report, ReportReason
+from movierec.opinions.models import Tone
 
 
 class CommentTextSerializer(serializers.Serializer[Comment]):
@@ -38,6 +39,13 @@ class CommentSerializer(serializers.Serializer[Comment]):
     covered = serializers.BooleanField(help_text="An admin made it a spoiler, and it stays one.")
     private = serializers.BooleanField(help_text="An imported review that is not yet published.")
     deleted = serializers.BooleanField(help_text="Kept, empty, because it has replies.")
+    tone = serializers.ChoiceField(
+        Tone.choices,
+        source="opinion.tone",
+        allow_blank=True,
+        allow_null=True,
+        help_text="Automatic. Null until it is read; blank for no opinion, or another language.",
+    )
     created_at = serializers.DateTimeField()
     edited_at = serializers.DateTimeField(allow_null=True)
 
@@ -57,10 +65,15 @@ class ReportedCommentSerializer(OwnCommentSerializer):
     reports = CommentReportSerializer(many=True)
 
 
+class ToneFilterSerializer(serializers.Serializer[None]):
+    tone = serializers.ChoiceField(Tone.choices, default="", allow_blank=True)
+
+
 class VerdictSerializer(serializers.Serializer[None]):
     verdict = serializers.ChoiceField(services.VERDICTS)
 
 
+@extend_schema_view(get=extend_schema(parameters=[ToneFilterSerializer]))
 class MovieComments(ListAPIView[Comment]):
     """A film's comments and their replies, newest first."""
 
@@ -68,9 +81,9 @@ class MovieComments(ListAPIView[Comment]):
     serializer_class = CommentSerializer
 
     def get_queryset(self) -> QuerySet[Comment]:
-        return queries.comments_on(
-            visible_movie(self.request, self.kwargs["pk"]), self.request.user
-        )
+        movie = visible_movie(self.request, self.kwargs["pk"])
+        tone = validated(ToneFilterSerializer, self.request.query_params)["tone"]
+        return queries.comments_on(movie, self.request.user, tone)
 
     @extend_schema(request=NewCommentSerializer, responses={201: CommentSerializer})
     def post(self, request: Request, pk: int) -> Response:
@@ -95,7 +108,7 @@ class OneComment(APIView):
         changes = CommentTextSerializer(data=request.data, partial=True)
         changes.is_valid(raise_exception=True)
         services.edit_comment(user=member(request), comment=comment, **changes.validated_data)
-        return Response(CommentSerializer(comment).data)
+        return self.get(request, pk)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:

@@ -26,8 +26,9 @@ class Thread:
 def readable(user: Reader) -> QuerySet[Comment]:
     """Comments that aren't someone else's private review. The caller checks the film."""
     allowed = Q(private=False) | Q(user_id=user.pk) if user.pk else Q(private=False)
-    comments = Comment.objects.filter(allowed).select_related("user")
-    return comments.only(*SHOWN, "user__username", "user__ratings_public", "user__is_active")
+    comments = Comment.objects.filter(allowed).select_related("user", "opinion")
+    author = ("user__username", "user__ratings_public", "user__is_active")
+    return comments.only(*SHOWN, *author, "opinion")
 
 
 def visible_to(user: Reader) -> QuerySet[Comment]:
@@ -45,12 +46,13 @@ def is_gone(pk: int) -> bool:
     return not Comment.objects.filter(pk=pk, user__isnull=False).exists()
 
 
-def comments_on(movie: Movie, user: Reader) -> QuerySet[Comment]:
-    return readable(user).filter(movie=movie).order_by(*NEWEST_FIRST)
+def comments_on(movie: Movie, user: Reader, tone: str = "") -> QuerySet[Comment]:
+    comments = readable(user).filter(movie=movie).order_by(*NEWEST_FIRST)
+    return comments.filter(opinion__tone=tone) if tone else comments
 
 
-def threads_on(movie: Movie, user: Reader) -> QuerySet[Comment]:
-    return comments_on(movie, user).filter(parent=None)
+def threads_on(movie: Movie, user: Reader, tone: str = "") -> QuerySet[Comment]:
+    return comments_on(movie, user, tone).filter(parent=None)
 
 
 def replies_to(comment: Comment, user: Reader) -> QuerySet[Comment]:
@@ -73,7 +75,7 @@ def with_last_replies(heads: Sequence[Comment], user: Reader, most: int) -> list
 
 
 def written_by(user: User) -> QuerySet[Comment]:
-    return user.comments.select_related("movie").order_by(*NEWEST_FIRST)
+    return user.comments.select_related("movie", "opinion").order_by(*NEWEST_FIRST)
 
 
 def reported() -> QuerySet[Comment]:
@@ -82,7 +84,7 @@ def reported() -> QuerySet[Comment]:
     return (
         Comment.objects.filter(reports__isnull=False)
         .alias(first_report=Min("reports__pk"))
-        .select_related("user", "movie")
+        .select_related("user", "movie", "opinion")
         .prefetch_related(Prefetch("reports", reports))
         .order_by("first_report")
     )

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from movierec.comments.models import Comment, Report, ReportReason
+from movierec.comments.signals import text_changing, text_written
 from movierec.movies.models import Movie
 from movierec.movies.services import lock_movie
 from movierec.users.models import User
@@ -29,9 +30,11 @@ def write_comment(
         if not thread:
             raise ValidationError({"parent": _("The comment you are replying to has gone.")})
         parent = thread.pk
-    return Comment.objects.create(
+    comment = Comment.objects.create(
         user=user, movie=movie, parent_id=parent, text=_clean(text, LONGEST), spoiler=spoiler
     )
+    text_written.send(Comment)
+    return comment
 
 
 @transaction.atomic
@@ -45,6 +48,8 @@ def edit_comment(
     # An imported review may be longer than one typed here, and can still be corrected.
     if text is not None and (text := _clean(text, max(LONGEST, len(comment.text)))) != comment.text:
         changes |= {"text": text, "edited_at": timezone.now()}
+        text_changing.send(Comment, comments=user.comments.filter(pk=comment.pk))
+        text_written.send(Comment)
     user.comments.filter(pk=comment.pk).update(**changes)
     vars(comment).update(changes)
 
@@ -74,6 +79,7 @@ def erase(comments: QuerySet[Comment]) -> None:
     """Delete comments but not others' replies: a thread that has some keeps an empty head."""
     threads = sorted({parent or pk for pk, parent in comments.values_list("pk", "parent")})
     list(Comment.objects.filter(pk__in=threads).order_by("pk").select_for_update().only("pk"))
+    text_changing.send(Comment, comments=comments)
     Report.objects.filter(comment__in=comments).delete()
     comments.filter(parent__isnull=False).delete()
     comments.update(user=None, text="", spoiler=False, covered=False, edited_at=None)

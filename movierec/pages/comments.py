@@ -13,6 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from movierec.comments import queries, services
 from movierec.comments.models import Comment, ReportReason
+from movierec.opinions.models import Tone
 from movierec.pages.access import MemberRequest, Request, member_required
 from movierec.pages.movies import visible_film
 from movierec.pages.refusals import refusal_in_form
@@ -46,10 +47,13 @@ class ReportForm(forms.Form):
 @require_safe
 def film_comments(request: Request, pk: int) -> HttpResponse:
     movie = visible_film(request, pk)
-    heads = queries.threads_on(movie, request.user)
+    tone = request.GET.get("tone", "")
+    tone = tone if tone in Tone.values else ""
+    heads = queries.threads_on(movie, request.user, tone)
     page = Paginator(heads, THREADS_A_PAGE).get_page(request.GET.get("page"))
     threads = queries.with_last_replies(list(page), request.user, LAST_REPLIES)
-    return render(request, "comments/film.html", {"movie": movie, "page": page, "threads": threads})
+    context = {"movie": movie, "page": page, "threads": threads}
+    return render(request, "comments/film.html", context | {"tone": tone, "tones": Tone.choices})
 
 
 @require_safe

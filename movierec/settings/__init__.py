@@ -62,6 +62,7 @@ INSTALLED_APPS = [
     "movierec.movies",
     "movierec.ratings",
     "movierec.comments",
+    "movierec.opinions",
     "movierec.lists",
     "movierec.friends",
     "movierec.mediaservers",
@@ -269,6 +270,10 @@ SPECTACULAR_SETTINGS = {
 RETRAIN_MINUTES = env.float("MOVIEREC_RETRAIN_MINUTES", 60)
 MODELS_KEPT = env.int("MOVIEREC_MODELS_KEPT", 3)
 
+# Opinions. With the `text` extra, "hub" or a folder says where the sentence encoder is read from.
+
+TEXT_ENCODER = env.str("MOVIEREC_TEXT_ENCODER", "")
+
 # Jobs. The queues are `training`, `lists` (short tasks) and `jobs` (long ones, such as imports).
 
 SWEEP_SECONDS = env.float("MOVIEREC_SWEEP_SECONDS", 15)
@@ -283,6 +288,7 @@ SWEEPS = [
     "movierec.enrichment.tasks.sweep",
     "movierec.experiments.tasks.sweep",
     "movierec.imports.tasks.sweep",
+    "movierec.opinions.tasks.sweep",
     "movierec.users.tasks.sweep",
 ]
 CELERY_BEAT_SCHEDULE = {

@@ -3,6 +3,7 @@ from movierec.comments.services import report_comment, write_comment
 from tests.guards.rules import ADMINS, ANYONE, MEMBERS, OWNER, OWNER_OR_ADMINS, SECRET, Url
 
 TEXT = {"text": "Tense"}
+DECLINE = {"decline": "stars"}
 REASON = {"reason": "spam"}
 VERDICT = {"verdict": "remove"}
 
@@ -25,6 +26,9 @@ URLS = {
     "comment_delete": Url("comment", GET=OWNER_OR_ADMINS, POST=OWNER_OR_ADMINS),
     "comment_report": Url("comment", GET=MEMBERS, POST=MEMBERS, data=REASON),
     "comment_publish": Url("review", POST=OWNER),
+    "comment_offers": Url("comment", GET=OWNER, POST=OWNER, data=DECLINE),
+    "api:comment_offers": Url("comment", GET=OWNER, POST=OWNER, data=DECLINE),
+    "api:movie_opinions": Url("film", GET=ANYONE),
     "manage_moderation": Url(GET=ADMINS),
     "manage_verdict": Url("comment", POST=ADMINS, data=VERDICT),
     "api:movie_comments": Url("film", GET=ANYONE, POST=MEMBERS, data=TEXT),

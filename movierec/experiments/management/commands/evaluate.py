@@ -12,9 +12,12 @@ from filtering.evaluation.experiments import run_experiments
 from filtering.evaluation.figures import Report
 from filtering.queries import MODELS, training_data
 from movierec.core.files.errors import FileError
+from movierec.core.files.formulas import write_rows
 from movierec.core.jobs.console import ConsoleProgress
+from movierec.core.jobs.services import JobFailed
 from movierec.experiments import tables
 from movierec.experiments.kinds import DEFAULT_MAX_RATERS, GROUPS, Kind
+from movierec.opinions import report as opinions
 from movierec.readers.rows import Problems
 
 if TYPE_CHECKING:
@@ -51,6 +54,12 @@ class Command(BaseCommand):
         )
         parser.add_argument("--catalogue", type=Path, help="a CSV of the films for --diaries")
         parser.add_argument(
+            "--opinions",
+            type=Path,
+            help="run the experiments on opinion mining instead, on a folder that holds"
+            " subjectivity.csv and polarity.csv",
+        )
+        parser.add_argument(
             "--max-raters",
             type=int,
             default=DEFAULT_MAX_RATERS,
@@ -62,6 +71,9 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if options["max_raters"] < 1 or options["seed"] < 0:
             raise CommandError("--max-raters must be at least 1, and --seed at least 0.")
+        if options["opinions"]:
+            self.evaluate_opinions(options["opinions"], options["seed"], as_csv=options["csv"])
+            return
         paths = {name: options[name] for name in ("folder", "metadata", "catalogue")}
         data = load(**paths, members=options["diaries"], problems=(problems := Problems()))
         for line in problems.report():
@@ -86,6 +98,22 @@ class Command(BaseCommand):
             tables.write_csv(report, self.stdout)
         else:
             self.print_tables(report, kinds)
+
+    def evaluate_opinions(self, folder: Path, seed: int, *, as_csv: bool) -> None:
+        try:
+            rows = list(opinions.experiment_rows(folder, seed))
+        except (FileError, JobFailed, OSError) as error:
+            raise CommandError(error) from error
+        if as_csv:
+            write_rows(self.stdout, [opinions.HEADER, *rows])
+            return
+        grid = Table(*opinions.HEADER, box=box.SIMPLE_HEAD, caption=opinions.NOTE)
+        for row in rows:
+            grid.add_row(*row)
+        console = Console(width=WIDE, highlight=False)
+        with console.capture() as text:
+            console.print(grid)
+        self.stdout.write(text.get())
 
     def print_tables(self, report: Report, kinds: list[str]) -> None:
         terminal = self.stdout.isatty()

@@ -1,0 +1,6 @@
+from django.dispatch import Signal
+
+# Sent with `comments`, a queryset, inside the transaction that is about to edit or erase them.
+text_changing = Signal()
+# Sent when a member has written a comment or changed its text.
+text_written = Signal()

@@ -1,0 +1,24 @@
+"""How well a classifier did."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from movierec.opinions.engine.vocabulary import Floats, Mask
+
+
+class Interval(NamedTuple):
+    value: float
+    margin: float  # half the width of a 95% confidence interval
+
+
+def mean_interval(values: Floats | Mask) -> Interval:
+    """Of independent values, by the normal approximation."""
+    return Interval(float(values.mean()), float(1.96 * values.std() / np.sqrt(len(values))))
+
+
+def auc(scores: Floats, favourable: Mask) -> float:
+    """The chance that a favourable text scores above an unfavourable one. A tie counts half."""
+    others = np.sort(scores[~favourable])
+    below = sum(np.searchsorted(others, scores[favourable], side) for side in ("left", "right"))
+    return float(np.mean(below) / 2 / len(others))
