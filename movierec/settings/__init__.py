@@ -65,6 +65,7 @@ INSTALLED_APPS = [
     "movierec.opinions",
     "movierec.lists",
     "movierec.friends",
+    "movierec.libraries",
     "movierec.mediaservers",
     "movierec.datasets",
     "movierec.enrichment",

@@ -174,6 +174,7 @@ def test_queries_do_not_grow_with_the_comments(pages_as, admin, film, count_quer
             report_comment(user=user, comment=reply, reason="spam")
         return head
 
+    converse("one"), converse("two")  # From three threads on, a film has a summary to look up.
     head, browser = converse("first"), pages_as(admin)
     urls = [
         *(film.get_absolute_url(), reverse("film_comments", args=[film.pk]), api(film)),
