@@ -1,0 +1,103 @@
+"""Following, approving, removing and blocking.
+
+Friends' likes count in a member's recommendations. So whatever changes whose likes a member may
+see also raises that member's taste version, in the same transaction.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from movierec.friends import queries
+from movierec.friends.agreement import update_agreement
+from movierec.friends.models import Block, Findable, Follow, SentFilm
+from movierec.users.models import User
+
+MOST_FOLLOWED = 1000
+
+
+def set_findable(*, user: User, findable: bool) -> None:
+    if findable:
+        Findable.objects.get_or_create(user=user)
+    else:
+        Findable.objects.filter(user=user).delete()
+
+
+def follow(*, user: User, member: User) -> Follow:
+    """Follow a member whose ratings are public, or ask any other."""
+    with locking(user, member):
+        if not queries.known_member(user, member.username).exists():
+            raise ValidationError(_("You can’t follow this member."))
+        if user.following.exclude(followed=member).count() >= MOST_FOLLOWED:
+            raise ValidationError(
+                _("You can follow at most %(most)d members.") % {"most": MOST_FOLLOWED}
+            )
+        user.following.get_or_create(followed=member)
+        update_agreement(user_id=user.pk, other_id=member.pk)
+        _expire_lists(User.objects.filter(pk=user.pk))
+        return user.following.select_related("followed").get(followed=member)
+
+
+def approve(*, user: User, follower: User) -> None:
+    with locking(user, follower):
+        if not user.followers.filter(follower=follower).update(approved=True):
+            raise ValidationError(_("They no longer ask to follow you."))
+        _expire_lists(User.objects.filter(pk=follower.pk))
+
+
+def end_follow(*, follower: User, followed: User) -> None:
+    """Unfollow, take back a request, decline one, or remove a follower."""
+    with locking(follower, followed):
+        if follower.following.filter(followed=followed).delete()[0]:
+            _expire_lists(User.objects.filter(pk=follower.pk))
+
+
+def block(*, user: User, member: User) -> None:
+    if user == member:
+        raise ValidationError(_("You can’t block yourself."))
+    with locking(user, member):
+        Block.objects.get_or_create(blocker=user, blocked=member)
+        end_follow(follower=member, followed=user)
+        end_follow(follower=user, followed=member)
+        user.received_films.filter(sender=member).update(dismissed=True)
+        user.sent_films.filter(recipient=member).update(dismissed=True)
+
+
+def unblock(*, user: User, member: User) -> None:
+    user.blocks.filter(blocked=member).delete()
+
+
+@transaction.atomic
+def expire_followers_lists(*, user_id: int) -> None:
+    followers = Follow.objects.filter(followed_id=user_id).values("follower_id")
+    _expire_lists(User.objects.filter(pk__in=followers))
+
+
+def forget_member(*, user: User) -> None:
+    """For an account that is closing: remove all that others could see of it."""
+    expire_followers_lists(user_id=user.pk)
+    set_findable(user=user, findable=False)
+    Follow.objects.filter(Q(follower=user) | Q(followed=user)).delete()
+    SentFilm.objects.filter(Q(sender=user) | Q(recipient=user)).delete()
+
+
+@contextmanager
+def locking(one: User, other: User) -> Iterator[None]:
+    """A transaction that holds both members' locks, so that a follow can't slip past a block."""
+    with transaction.atomic():
+        _lock(User.objects.filter(pk__in=[one.pk, other.pk]))
+        yield
+
+
+def _lock(users: QuerySet[User]) -> None:
+    # Taking them in the order of their ids means that two transactions can't deadlock.
+    list(users.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+
+
+def _expire_lists(users: QuerySet[User]) -> None:
+    _lock(users)
+    users.update(taste_version=F("taste_version") + 1)
