@@ -25,6 +25,8 @@ MARKED = {
     (MarkKind.SEEN, False): _("%(title)s is no longer marked as seen."),
     (MarkKind.HIDDEN, True): _("We won’t suggest %(title)s again."),
     (MarkKind.HIDDEN, False): _("%(title)s can be suggested again."),
+    (MarkKind.LIKED, True): _("You like %(title)s."),
+    (MarkKind.LIKED, False): _("%(title)s no longer has your heart."),
 }
 
 

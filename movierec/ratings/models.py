@@ -7,6 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from movierec.movies.models import Feature, Movie
 
+LONGEST_TAG = 100
+
 
 class Rating(models.Model):
     """One person's rating of one film. There can be tens of millions, so the row is lean.
@@ -62,14 +64,33 @@ class Viewing(models.Model):
         return str(self.date)
 
 
+class ViewingTag(models.Model):
+    """A member's own label on a diary entry, such as "cinema"."""
+
+    viewing = models.ForeignKey(Viewing, models.CASCADE, "tags", db_index=False)
+    name = models.CharField(max_length=LONGEST_TAG)  # in lower case
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["viewing", "name"], name="tagged_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class MarkKind(models.TextChoices):
     WATCHLIST = "watchlist", _("Watchlist")
     SEEN = "seen", _("Seen")
     HIDDEN = "hidden", _("Not interested")
+    LIKED = "liked", _("Liked")
+
+
+# The marks that say that the member has seen the film.
+SEEN_MARKS = [MarkKind.SEEN, MarkKind.LIKED]
 
 
 class Mark(models.Model):
-    """A film on one of a member's lists."""
+    """A film that a member wants to see, has seen, isn't interested in, or has given a heart."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "marks", db_index=False)
     movie = models.ForeignKey(Movie, models.CASCADE, "marks")

@@ -1,7 +1,8 @@
 """Every change to a member's taste."""
 
 import datetime
-from collections.abc import Collection, Iterator
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -14,7 +15,16 @@ from movierec.core import bulk
 from movierec.movies.models import Feature, Movie
 from movierec.movies.services import lock_movie, lock_movies
 from movierec.ratings import tallies
-from movierec.ratings.models import Mark, MarkKind, MutedFeature, Rating, Viewing
+from movierec.ratings.models import (
+    LONGEST_TAG,
+    SEEN_MARKS,
+    Mark,
+    MarkKind,
+    MutedFeature,
+    Rating,
+    Viewing,
+    ViewingTag,
+)
 from movierec.ratings.signals import taste_changed
 from movierec.users.models import User
 
@@ -22,6 +32,7 @@ HALF_STARS = {half / 2: half for half in range(1, 11)}
 FURTHEST_ZONE = datetime.timedelta(hours=14)  # It may already be tomorrow where the member is.
 FIRST_DAY = datetime.date(1900, 1, 1)
 FORGOTTEN_AT_ONCE = 1000
+MOST_TAGS = 50
 
 
 @contextmanager
@@ -90,14 +101,22 @@ def set_mark(*, user: User, movie: Movie, kind: MarkKind, on: bool) -> None:
             Mark.objects.filter(user=user, movie=movie, kind=kind).delete()
             return
         _mark, new = Mark.objects.get_or_create(user=user, movie=movie, kind=kind)
-        if new and kind == MarkKind.SEEN:
+        if new and kind in SEEN_MARKS:
             _leave_watchlist(user, movie)
 
 
 def log_viewing(
-    *, user: User, movie: Movie, date: datetime.date, rewatch: bool | None = None
+    *,
+    user: User,
+    movie: Movie,
+    date: datetime.date,
+    rewatch: bool | None = None,
+    tags: Iterable[str] = (),
 ) -> Viewing:
-    """With `rewatch`, it is one even if the diary has no earlier viewing."""
+    """With `rewatch`, it is one even if the diary has no earlier viewing.
+
+    If the diary has this viewing already, the tags are added to those that it has.
+    """
     _check_day(date)
     with changing_taste(user):
         movie = lock_movie(movie)
@@ -106,6 +125,8 @@ def log_viewing(
         )
         if new:
             _leave_watchlist(user, movie)
+        if tags:
+            _write_tags(viewing, [*tags, *viewing.tags.values_list("name", flat=True)])
         mark_rewatches(user=user, movie_ids=[movie.pk])
         viewing.refresh_from_db(fields=["rewatch", "rewatch_inferred"])
     return viewing
@@ -125,6 +146,22 @@ def move_viewing(*, user: User, movie: Movie, date: datetime.date, to: datetime.
         viewings.filter(date=date).update(date=to)
         mark_rewatches(user=user, movie_ids=[movie.pk])
         return viewings.get(date=to)
+
+
+def tag_viewing(*, user: User, movie: Movie, date: datetime.date, tags: Iterable[str]) -> Viewing:
+    """Replace a diary entry's tags."""
+    with changing_taste(user):
+        viewing = user.viewings.filter(movie=lock_movie(movie), date=date).first()
+        if not viewing:
+            raise ValidationError(_("That viewing is no longer in your diary."))
+        _write_tags(viewing, tags)
+    return viewing
+
+
+def tag_names(tags: Iterable[str]) -> list[str]:
+    """Tags as they are stored: split at commas, in lower case, sorted and without repeats."""
+    text = unicodedata.normalize("NFC", ",".join(tags).lower())
+    return sorted({" ".join(name.split()) for name in text.split(",")} - {""})
 
 
 def remove_viewing(*, user: User, movie: Movie, date: datetime.date) -> None:
@@ -164,6 +201,15 @@ def _half_stars(user: User, movie: Movie) -> int | None:
 
 def _leave_watchlist(user: User, movie: Movie) -> None:
     user.marks.filter(movie=movie, kind=MarkKind.WATCHLIST).delete()
+
+
+def _write_tags(viewing: Viewing, tags: Iterable[str]) -> None:
+    names = tag_names(tags)
+    if len(names) > MOST_TAGS or any(len(name) > LONGEST_TAG for name in names):
+        message = _("A viewing can have up to %(most)s tags, of up to %(longest)s characters each.")
+        raise ValidationError({"tags": message % {"most": MOST_TAGS, "longest": LONGEST_TAG}})
+    viewing.tags.all().delete()
+    ViewingTag.objects.bulk_create(ViewingTag(viewing=viewing, name=name) for name in names)
 
 
 def _check_day(date: datetime.date) -> None:

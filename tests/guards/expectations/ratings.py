@@ -35,6 +35,8 @@ URLS = {
     "api:watchlist": Url(GET=MEMBERS),
     "api:seen": Url(GET=MEMBERS),
     "api:hidden": Url(GET=MEMBERS),
+    "api:liked": Url(GET=MEMBERS),
+    "api:mark_liked": Url("film", PUT=MEMBERS, DELETE=MEMBERS),
     "api:mark_watchlist": Url("film", PUT=MEMBERS, DELETE=MEMBERS),
     "api:mark_seen": Url("film", PUT=MEMBERS, DELETE=MEMBERS),
     "api:mark_hidden": Url("film", PUT=MEMBERS, DELETE=MEMBERS),
