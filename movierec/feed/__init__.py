@@ -1,0 +1,1 @@
+"""What the members that someone follows have been doing."""
