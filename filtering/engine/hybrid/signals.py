@@ -54,7 +54,7 @@ SIGNALS = {
     ),
     # Collaborative filtering: what people with similar histories have liked.
     "ease": Signal(EASE, Profiles.head_likes, "film", 0.1),
-    "sequence": Signal(TRANSITIONS, Profiles.head_latest, lowest=0.5),
+    "sequence": Signal(TRANSITIONS, Profiles.head_latest),
     "audience": Signal(COLUMNS["audience"], lambda p: p.audience("likes")),
     "latest_audience": Signal(COLUMNS["audience"], lambda p: p.audience("latest")),
     "rating_factors": Signal(COLUMNS["rating_factors"], Profiles.rating_factors),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -22,21 +21,31 @@ from filtering.engine.hybrid.threads import in_parallel
 
 # benchmarks/accuracy_defaults.py writes this file. It has a table for each of three kinds of site.
 BUILT_IN = Path(__file__).with_name("weights.json")
-FEWEST_PEOPLE = 40  # With fewer to test on, the built-in weights are the safer ones.
+# With fewer people than this to test on, the built-in weights are the safer ones. Those learned from
+# real members' diaries take more evidence to overrule than those learned from MovieLens.
+FEWEST_PEOPLE = {"with_votes": 200, "mostly_unrated": 200, "mostly_rated": 40}
 MOST_RATINGS = 1_200_000  # A larger site is tuned on a sample of its raters.
 CANDIDATES = 150
-PENALTY = Penalty(strength=15, smoothing=5)
+PENALTY = Penalty(strength=15, smoothing=30)
+
+
+def site_kinds(data: TrainingData) -> dict[str, float]:
+    """How far the site is of each kind. The three shares add up to 1."""
+    votes, counts = data.content.votes, data.histories.popularity + 1
+    known = 0 if votes is None else counts[~np.isnan(votes)].sum()
+    voted = float(np.interp(known / max(counts.sum(), 1), (0, 0.5), (0, 1)))
+    rated = float(np.interp(np.sum(counts > 1) / max(len(counts), 1), (0.45, 0.7), (0, 1)))
+    return {
+        "with_votes": voted,
+        "mostly_rated": (1 - voted) * rated,
+        "mostly_unrated": (1 - voted) * (1 - rated),
+    }
 
 
 def built_in_weights(data: TrainingData) -> Floats:
-    """signals × lengths: a blend of the three tables, by what the site knows of its films."""
-    votes, counts = data.content.votes, data.histories.popularity + 1
-    known = 0 if votes is None else counts[~np.isnan(votes)].sum()
-    voted = np.interp(known / max(counts.sum(), 1), (0, 0.5), (0, 1))
-    rated = np.interp(np.sum(counts > 1) / max(len(counts), 1), (0.45, 0.7), (0, 1))
-    tables = _built_in_tables()
-    unvoted = rated * tables["mostly_rated"] + (1 - rated) * tables["mostly_unrated"]
-    return floats(voted * tables["with_votes"] + (1 - voted) * unvoted)
+    """signals × lengths: the built-in tables, blended by the kind of site."""
+    tables = json.loads(BUILT_IN.read_text())
+    return floats(sum(share * as_table(tables[kind]) for kind, share in site_kinds(data).items()))
 
 
 def as_table(weights: Tuning) -> Floats:
@@ -54,7 +63,8 @@ def tune(data: TrainingData) -> Tuning:
     if newest_year(years[data.histories.popularity > 0]) < newest_year(years) - 1:
         return {}
     holdout = hold_out(_sampled(data))
-    if holdout is None or len(holdout.rows) < FEWEST_PEOPLE:
+    fewest = sum(share * FEWEST_PEOPLE[kind] for kind, share in site_kinds(data).items())
+    if holdout is None or len(holdout.rows) < fewest:
         return {}
     prior, known = built_in_weights(data), holdout.train.histories.take(holdout.rows)
     graph = Graph(learn_graph(holdout.train))
@@ -92,11 +102,6 @@ def fit(
     lowest = lowest if floors is None else np.maximum(lowest, floors)
     free = np.array([signal.fixed is None for signal in SIGNALS.values()])
     return fit_weights(parts, prior, penalty, lowest=lowest, free=free, start=start, steps=steps)
-
-
-@cache
-def _built_in_tables() -> dict[str, Floats]:
-    return {name: as_table(table) for name, table in json.loads(BUILT_IN.read_text()).items()}
 
 
 def _sampled(data: TrainingData) -> TrainingData:
