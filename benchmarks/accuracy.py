@@ -103,6 +103,8 @@ def report(ours: dict[str, list[Figures]], theirs: dict[str, list[Figures]]) -> 
         shown = [key for key in ("ndcg", "coverage", "novelty", "rmse") if key in runs[0]]
         means = (f"{key} {np.mean([run[key] for run in runs]):.4f}" for key in shown)
         print(f"  {name:16}", *means, sep="  ")
+    if not theirs:
+        return
     best = np.max([[run.get("ndcg", 0) for run in runs] for runs in theirs.values()], axis=0)
     for name, runs in ours.items():
         report_ratios(f"{name} / best peer, nDCG@10", [run["ndcg"] for run in runs] / best)
@@ -124,7 +126,7 @@ def main() -> None:
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS)
     parser.add_argument("--seeds", nargs="+", type=int, default=[101, 102, 103])
     parser.add_argument("--metadata", action="store_true", help="add cast and plots to every row")
-    parser.add_argument("--peers-only", action="store_true")
+    parser.add_argument("--only", choices=["hybrid", "peers"])
     parser.add_argument("--cache", help="a file that keeps the peers' figures between runs")
     options = parser.parse_args()
     with shelve.open(options.cache) if options.cache else shelve.Shelf({}) as known:
@@ -134,8 +136,8 @@ def main() -> None:
                 seed: make_split(options.folder, row, seed, options.metadata)
                 for seed in options.seeds
             }
-            theirs = run_peers(row, by_seed, known)
-            if not options.peers_only:
+            theirs = {} if options.only == "hybrid" else run_peers(row, by_seed, known)
+            if options.only != "peers":
                 ours = {
                     name: [run_model(Hybrid, split, tune) for split in by_seed.values()]
                     for name, tune in (("hybrid", True), ("hybrid, untuned", False))

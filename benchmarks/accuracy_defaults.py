@@ -19,8 +19,8 @@ import numpy as np
 from filtering.engine.core.data import UNKNOWN_TIME, Floats, Histories, Ints, TrainingData
 from filtering.engine.core.holdout import HIT_STARS
 from filtering.engine.hybrid import tuning
-from filtering.engine.hybrid.films import Graph, learn_graph
-from filtering.engine.hybrid.ranker import Examples, Penalty
+from filtering.engine.hybrid.graph import TrainedGraph, learn_graph
+from filtering.engine.hybrid.ranker import Candidates, Penalty
 from filtering.engine.hybrid.scoring import LENGTHS, Scorer
 from filtering.engine.hybrid.signals import SIGNALS
 from filtering.evaluation import dated, diaries, movielens, protocols, splits
@@ -43,14 +43,14 @@ FLOORS = {
 class Source(NamedTuple):
     """Some people at one cut, ready to give examples."""
 
-    graph: Graph
+    graph: TrainedGraph
     known: Histories
     hits: Histories
     people: Ints
     candidates: int
     weight: float
 
-    def examples(self, table: Floats) -> Examples:
+    def examples(self, table: Floats) -> Candidates:
         found = tuning.examples(Scorer(self.graph, self.known, table), self.hits, self.candidates)
         return found._replace(hits=found.hits * np.float32(self.weight))
 
@@ -80,7 +80,7 @@ def from_diaries(cuts: Iterable[Cut], weight: float = 1) -> Iterator[Source]:
     """Each cut as it is, and again with its people as newcomers who have rated only a few films."""
     rng = np.random.default_rng(0)
     for cut in cuts:
-        graph, known = Graph(learn_graph(cut.train)), cut.known
+        graph, known = TrainedGraph(learn_graph(cut.train)), cut.known
         yield Source(graph, known, cut.hits, cut.people, 1000, weight)
         # A newcomer goes on to rate their other old films as well, so those are hits too.
         undated = replace(known, times=np.full_like(known.times, UNKNOWN_TIME))
@@ -93,7 +93,7 @@ def from_diaries(cuts: Iterable[Cut], weight: float = 1) -> Iterator[Source]:
 
 
 def from_movielens(train: TrainingData, known: Histories, hits: Histories, weight: float) -> Source:
-    return Source(Graph(learn_graph(train)), known, hits, np.arange(len(known)), 200, weight)
+    return Source(TrainedGraph(learn_graph(train)), known, hits, np.arange(len(known)), 200, weight)
 
 
 def diary_sources(site: TrainingData) -> dict[str, list[Source]]:
@@ -146,7 +146,7 @@ def floors() -> Floats:
     return np.array([FLOORS.get(name, [-np.inf] * len(LENGTHS)) for name in SIGNALS], np.float32)
 
 
-def learn(chosen: list[Source], prior: Floats | None = None) -> tuple[Floats, list[Examples]]:
+def learn(chosen: list[Source], prior: Floats | None = None) -> tuple[Floats, list[Candidates]]:
     """The weights, and the examples that they were last fitted to."""
     least = floors() if prior is None else None
     prior, table = zero_weights() if prior is None else prior, zero_weights()

@@ -22,7 +22,7 @@ from filtering.engine.core.data import (
     TrainingData,
 )
 from filtering.engine.hybrid import Hybrid, tuning
-from filtering.engine.hybrid.ranker import Examples
+from filtering.engine.hybrid.ranker import Candidates
 from filtering.engine.hybrid.signals import SIGNALS
 from filtering.evaluation import dated
 from filtering.evaluation.dated import Cut
@@ -46,7 +46,7 @@ def without_stars(cut: Cut) -> Cut:
 
 
 def fold_tables(
-    sources: list[defaults.Source], whole: Floats, parts: list[Examples], dropped: str = ""
+    sources: list[defaults.Source], whole: Floats, parts: list[Candidates], dropped: str = ""
 ) -> list[Floats]:
     """For each fold, the weights learned without its people, and without the `dropped` signal."""
     kept = np.array([name != dropped for name in SIGNALS])

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from speed import TOP, seconds, time_calls
 
-from filtering.engine.core.data import TrainingData
+from filtering.engine.core.data import ABSENT, TrainingData
 from filtering.engine.hybrid import Hybrid
 from filtering.evaluation import movielens
 
@@ -25,12 +25,12 @@ def run_hybrid(data: TrainingData) -> float:
     listing = seconds(lambda: results.append(results[0].top(data.histories, TOP)))
     model, ranking = results
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    beyond = model.graph.numbers[ranking.films] >= model.graph.head
+    beyond = model.arrays["head_places"][ranking.films] == ABSENT
     print(
         f"{len(data.histories.films):,} ratings: fit {fitting:.1f} s, lists {listing:.1f} s, "
         f"peak {peak:.2f} GiB (memory_needed {Hybrid.memory_needed(data) / 2**30:.2f})\n"
         f"arrays {sum(array.nbytes for array in model.arrays.values()) / 2**20:.0f} MiB, "
-        f"head {model.graph.head:,}, lists with a film beyond it {beyond.any(axis=1).mean():.1%}\n"
+        f"lists with a film beyond the head {beyond.any(axis=1).mean():.1%}\n"
         f"tuning {seconds(lambda: Hybrid.tune(data)):.1f} s",
         flush=True,
     )
@@ -41,11 +41,14 @@ def run_hybrid(data: TrainingData) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+")
-    totals = []
-    for folder in parser.parse_args().folders:
+    parser.add_argument("--no-peer", action="store_true")
+    options, totals = parser.parse_args(), []
+    for folder in options.folders:
         data = movielens.load(folder)
         totals.append(run_hybrid(data))
     print(f"last / first: {totals[-1] / totals[0]:.1f}x", flush=True)
+    if options.no_peer:
+        return
 
     import peers  # late, to keep its libraries out of the peak above
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from filtering.engine.core.data import Content, TrainingData
+from filtering.engine.core.data import TrainingData
 from filtering.engine.hybrid import Hybrid
 from filtering.evaluation import movielens
 
@@ -41,7 +41,7 @@ def time_calls(model: Hybrid, data: TrainingData) -> None:
     rng = np.random.default_rng(0)
     n_films, content = data.histories.n_films, data.content
     allowed = rng.random(n_films) < 0.2
-    new = Content(content.features[:20], content.kinds, content.years[:20])
+    new = content.take(np.arange(20))
     with tempfile.TemporaryDirectory() as folder:
         for name, array in model.arrays.items():
             np.save(Path(folder, name), array)

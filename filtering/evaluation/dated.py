@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from filtering.engine.core.data import UNKNOWN_TIME, Histories, Index, Ints, TrainingData
+from filtering.engine.core.data import UNKNOWN_TIME, Histories, Index, Ints, Mask, TrainingData
 from filtering.engine.core.holdout import FEWEST_KNOWN, HIT_STARS, before, start_of
 from filtering.engine.core.memory import check_memory
 from filtering.engine.core.model import Model
 from filtering.evaluation import metrics
-from filtering.evaluation.protocols import Result
+from filtering.evaluation.protocols import Measurement
 
 CUTOFFS = (10, 100)
 ONE_DATE_SHARES = (0.55, 0.7, 0.85)
@@ -52,7 +52,7 @@ def one_date(data: TrainingData, shares: Sequence[float] = ONE_DATE_SHARES) -> I
 
 def diaries(data: TrainingData, setting: Setting) -> Iterator[Cut]:
     """A cut at each of the last few New Years. The site's own members are the ones scored."""
-    is_member = data.members
+    is_member, everyone = data.members, np.ones(len(data.histories), dtype=bool)
     latest = np.datetime64(int(data.histories.times.max(initial=0)), "s").item().year
     last = min(latest, data.content.years.max(initial=0))
     for year in range(max(last - DIARY_YEARS, 1970) + 1, last + 1):
@@ -61,7 +61,7 @@ def diaries(data: TrainingData, setting: Setting) -> Iterator[Cut]:
         known, within = before(histories, start_of(year)), before(histories, start_of(year + 1))
         hits = within.where((within.times >= start_of(year)) & (within.stars >= HIT_STARS))
         enough = (known.counts >= FEWEST_DIARY_RATINGS) & (hits.counts >= FEWEST_DIARY_HITS)
-        trained = {"alone": ~is_member, "bare": False, "community": True}[setting]
+        trained = {"alone": ~is_member, "bare": ~everyone, "community": everyone}[setting]
         if len(people := np.flatnonzero(is_member & enough)):
             whole = replace(released, histories=known)
             yield _cut(whole, trained & (known.counts > 0), people, hits)
@@ -77,7 +77,7 @@ def model_ranker(kind: type[Model]) -> Ranker:
 
 def judge(
     ranker: Ranker, cuts: Iterable[Cut], tick: Callable[[], None] = lambda: None
-) -> Result | None:
+) -> Measurement | None:
     """The mean nDCG over every person at every cut, with intervals over people.
 
     Of a rival's several settings, each figure takes the best, which flatters the rival.
@@ -91,7 +91,7 @@ def judge(
     if not people:
         return None
     _, person = np.unique(np.concatenate(people), return_inverse=True)
-    counts, result = np.bincount(person).astype(np.float64), Result({}, {})
+    counts, result = np.bincount(person).astype(np.float64), Measurement({}, {})
     for k, by_setting in zip(CUTOFFS, np.concatenate(scores, axis=2), strict=True):
         totals = np.bincount(person, by_setting[by_setting.sum(axis=1).argmax()]).astype(np.float64)
         result.figures[f"ndcg@{k}"] = metrics.ratio_estimate(totals, counts)
@@ -99,7 +99,7 @@ def judge(
     return result
 
 
-def _cut(whole: TrainingData, trained: np.ndarray, people: Ints, hits: Histories) -> Cut:
+def _cut(whole: TrainingData, trained: Mask, people: Ints, hits: Histories) -> Cut:
     rows = np.flatnonzero(trained)
     known = replace(whole.histories.take(people), rows=Index(rows).positions(people))
     return Cut(whole.of_raters(rows), people, known, hits.take(people))

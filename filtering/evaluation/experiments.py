@@ -14,17 +14,19 @@ from filtering.engine.core.model import Model
 from filtering.engine.registry import model_class
 from filtering.engine.thesis.fusion import RbmAlone
 from filtering.evaluation import dated, protocols, splits
-from filtering.evaluation.figures import Figure, Report
+from filtering.evaluation.figures import EvaluationReport, Figure
 from filtering.evaluation.ordering import judge_ordering
-from filtering.evaluation.protocols import CUTOFFS, Result
+from filtering.evaluation.protocols import CUTOFFS, Measurement
 from filtering.evaluation.rivals import RIVALS
 from filtering.evaluation.significance import paired_p_value
 from filtering.evaluation.splits import Split
 
 Splitter = Callable[[TrainingData, int], Split]
-Judge = Callable[[Model, Split], Result]
+Judge = Callable[[Model, Split], Measurement]
 Tick = Callable[[], None]  # It reports progress, and raises if the work has been cancelled.
-Measurer = Callable[[str, Tick], Result | None]  # from a model's name; None if nobody is scored
+Measurer = Callable[
+    [str, Tick], Measurement | None
+]  # from a model's name; None if nobody is scored
 
 UNBOUNDED = ("mae", "rmse", "novelty")  # The other metrics are shares.
 GRAPHS_AND_BASELINES = (
@@ -34,7 +36,7 @@ GRAPHS_AND_BASELINES = (
 
 
 @dataclass(frozen=True)
-class Experiment:
+class Comparison:
     # By the setting that the experiment varies, which is None where it varies nothing.
     splitters: dict[int | None, Splitter]
     models: Sequence[str]  # each of the others is tested against the first
@@ -54,7 +56,7 @@ class Experiment:
 
 
 @dataclass(frozen=True)
-class DatedExperiment:
+class DatedComparison:
     """A protocol that cuts everyone at one date. Its rivals are measured beside any models."""
 
     cuts: Callable[[TrainingData], Iterator[dated.Cut]]
@@ -64,7 +66,7 @@ class DatedExperiment:
     settings: Sequence[None] = (None,)
 
     def measurer(self, data: TrainingData, setting: int | None, seed: int) -> Measurer:
-        def measure_dated(name: str, tick: Tick) -> Result | None:
+        def measure_dated(name: str, tick: Tick) -> Measurement | None:
             ranker = RIVALS.get(name) or dated.model_ranker(model_class(name))
             return dated.judge(ranker, self.cuts(data), tick)
 
@@ -83,19 +85,19 @@ def thinned(data: TrainingData, seed: int, percent: int) -> Split:
     return replace(split, train=replace(split.train, histories=histories.where(kept)))
 
 
-EXPERIMENTS: dict[str, Experiment | DatedExperiment] = {
-    "diaries-alone": DatedExperiment(
+EXPERIMENTS: dict[str, Comparison | DatedComparison] = {
+    "diaries-alone": DatedComparison(
         partial(dated.diaries, setting="alone"), ["ease", "most-votes", "chart"]
     ),
-    "diaries-bare": DatedExperiment(
+    "diaries-bare": DatedComparison(
         partial(dated.diaries, setting="bare"), ["most-votes", "chart"]
     ),
-    "diaries-community": DatedExperiment(
+    "diaries-community": DatedComparison(
         partial(dated.diaries, setting="community"), ["ease", "most-votes", "most-liked", "chart"]
     ),
-    "one-date": DatedExperiment(dated.one_date, ["ease", "most-liked", "most-liked-lately"]),
+    "one-date": DatedComparison(dated.one_date, ["ease", "most-liked", "most-liked-lately"]),
     **{
-        name: Experiment(
+        name: Comparison(
             {None: splitter},
             ["hybrid", "graph", "tfidf" if name == "unrated" else "popular"],
             [
@@ -105,23 +107,23 @@ EXPERIMENTS: dict[str, Experiment | DatedExperiment] = {
         )
         for name, splitter in splits.PROTOCOLS.items()
     },
-    "ranking": Experiment(
+    "ranking": Comparison(
         {None: splits.undated},
         [*GRAPHS_AND_BASELINES, "hybrid"],
         at_cutoffs("precision", "recall", "f"),
     ),
-    "sparsity": Experiment(
+    "sparsity": Comparison(
         {percent: partial(thinned, percent=percent) for percent in (10, 25, 50, 75, 100)},
         GRAPHS_AND_BASELINES,
         at_cutoffs("f"),
     ),
-    "few-ratings": Experiment(
+    "few-ratings": Comparison(
         {known: partial(splits.newcomer, known=known) for known in (5, 10, 20)},
         ["mcboost", "gentleboost", "user-knn", "item-knn", "popular"],
         ["mae", "auc"],
         [protocols.judge_stars, judge_ordering],
     ),
-    "fusion": Experiment(
+    "fusion": Comparison(
         {None: splits.undated},
         ["rbm-tfidf", RbmAlone.name, "tfidf", "popular"],
         ["mae", "rmse"],
@@ -138,12 +140,14 @@ def run_experiments(
     max_raters: int,
     seed: int = 0,
     progress: Callable[[str, float], None] = lambda stage, share: None,
-) -> Report:
+) -> EvaluationReport:
     """`models` replaces each experiment's own. Past `max_raters`, a random sample is used."""
     raters = len(data.histories)
     if raters > max_raters:
         data = data.sample(max_raters / raters, seed)
-    report = Report(len(data.histories), data.histories.n_films, len(data.histories.films))
+    report = EvaluationReport(
+        len(data.histories), data.histories.n_films, len(data.histories.films)
+    )
     chosen = {
         name: [*dict.fromkeys(models or EXPERIMENTS[name].models), *EXPERIMENTS[name].rivals]
         for name in names
@@ -165,13 +169,13 @@ def run_experiments(
     return report
 
 
-def measure(name: str, split: Split, judges: Sequence[Judge], tick: Tick) -> Result:
+def measure(name: str, split: Split, judges: Sequence[Judge], tick: Tick) -> Measurement:
     kind = RbmAlone if name == RbmAlone.name else model_class(name)
     check_memory(kind, split.train)
     tuning = kind.tune(split.train)
     tick()
     model = kind.fit(split.train, tuning)
-    result = Result({}, {})
+    result = Measurement({}, {})
     for judge in judges:
         tick()
         part = judge(model, split)
@@ -180,7 +184,9 @@ def measure(name: str, split: Split, judges: Sequence[Judge], tick: Tick) -> Res
     return result
 
 
-def compare(experiment: str, setting: int | None, results: dict[str, Result]) -> Iterator[Figure]:
+def compare(
+    experiment: str, setting: int | None, results: dict[str, Measurement]
+) -> Iterator[Figure]:
     first = next(iter(results), "")
     for model, result in results.items():
         for metric in EXPERIMENTS[experiment].metrics:

@@ -27,7 +27,7 @@ class Figure(NamedTuple):
 
 
 @dataclass
-class Report:
+class EvaluationReport:
     raters: int
     films: int
     ratings: int
@@ -35,6 +35,9 @@ class Report:
     left_out: dict[str, str] = field(default_factory=dict)  # why, by model
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Report:
+    def from_json(cls, stored: dict[str, Any]) -> EvaluationReport:
         """The reverse of `dataclasses.asdict`."""
         return replace(cls(**stored), figures=[Figure(*figure) for figure in stored["figures"]])
+
+
+Report = EvaluationReport

@@ -19,7 +19,7 @@ CONFIDENCE = 0.95
 Values = NDArray[np.float64]
 
 
-class Estimate(NamedTuple):
+class Interval(NamedTuple):
     """A figure and its confidence interval."""
 
     value: float
@@ -27,23 +27,23 @@ class Estimate(NamedTuple):
     high: float
 
 
-def estimate(values: ArrayLike) -> Estimate:
+def estimate(values: ArrayLike) -> Interval:
     """The mean of independent values, with Student's interval. NaN where there are too few."""
     sample = np.asarray(values, dtype=np.float64)
     return ratio_estimate(sample, np.ones_like(sample))
 
 
-def ratio_estimate(totals: Values, counts: Values) -> Estimate:
+def ratio_estimate(totals: Values, counts: Values) -> Interval:
     """sum(totals) / sum(counts), where each entry is one member and members are independent."""
     n = len(totals)
     if not counts.sum():
-        return Estimate(np.nan, np.nan, np.nan)
+        return Interval(np.nan, np.nan, np.nan)
     value = float(totals.sum() / counts.sum())
     if n < 2:
-        return Estimate(value, np.nan, np.nan)
+        return Interval(value, np.nan, np.nan)
     error = np.std(totals - value * counts, ddof=1) / (counts.mean() * np.sqrt(n))
     margin = float(special.stdtrit(n - 1, (1 + CONFIDENCE) / 2) * error)
-    return Estimate(value, value - margin, value + margin)
+    return Interval(value, value - margin, value + margin)
 
 
 def hits(lists: Ints, liked: Histories) -> Mask:
@@ -72,9 +72,9 @@ def f_measure(found: Mask, wanted: Ints) -> Values:
     return 2 * found.sum(axis=1) / (found.shape[1] + wanted)
 
 
-def rmse(squared: Values, counts: Values) -> Estimate:
+def rmse(squared: Values, counts: Values) -> Interval:
     """From each member's total squared error and number of ratings."""
-    return Estimate(*np.sqrt(np.maximum(ratio_estimate(squared, counts), 0)).tolist())
+    return Interval(*np.sqrt(np.maximum(ratio_estimate(squared, counts), 0)).tolist())
 
 
 def coverage(lists: Ints, n_films: int) -> float:
@@ -102,3 +102,6 @@ def diversity(lists: Ints, features: sparse.csr_array) -> Values:
     cosines = (listed @ unit).power(2).sum(axis=1) - listed @ (sizes > 0)
     lengths = listed.sum(axis=1)
     return 1 - cosines / np.maximum(lengths * (lengths - 1), 1)
+
+
+Estimate = Interval

@@ -8,11 +8,11 @@ from filtering.engine.core.arrays import blocks
 from filtering.engine.core.links import LIKE_ABOVE
 from filtering.engine.core.model import Model
 from filtering.evaluation.metrics import Values, estimate
-from filtering.evaluation.protocols import Result
+from filtering.evaluation.protocols import Measurement
 from filtering.evaluation.splits import Split
 
 
-def judge_ordering(model: Model, split: Split) -> Result:
+def judge_ordering(model: Model, split: Split) -> Measurement:
     """`auc`: the share of a member's held-out (liked, disliked) pairs put in the right order."""
     held_out = split.held_out
     likes = held_out.where(held_out.stars > LIKE_ABOVE).counts
@@ -25,7 +25,7 @@ def judge_ordering(model: Model, split: Split) -> Result:
             auc(row[given > LIKE_ABOVE], row[(given > 0) & (given <= LIKE_ABOVE)])
             for row, given in zip(scores, stars, strict=True)
         ]
-    return Result({"auc": estimate(shares)}, {"auc": np.array(shares)})
+    return Measurement({"auc": estimate(shares)}, {"auc": np.array(shares)})
 
 
 def auc(liked: Values, disliked: Values) -> float:

@@ -10,32 +10,32 @@ import numpy as np
 from filtering.engine.core.data import Ints
 from filtering.engine.core.model import Model
 from filtering.evaluation import metrics
-from filtering.evaluation.metrics import Estimate, Values
+from filtering.evaluation.metrics import Interval, Values
 from filtering.evaluation.splits import Split
 
 CUTOFFS = (10, 20, 50)
 
 
 @dataclass(frozen=True)
-class Result:
+class Measurement:
     """Figures named like `ndcg@10`, `precision@20`, `coverage@10` and `rmse`."""
 
-    figures: dict[str, Estimate]
+    figures: dict[str, Interval]
     # The values behind each mean over members. Two models' results on one split list the
     # same members in the same order, so they can be tested in pairs.
     per_member: dict[str, Values]
 
 
-def run(kind: type[Model], split: Split, cutoffs: Sequence[int] = CUTOFFS) -> Result:
+def run(kind: type[Model], split: Split, cutoffs: Sequence[int] = CUTOFFS) -> Measurement:
     """Tune and fit on the split's training part, then judge lists and stars on the rest."""
     return judge(kind.fit(split.train, kind.tune(split.train)), split, cutoffs)
 
 
-def judge(model: Model, split: Split, cutoffs: Sequence[int] = CUTOFFS) -> Result:
+def judge(model: Model, split: Split, cutoffs: Sequence[int] = CUTOFFS) -> Measurement:
     histories = split.train.histories.take(scored_members(split))
     lists = judge_lists(model.top(histories, max(cutoffs), split.allowed).films, split, cutoffs)
     stars = judge_stars(model, split)
-    return Result(lists.figures | stars.figures, lists.per_member | stars.per_member)
+    return Measurement(lists.figures | stars.figures, lists.per_member | stars.per_member)
 
 
 def scored_members(split: Split) -> Ints:
@@ -44,7 +44,7 @@ def scored_members(split: Split) -> Ints:
     return np.unique(held_out.members[held_out.stars >= metrics.HIT_STARS])
 
 
-def judge_lists(lists: Ints, split: Split, cutoffs: Sequence[int] = CUTOFFS) -> Result:
+def judge_lists(lists: Ints, split: Split, cutoffs: Sequence[int] = CUTOFFS) -> Measurement:
     """`lists` has a row for each of `scored_members(split)`."""
     held_out = split.held_out.take(scored_members(split))
     liked = held_out.where(held_out.stars >= metrics.HIT_STARS)
@@ -63,12 +63,12 @@ def judge_lists(lists: Ints, split: Split, cutoffs: Sequence[int] = CUTOFFS) -> 
         }
         # Coverage is a count over all the lists, not a mean of independent values.
         share = metrics.coverage(first, liked.n_films)
-        figures[f"coverage@{k}"] = Estimate(share, share, share)
+        figures[f"coverage@{k}"] = Interval(share, share, share)
     means = {name: metrics.estimate(values) for name, values in per_member.items()}
-    return Result(means | figures, per_member)
+    return Measurement(means | figures, per_member)
 
 
-def judge_stars(model: Model, split: Split) -> Result:
+def judge_stars(model: Model, split: Split) -> Measurement:
     """`mae` and `rmse` over every held-out rating.
 
     Their `per_member` values are each member's total absolute and total squared error.
@@ -86,4 +86,4 @@ def judge_stars(model: Model, split: Split) -> Result:
         "mae": metrics.ratio_estimate(absolute, counts),
         "rmse": metrics.rmse(squared, counts),
     }
-    return Result(figures, {"mae": absolute, "rmse": squared})
+    return Measurement(figures, {"mae": absolute, "rmse": squared})

@@ -34,8 +34,9 @@ def plain_ease(cut: Cut, n: int) -> list[Ints]:
 def most_votes(data: TrainingData) -> Floats:
     """The outside votes or, where the catalogue has none, the number of ratings."""
     votes = data.content.votes
-    known = votes is not None and not np.isnan(votes).all()
-    return np.nan_to_num(votes) if known else data.histories.popularity
+    if votes is None or np.isnan(votes).all():
+        return data.histories.popularity.astype(np.float32)
+    return np.nan_to_num(votes)
 
 
 def most_liked(data: TrainingData) -> Floats:

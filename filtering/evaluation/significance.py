@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from filtering.evaluation.metrics import CONFIDENCE, Estimate, Values, ratio_estimate
+from filtering.evaluation.metrics import CONFIDENCE, Interval, Values, ratio_estimate
 
 # Below these, a t interval over members can't be trusted.
 MIN_MEMBERS = 30
@@ -21,8 +21,8 @@ class Arm(NamedTuple):
     taken: Values
 
     @property
-    def share(self) -> Estimate:
-        return Estimate(*np.clip(ratio_estimate(self.taken, self.shown), 0, 1).tolist())
+    def share(self) -> Interval:
+        return Interval(*np.clip(ratio_estimate(self.taken, self.shown), 0, 1).tolist())
 
     @property
     def variance(self) -> float:
@@ -42,7 +42,7 @@ def paired_p_value(first: Values, second: Values) -> float:
     return float(2 * special.stdtr(len(differences) - 1, -abs(differences.mean()) / error))
 
 
-def lead_of(b: Arm, a: Arm) -> Estimate | None:
+def lead_of(b: Arm, a: Arm) -> Interval | None:
     """B's share less A's, with Welch's interval. None when there is too little data to tell."""
     arms = (a, b)
     if min(len(arm.shown) for arm in arms) < MIN_MEMBERS:
@@ -51,7 +51,7 @@ def lead_of(b: Arm, a: Arm) -> Estimate | None:
         return None
     lead, variance = b.share.value - a.share.value, a.variance + b.variance
     if not variance:
-        return Estimate(lead, lead, lead)
+        return Interval(lead, lead, lead)
     freedom = variance**2 / sum(arm.variance**2 / (len(arm.shown) - 1) for arm in arms)
     margin = float(special.stdtrit(freedom, (1 + CONFIDENCE) / 2) * np.sqrt(variance))
-    return Estimate(lead, lead - margin, lead + margin)
+    return Interval(lead, lead - margin, lead + margin)

@@ -60,8 +60,9 @@ PROTOCOLS: dict[str, Callable[[TrainingData, int], Split]] = {
 
 
 def _forget_times(data: TrainingData) -> TrainingData:
-    times = np.full_like(data.histories.times, UNKNOWN_TIME)
-    return replace(data, histories=replace(data.histories, times=times))
+    times, implicit = np.full_like(data.histories.times, UNKNOWN_TIME), data.histories.implicit
+    implicit = implicit and replace(implicit, times=np.full_like(implicit.times, UNKNOWN_TIME))
+    return replace(data, histories=replace(data.histories, times=times, implicit=implicit))
 
 
 def _latest_quarter(histories: Histories, rng: np.random.Generator) -> Mask:

@@ -10,7 +10,7 @@ from filtering.engine.baselines.popular import Popular
 from filtering.engine.thesis.graph import Graph
 from filtering.evaluation import protocols, splits
 from filtering.evaluation.experiments import EXPERIMENTS, run_experiments, thinned
-from filtering.evaluation.figures import Report
+from filtering.evaluation.figures import EvaluationReport
 from tests.engine.sites import site, tasteful_site
 
 DATA = tasteful_site(members=40, films=70)
@@ -32,7 +32,10 @@ def test_each_experiment_measures_all_that_it_names(name):
     ]
     assert all(figure.low <= figure.value <= figure.high for figure in report.figures)
     assert shares == sorted(shares)
-    assert Report.from_json(json.loads(json.dumps(asdict(report), allow_nan=False))) == report
+    assert (
+        EvaluationReport.from_json(json.loads(json.dumps(asdict(report), allow_nan=False)))
+        == report
+    )
 
 
 def test_models_are_tested_in_pairs_against_the_first():

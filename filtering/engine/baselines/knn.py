@@ -12,7 +12,7 @@ from scipy import sparse
 from filtering.engine.core.arrays import block_rows, blocks, pack, ratio, unpack
 from filtering.engine.core.data import ABSENT, Floats, Histories, Ints, TrainingData
 from filtering.engine.core.method import StarMethod, member_means, strongest, widest
-from filtering.engine.core.model import Arrays, Reason, Tuning
+from filtering.engine.core.model import Arrays, Explanation, Tuning
 
 NEIGHBOURS = 40  # k
 MID_SCALE = 3
@@ -122,7 +122,7 @@ class ItemKnn(StarMethod):
             return matrix[films].take(rated, axis=1)
         return matrix[rated].T[films]
 
-    def explain(self, history: Histories, films: Ints) -> list[list[Reason]]:
+    def explain(self, history: Histories, films: Ints) -> list[list[Explanation]]:
         rated, deviations = self.deviations(history, 0)
         weights = nearest(self.alike(films, rated))
         parts = ratio(weights * deviations, weights.sum(axis=1, keepdims=True))

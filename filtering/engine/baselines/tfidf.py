@@ -11,7 +11,7 @@ from filtering.engine.core.arrays import pack, ratio, unpack
 from filtering.engine.core.data import Content, Floats, Histories, Ints, TrainingData
 from filtering.engine.core.links import edges, unmuted
 from filtering.engine.core.method import Method, strongest, widest
-from filtering.engine.core.model import Arrays, Prediction, Reason, Tuning
+from filtering.engine.core.model import Arrays, Explanation, Prediction, Tuning
 
 STAR_DAMPING = 1.0  # as if one more film, just like this one, had the member's mean rating
 
@@ -55,7 +55,7 @@ class Tfidf(Method):
     def stars_at(self, histories: Histories, members: Ints, films: Ints) -> Floats:
         return self.content_stars(histories, self.vectors)[members, films]
 
-    def explain(self, history: Histories, films: Ints) -> list[list[Reason]]:
+    def explain(self, history: Histories, films: Ints) -> list[list[Explanation]]:
         parts = sparse.csr_array(self.vectors[films].multiply(self.profiles(history)))
         rows = (parts[[row]] for row in range(len(films)))
         return [strongest("feature", row.indices, row.data) for row in rows]

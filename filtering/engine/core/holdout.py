@@ -43,8 +43,10 @@ def without(histories: Histories, hidden: Mask) -> Histories:
     """The histories less some ratings, and less the actions on those films that would show them."""
     implicit, gone = histories.implicit, histories.where(hidden)
     if implicit:
-        pairs = [part.members * np.int64(gone.n_films) + part.films for part in (implicit, gone)]
-        implicit = implicit.where(~np.isin(*pairs))
+        acted, rated = [
+            part.members * np.int64(gone.n_films) + part.films for part in (implicit, gone)
+        ]
+        implicit = implicit.where(~np.isin(acted, rated))
     return replace(histories.where(~hidden), implicit=implicit)
 
 

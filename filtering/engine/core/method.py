@@ -11,7 +11,7 @@ import numpy as np
 from filtering.engine.core.arrays import block_rows, blocks, ratio
 from filtering.engine.core.data import Floats, Histories, Ints, TrainingData
 from filtering.engine.core.links import signs
-from filtering.engine.core.model import Arrays, Model, Prediction, Reason, Tuning
+from filtering.engine.core.model import Arrays, Explanation, Model, Prediction, Tuning
 
 LOWEST, HIGHEST = 0.5, 5.0
 USUAL_STARS = 3.5  # stands in for the mean of a site with no ratings
@@ -157,11 +157,11 @@ def member_means(histories: Histories, values: Floats, damping: float = 0) -> Fl
 
 def strongest(
     kind: Literal["film", "feature"], positions: Ints, contributions: Floats
-) -> list[Reason]:
+) -> list[Explanation]:
     """The largest of the contributions that raise a score, largest first."""
     order = np.argsort(-contributions, kind="stable")[:MAX_REASONS]
     return [
-        Reason(kind, int(positions[place]), float(contributions[place]))
+        Explanation(kind, int(positions[place]), float(contributions[place]))
         for place in order
         if contributions[place] > 0
     ]

@@ -56,7 +56,7 @@ class Prediction(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reason:
+class Explanation:
     """A part of a score, in terms that a member would recognise."""
 
     kind: ReasonKind
@@ -117,11 +117,11 @@ class Model(ABC):
             films[rows], scores[rows] = best(values, n)
         return Ranking(films, scores)
 
-    def explain(self, history: Histories, films: Ints) -> list[list[Reason]]:
+    def explain(self, history: Histories, films: Ints) -> list[list[Explanation]]:
         """For one member and each of `films`, what raised its score most, largest first."""
         return [[] for _ in films]
 
-    def explain_new(self, history: Histories, content: Content) -> list[list[Reason]]:
+    def explain_new(self, history: Histories, content: Content) -> list[list[Explanation]]:
         """The same as `explain`, for films added since training."""
         return [[] for _ in content.years]
 
@@ -173,3 +173,6 @@ def _largest(scores: Floats, n: int) -> Ints:
     )
     chosen = np.argpartition(np.take_along_axis(scores, columns, axis=1), -n, axis=1)[:, -n:]
     return np.take_along_axis(columns, chosen, axis=1)
+
+
+Reason = Explanation

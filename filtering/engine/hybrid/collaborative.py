@@ -63,7 +63,7 @@ def recent_likes(histories: Histories, now: float, days: float) -> Floats:
 
 def audience_factors(histories: Histories) -> Floats:
     """films × factors: the mean taste of those who like each film, less the mean of everyone's."""
-    matrix = _balanced(histories, histories.stars / 5, power=0.35, damping=4)
+    matrix = _balanced(histories, floats(histories.stars / 5), power=0.35, damping=4)
     vectors, values = leading_directions(matrix, AUDIENCE_FACTORS)
     tastes = unit(matrix @ vectors / np.sqrt(values + np.float32(1e-6)))
     likes = histories.matrix(np.maximum(histories.stars - 2, 0) / 3)

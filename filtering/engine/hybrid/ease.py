@@ -38,7 +38,7 @@ def learn_ease(histories: Histories, head: Ints, places: Ints) -> Floats:
     # Heavy raters are damped, so that they don't drown out the rest.
     counts = np.maximum(histories.counts, 5)
     damping = floats((counts * len(counts) / max(counts.sum(), 1)) ** -0.25)
-    values = (histories.stars / 5) ** 1.25 * np.repeat(damping, histories.counts)
+    values = floats((histories.stars / 5) ** 1.25) * np.repeat(damping, histories.counts)
     together = gram(head_matrix(histories, values, places, len(head)))
     mass = together.diagonal()
     relative = mass * len(mass) / max(mass.sum(), 1e-9)

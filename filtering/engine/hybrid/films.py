@@ -2,36 +2,29 @@
 
 from __future__ import annotations
 
-from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.core.arrays import pack, unpack
-from filtering.engine.core.data import Content, Floats, Ints, Mask, TrainingData
-from filtering.engine.core.links import LIKE_ABOVE
+from filtering.engine.core.data import Content, Floats, Ints, Mask
 from filtering.engine.core.model import Arrays
 from filtering.engine.hybrid import collaborative
 from filtering.engine.hybrid.algebra import floats
-from filtering.engine.hybrid.ease import choose_head, learn_ease
-from filtering.engine.hybrid.feedback import with_implicit
-from filtering.engine.hybrid.threads import in_parallel
-from filtering.engine.hybrid.transitions import learn_transitions
 
 KINDS = ("genre", "keyword", "country", "director", "writer", "cast", "word", "decade")
 CATEGORIES = 64  # The commonest genres, keywords and countries get a dense column each.
 OLDEST = 98  # in years
 ERAS = 11
 ERA_WIDTH = 0.46  # in log years, so that recent films are told apart more finely than old ones
-TREND_DAYS = {"short_trend": 14, "long_trend": 365}
 # Fame is 0 at this many votes, and acclaim is 0 at this average rating.
 TYPICAL_VOTES = 60_000
 TYPICAL_AVERAGE = 7.0
 # What is assumed of a film that the outside world has not voted on.
 OBSCURE_VOTES = 300
 OBSCURE_AVERAGE = 6.4
+AVERAGE_DAMPING = 1000  # An average from this many votes is half believed.
 STARS_PER_POINT = 0.45  # how many stars a point of the outside average is worth
 
 # The columns of a film's vector, by name and width.
@@ -42,7 +35,7 @@ WIDTHS = {
     "acclaim_squared": 1,
     "newness": 1,
     "mean_rating": 1,
-    "niche": 1,
+    "niche": 1,  # the squared length of the audience factors
     "short_trend": 1,
     "long_trend": 1,
     "eras": ERAS,
@@ -57,7 +50,7 @@ COLUMNS = {
 WIDTH = sum(WIDTHS.values())
 
 
-class Films(NamedTuple):
+class FilmVectors(NamedTuple):
     vectors: Floats  # films × WIDTH
     links: sparse.csr_array  # films × features: the people, and the rarer keywords and countries
     has_votes: Mask
@@ -68,11 +61,11 @@ class Films(NamedTuple):
     def column(self, name: str) -> Floats:
         return self.vectors[:, COLUMNS[name].start]
 
-    def take(self, films: Ints) -> Films:
-        return Films(*(part[films] for part in self))
+    def take(self, films: Ints) -> FilmVectors:
+        return self._make(part[films] for part in self)
 
-    def followed_by(self, other: Films) -> Films:
-        return Films(
+    def followed_by(self, other: FilmVectors) -> FilmVectors:
+        return FilmVectors(
             np.vstack([self.vectors, other.vectors]),
             sparse.vstack([self.links, other.links], format="csr"),
             np.append(self.has_votes, other.has_votes),
@@ -82,98 +75,15 @@ class Films(NamedTuple):
         )
 
 
-class Graph:
-    """A trained model's arrays, with the sparse matrices among them put back together."""
-
-    def __init__(self, arrays: Arrays) -> None:
-        # These are plain views, because each operation on a memory map costs a Python call.
-        self.arrays = arrays = {name: np.asarray(array) for name, array in arrays.items()}
-        self.films = Films(
-            arrays["vectors"],
-            unpack(arrays, "links"),
-            arrays["has_votes"],
-            arrays["has_average"],
-            arrays["raters"],
-            arrays["well_liked"],
-        )
-        self.films_by_link = unpack(arrays, "films_by_link")
-        self.transitions = unpack(arrays, "transitions")
-
-    def typical(self, columns: str) -> Floats:
-        """The mean of these columns over films, each counted as often as its fame suggests."""
-        return self.arrays["typical_vector"][COLUMNS[columns]]
-
-    def is_kind(self, features: Ints, *kinds: str) -> Mask:
-        wanted = np.array([kind in kinds for kind in KINDS])
-        return wanted[self.arrays["kinds"][features]]
-
-
-def learn_graph(data: TrainingData) -> Arrays:
-    ratings, content = data.histories, data.content
-    feedback = with_implicit(ratings)
-    biases = collaborative.learn_biases(ratings, _bias_prior(content))
-    head, places = choose_head(feedback.popularity)
-    ease, transitions, audience, rating_factors = in_parallel(
-        lambda learn: learn(),
-        [
-            partial(learn_ease, feedback, head, places),
-            partial(learn_transitions, feedback, head, places),
-            partial(collaborative.audience_factors, feedback),
-            partial(collaborative.rating_factors, ratings, biases.residuals),
-        ],
-    )
-    raters = feedback.popularity
-    # Where the votes are unknown, the share of the site that has seen a film stands in for them.
-    implied_votes = 1e6 * raters / (len(feedback) + 500)
-    votes = _votes(content, implied_votes)
-    arrays = _vocabulary(content, votes)
-    films = describe(content, arrays, implied_votes, biases.films)
-    likes = ratings.where(ratings.stars > LIKE_ABOVE).popularity
-    now = collaborative.present(feedback, float(arrays["newest_year"][0]))
-    learned = {
-        "audience": audience,
-        "niche": np.square(audience).sum(axis=1, keepdims=True),
-        "rating_factors": rating_factors,
-        **{
-            name: np.log1p(collaborative.recent_likes(feedback, now, days))[:, None]
-            for name, days in TREND_DAYS.items()
-        },
-    }
-    for name, values in learned.items():
-        films.vectors[:, COLUMNS[name]] = values
-    # How often each film would be watched if only its fame mattered.
-    exposure = votes**0.8
-    exposure = floats(exposure / max(exposure.sum(), 1))
-    return {
-        **arrays,
-        "head": head,
-        "head_places": places,
-        "ease": ease,
-        **pack("transitions", transitions),
-        **pack("links", films.links),
-        **pack("films_by_link", films.links.T),
-        "vectors": films.vectors,
-        "rating_factors": rating_factors,  # They are kept in one piece too, for quick products.
-        "has_votes": films.has_votes,
-        "has_average": films.has_average,
-        "now": np.array([now]),
-        "typical_vector": exposure @ films.vectors,
-        "typical_links": exposure @ films.links,
-        "raters": ratings.popularity.astype(np.int32),
-        "well_liked": (likes >= 2) & (likes >= 0.6 * ratings.popularity),
-        "mean": floats([biases.mean]),
-    }
-
-
 def describe(
     content: Content,
     arrays: Arrays,
     implied_votes: Floats | float = 0,
     biases: Floats | None = None,
-) -> Films:
+) -> FilmVectors:
     """Films from their facts. The columns that come from the site's histories are left at 0."""
-    votes, years = _votes(content, implied_votes), content.years
-    biases = _bias_prior(content) if biases is None else biases
+    votes, years = votes_or_guess(content, implied_votes), content.years
+    biases = bias_prior(content) if biases is None else biases
     has_average = ~np.isnan(_known(content.average_ratings, content))
     averages = np.where(has_average, _averages(content), TYPICAL_AVERAGE + biases / STARS_PER_POINT)
     fame, acclaim = np.log(votes / TYPICAL_VOTES), averages - TYPICAL_AVERAGE
@@ -202,7 +112,7 @@ def describe(
     features.eliminate_zeros()
     has_votes = ~np.isnan(_known(content.votes, content))
     raters = np.zeros(len(years), dtype=np.int32)
-    return Films(vectors, features, has_votes, has_average, raters, raters > 0)
+    return FilmVectors(vectors, features, has_votes, has_average, raters, raters > 0)
 
 
 def newest_year(years: Ints) -> float:
@@ -218,7 +128,7 @@ def newest_year(years: Ints) -> float:
     return len(counts) - 1
 
 
-def _vocabulary(content: Content, votes: Floats) -> dict[str, np.ndarray]:
+def learn_vocabulary(content: Content, votes: Floats) -> dict[str, np.ndarray]:
     kinds = np.full(len(content.kinds), KINDS.index("keyword"), dtype=np.int8)
     for code, kind in enumerate(KINDS):
         kinds[content.kinds == kind] = code
@@ -257,7 +167,7 @@ def _known(values: Floats | None, content: Content) -> Floats:
     return np.full(len(content.years), np.nan, dtype=np.float32) if values is None else values
 
 
-def _votes(content: Content, implied: Floats | float) -> Floats:
+def votes_or_guess(content: Content, implied: Floats | float) -> Floats:
     """The outside votes, or else a low guess, which is lowest for a film with only a title."""
     votes = _known(content.votes, content)
     guess = OBSCURE_VOTES * np.where(np.diff(content.features.indptr) > 1, 1, 0.1) + implied
@@ -266,11 +176,11 @@ def _votes(content: Content, implied: Floats | float) -> Floats:
 
 def _averages(content: Content) -> Floats:
     """The outside averages, drawn towards a modest one where they rest on few votes."""
-    votes = np.nan_to_num(_known(content.votes, content), nan=10 * OBSCURE_VOTES)
+    votes = np.nan_to_num(_known(content.votes, content), nan=10 * AVERAGE_DAMPING)
     surplus = np.nan_to_num(_known(content.average_ratings, content) - OBSCURE_AVERAGE)
-    return OBSCURE_AVERAGE + surplus * (votes + 1) / (votes + OBSCURE_VOTES)
+    return OBSCURE_AVERAGE + surplus * (votes + 1) / (votes + AVERAGE_DAMPING)
 
 
-def _bias_prior(content: Content) -> Floats:
+def bias_prior(content: Content) -> Floats:
     """How many stars above the mean each film should get, to judge by its outside average."""
     return floats(STARS_PER_POINT * (_averages(content) - TYPICAL_AVERAGE))

@@ -10,16 +10,17 @@ from scipy import sparse
 
 from filtering.engine.core.arrays import pack, unpack
 from filtering.engine.core.data import ABSENT, Content, Floats, Histories, Ints, Mask, TrainingData
-from filtering.engine.core.model import Model, Prediction, Ranking, Reason, Tuning, best
+from filtering.engine.core.model import Explanation, Model, Prediction, Ranking, Tuning, best
 from filtering.engine.hybrid import similar
-from filtering.engine.hybrid import tuning as weights
 from filtering.engine.hybrid.ease import choose_head
 from filtering.engine.hybrid.feedback import with_implicit
-from filtering.engine.hybrid.films import WIDTH, Graph, describe, learn_graph
+from filtering.engine.hybrid.films import WIDTH, describe
+from filtering.engine.hybrid.graph import TrainedGraph, learn_graph
 from filtering.engine.hybrid.reasons import Explainer
 from filtering.engine.hybrid.scoring import Scorer
 from filtering.engine.hybrid.stars import predict_stars
 from filtering.engine.hybrid.threads import in_parallel, thread_count
+from filtering.engine.hybrid.tuning import as_table, built_in_weights, tune
 
 # A thread scores at most this many members, or this many members × films, at once.
 BLOCK_MEMBERS = 512
@@ -32,11 +33,11 @@ class Hybrid(Model):
 
     @classmethod
     def tune(cls, data: TrainingData) -> Tuning:
-        return weights.tune(data)
+        return tune(data)
 
     @classmethod
     def fit(cls, data: TrainingData, tuning: Tuning | None = None) -> Self:
-        table = weights.as_table(tuning["weights"]) if tuning else weights.built_in_weights(data)
+        table = as_table(tuning["weights"]) if tuning else built_in_weights(data)
         arrays = learn_graph(data)
         features = pack("tfidf", similar.tfidf(data.content, arrays["kinds"]))
         return cls({**arrays, **features, "weights": table})
@@ -50,8 +51,8 @@ class Hybrid(Model):
         return ease + ratings + films + thread_count() * 8 * BLOCK_CELLS
 
     @cached_property
-    def graph(self) -> Graph:
-        return Graph(self.arrays)
+    def graph(self) -> TrainedGraph:
+        return TrainedGraph(self.arrays)
 
     def scorer(self, histories: Histories) -> Scorer:
         return Scorer(self.graph, histories, self.graph.arrays["weights"])
@@ -92,7 +93,7 @@ class Hybrid(Model):
             )
         return Prediction(stars, spread)
 
-    def explain(self, history: Histories, films: Ints) -> list[list[Reason]]:
+    def explain(self, history: Histories, films: Ints) -> list[list[Explanation]]:
         explainer = Explainer(self.scorer(history), history)
         return explainer.explain(self.graph.films.take(films), films)
 
@@ -104,7 +105,7 @@ class Hybrid(Model):
         scores = self.scorer(history).by_facts(films.vectors, films.links.T.tocsr())[0]
         return scores, predict_stars(self.graph, history.films, history.stars, films, absent)
 
-    def explain_new(self, history: Histories, content: Content) -> list[list[Reason]]:
+    def explain_new(self, history: Histories, content: Content) -> list[list[Explanation]]:
         films, absent = describe(content, self.graph.arrays), np.full(len(content.years), ABSENT)
         return Explainer(self.scorer(history), history).explain(films, absent)
 

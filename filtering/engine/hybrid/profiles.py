@@ -9,13 +9,14 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.core.data import ABSENT, UNKNOWN_TIME, Floats, Histories
+from filtering.engine.core.data import ABSENT, UNKNOWN_TIME, Floats, Histories, Ints
 from filtering.engine.hybrid import feedback
 from filtering.engine.hybrid.algebra import floats, unit
 from filtering.engine.hybrid.collaborative import member_biases
 from filtering.engine.hybrid.ease import head_matrix
 from filtering.engine.hybrid.feedback import DAY, YEAR, totals
-from filtering.engine.hybrid.films import CATEGORIES, COLUMNS, Films, Graph, describe
+from filtering.engine.hybrid.films import CATEGORIES, COLUMNS, FilmVectors, describe
+from filtering.engine.hybrid.graph import TrainedGraph
 
 MEMORY_FLOOR = 0.3  # A rating fades over a year or so, but keeps this share of its weight.
 RECENT_FILMS = 20.0
@@ -34,11 +35,10 @@ Weighting = Literal["likes", "recent", "latest", "dislikes"]
 class Profiles:
     """A block of members. Each method returns a row for each of them."""
 
-    def __init__(self, graph: Graph, histories: Histories) -> None:
+    def __init__(self, graph: TrainedGraph, histories: Histories) -> None:
         self.graph, self.ratings = graph, histories
         # The films of these histories alone, in the order of the columns of `history`.
         history, self.films, self._head_places = _own_films(graph, histories)
-        self.history = history
         # A dislike takes no part in any count or order, so all that it can do is push films down.
         self.liked = liked = history.where(history.stars > feedback.NEUTRAL_STARS)
         disliked = history.where(history.stars <= feedback.NEUTRAL_STARS)
@@ -102,7 +102,7 @@ class Profiles:
         """
         disliked = self._sums("categories", "dislikes")
         share = disliked / (disliked + 2 * self._liked_categories + 1.5)
-        return share**4 * self.category_mask("genre", "keyword")
+        return floats(share**4) * self.category_mask("genre", "keyword")
 
     def audience(self, weighting: Weighting) -> Floats:
         return unit(self._sums("audience", weighting))
@@ -119,7 +119,7 @@ class Profiles:
     def head_likes(self) -> sparse.csr_array:
         """members × head: each member's likes at a set length, less a little for their dislikes."""
         liked, likes = self.weights["likes"]
-        scales = EASE_SCALE / np.sqrt(totals(liked, np.square(likes)) + 1)
+        scales = floats(EASE_SCALE / np.sqrt(totals(liked, np.square(likes)) + 1))
         return self._in_head("likes", scales) - self._in_head(
             "dislikes", DISLIKED_NEIGHBOURS * scales
         )
@@ -175,7 +175,7 @@ def _lift(observed: Floats, typical: Floats) -> Floats:
     return np.log((observed + 1) / (expected + 1))
 
 
-def _own_films(graph: Graph, histories: Histories) -> tuple[Histories, Films, np.ndarray]:
+def _own_films(graph: TrainedGraph, histories: Histories) -> tuple[Histories, FilmVectors, Ints]:
     """The histories over just their own films, those films, and their places in the head.
 
     Actions count as implied stars, and unlisted films follow the listed ones.

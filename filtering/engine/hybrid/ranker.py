@@ -11,7 +11,7 @@ from filtering.engine.core.data import Floats, Mask
 from filtering.engine.hybrid.algebra import floats
 
 
-class Examples(NamedTuple):
+class Candidates(NamedTuple):
     values: Floats  # members × candidates × signals
     hits: Floats  # members × candidates: how much each hit counts, and 0 for the others
     usable: Mask  # members × candidates
@@ -26,7 +26,7 @@ class Penalty(NamedTuple):
 
 
 def fit_weights(
-    parts: Sequence[Examples],
+    parts: Sequence[Candidates],
     prior: Floats,
     penalty: Penalty,
     *,
@@ -57,7 +57,7 @@ def fit_weights(
     return floats(weights).reshape(prior.shape)
 
 
-def _slopes(table: Floats, examples: Examples) -> tuple[np.ndarray, np.ndarray]:
+def _slopes(table: Floats, examples: Candidates) -> tuple[np.ndarray, np.ndarray]:
     """The loss's gradient and Hessian."""
     values, hits, usable, blend = examples
     scores = np.where(usable, (values @ (blend @ table.T)[:, :, None])[..., 0], -1e9)

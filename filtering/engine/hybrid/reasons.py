@@ -8,10 +8,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from filtering.engine.core.data import ABSENT, Action, Floats, Histories, Ints, Mask
-from filtering.engine.core.model import Reason, ReasonKind
+from filtering.engine.core.model import Explanation, ReasonKind
 from filtering.engine.hybrid.algebra import unit
 from filtering.engine.hybrid.ease import ease_between
-from filtering.engine.hybrid.films import COLUMNS, TYPICAL_AVERAGE, TYPICAL_VOTES, Films
+from filtering.engine.hybrid.films import COLUMNS, TYPICAL_AVERAGE, TYPICAL_VOTES, FilmVectors
 from filtering.engine.hybrid.scoring import Scorer
 from filtering.engine.hybrid.signals import EASE, LINKS, SIGNALS
 
@@ -46,9 +46,9 @@ class Explainer:
         self.n_liked = len(liked) + len(hearted)
         self.sources = self.graph.films.take(self.cited)
 
-    def explain(self, films: Films, positions: Ints) -> list[list[Reason]]:
+    def explain(self, films: FilmVectors, positions: Ints) -> list[list[Explanation]]:
         """For each film, its personal reasons and then one that holds for everyone."""
-        personal: list[list[Reason]] = [[] for _ in positions]
+        personal: list[list[Explanation]] = [[] for _ in positions]
         for find in (self._through_links, self._through_neighbours, self._through_categories):
             for row, reason in find(films, positions):
                 personal[row].append(reason)
@@ -56,17 +56,19 @@ class Explainer:
         for position, found, general in zip(positions, personal, self._general(films), strict=True):
             # A cited film says more than a genre does, and no film is cited twice.
             found.sort(key=lambda reason: (reason.kind == "feature", -reason.contribution))
-            distinct: dict[tuple[str, int], Reason] = {}
+            distinct: dict[tuple[str, int], Explanation] = {}
             for reason in found:
                 distinct.setdefault((reason.kind, reason.position), reason)
             reasons = list(distinct.values())
             if position in self.watchlist:
-                reasons.insert(0, Reason("watchlist", ABSENT, 0))
+                reasons.insert(0, Explanation("watchlist", ABSENT, 0))
             reasons = reasons[:MOST_PERSONAL] + general
-            explained.append(reasons or [Reason("unexplored", ABSENT, 0)])
+            explained.append(reasons or [Explanation("unexplored", ABSENT, 0)])
         return explained
 
-    def _through_links(self, films: Films, positions: Ints) -> Iterator[tuple[int, Reason]]:
+    def _through_links(
+        self, films: FilmVectors, positions: Ints
+    ) -> Iterator[tuple[int, Explanation]]:
         """For each person or keyword that raises a film, the member's favourite film with it."""
         parts = films.links.multiply(self.scorer.weighted(LINKS).toarray()).tocoo()
         large = parts.data >= SMALLEST_PART
@@ -75,11 +77,13 @@ class Explainer:
         for row, feature, part, has_it in found:
             sources = np.flatnonzero(has_it & (self.cited != positions[row]))
             if len(sources) and self.graph.is_kind(feature, "country"):
-                yield row, Reason("feature", int(feature), float(part))
+                yield row, Explanation("feature", int(feature), float(part))
             elif len(sources):
                 yield row, self._citing(sources[0], part, int(feature))
 
-    def _through_neighbours(self, films: Films, positions: Ints) -> Iterator[tuple[int, Reason]]:
+    def _through_neighbours(
+        self, films: FilmVectors, positions: Ints
+    ) -> Iterator[tuple[int, Explanation]]:
         """The member's film whose EASE weight raises each film most, if the two are alike."""
         arrays = self.graph.arrays
         weights = np.zeros(len(self.graph.films.raters), dtype=np.float32)
@@ -94,41 +98,43 @@ class Explainer:
                 unit(f.vectors[:, COLUMNS[name]] * scale) for f in (self.sources, films)
             )
             parts *= ours @ theirs.T >= LEAST_LIKENESS
-        for row in np.flatnonzero(parts.max(axis=0, initial=0) >= SMALLEST_NEIGHBOUR_PART):
-            source = parts[:, row].argmax()
+        for row in np.flatnonzero(parts.max(axis=0, initial=0) >= SMALLEST_NEIGHBOUR_PART).tolist():
+            source = int(parts[:, row].argmax())
             yield row, self._citing(source, parts[source, row])
 
-    def _through_categories(self, films: Films, positions: Ints) -> Iterator[tuple[int, Reason]]:
+    def _through_categories(
+        self, films: FilmVectors, positions: Ints
+    ) -> Iterator[tuple[int, Explanation]]:
         """The genre, keyword or country that raises each film most, if the member has liked it."""
         columns = COLUMNS["categories"]
         parts = films.vectors[:, columns] * self.scorer.vector()[0, columns]
         parts *= self.sources.vectors[:, columns].any(axis=0)
-        for row in np.flatnonzero(parts.max(axis=1) >= SMALLEST_PART):
+        for row in np.flatnonzero(parts.max(axis=1) >= SMALLEST_PART).tolist():
             feature = self.graph.arrays["categories"][parts[row].argmax()]
-            yield row, Reason("feature", int(feature), float(parts[row].max()))
+            yield row, Explanation("feature", int(feature), float(parts[row].max()))
 
-    def _general(self, films: Films) -> list[list[Reason]]:
+    def _general(self, films: FilmVectors) -> list[list[Explanation]]:
         """For each film, the true statement about it that accounts for most of its score."""
         true = _true_statements(films)
         parts: dict[ReasonKind, Floats] = defaultdict(lambda: np.zeros(len(films.raters), "f"))
         for name, signal in SIGNALS.items():
-            if signal.reason in true:
+            if signal.reason and isinstance(signal.basis, slice):
                 value = films.vectors[:, signal.basis] @ self.scorer.profiles[name][0]
                 parts[signal.reason] += self.scorer.weights[name] * value.clip(0)
         parts["new_acclaimed"] = parts["new"] + parts["acclaimed"]
         kinds = sorted(true, key=lambda kind: kind != "new_acclaimed")
         table = np.array([np.where(true[kind], parts[kind], -1) for kind in kinds]).T
         return [
-            [Reason(kinds[row.argmax()], ABSENT, float(row.max()))] if row.max() >= 0 else []
+            [Explanation(kinds[row.argmax()], ABSENT, float(row.max()))] if row.max() >= 0 else []
             for row in table
         ]
 
-    def _citing(self, source: int, part: float, link: int = ABSENT) -> Reason:
+    def _citing(self, source: int, part: float, link: int = ABSENT) -> Explanation:
         kind: ReasonKind = "film" if source < self.n_liked else "watched"
-        return Reason(kind, int(self.cited[source]), float(part), link)
+        return Explanation(kind, int(self.cited[source]), float(part), link)
 
 
-def _true_statements(films: Films) -> dict[ReasonKind, Mask]:
+def _true_statements(films: FilmVectors) -> dict[ReasonKind, Mask]:
     new = films.column("newness") >= NEW
     acclaimed = films.has_average & (films.column("acclaim") >= ACCLAIMED_AVERAGE - TYPICAL_AVERAGE)
     famous = films.column("fame") >= np.log(WELL_KNOWN_VOTES / TYPICAL_VOTES)

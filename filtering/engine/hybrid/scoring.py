@@ -8,7 +8,8 @@ from scipy import sparse
 from filtering.engine.core.data import ABSENT, Floats, Histories, Ints, Mask
 from filtering.engine.hybrid.algebra import floats
 from filtering.engine.hybrid.ease import ease_scores
-from filtering.engine.hybrid.films import WIDTH, Graph
+from filtering.engine.hybrid.films import WIDTH
+from filtering.engine.hybrid.graph import TrainedGraph
 from filtering.engine.hybrid.profiles import Profiles
 from filtering.engine.hybrid.signals import EASE, LINKS, SIGNALS, TRANSITIONS
 
@@ -19,7 +20,7 @@ LENGTHS = (5, 40, 320)
 class Scorer:
     """Scores a block of members. `table` holds the weights, as signals × lengths."""
 
-    def __init__(self, graph: Graph, histories: Histories, table: Floats) -> None:
+    def __init__(self, graph: TrainedGraph, histories: Histories, table: Floats) -> None:
         self.graph = graph
         self.members = members = Profiles(graph, histories)
         self.profiles = {name: signal.profile(members) for name, signal in SIGNALS.items()}

@@ -1,7 +1,8 @@
 """The signals. Each is declared here once, for scoring, tuning and reasons alike.
 
 A signal's value is a member's profile times a film's description. The description is some columns
-of the film's vector, or its links to people and keywords, or its EASE weights from other films.
+of the film's vector, or its links to people and keywords, or its EASE weights or
+transitions from other films.
 """
 
 from __future__ import annotations
@@ -21,7 +22,7 @@ LINKS, EASE, TRANSITIONS = "links", "ease", "transitions"
 class Signal(NamedTuple):
     basis: slice | str  # columns of the film's vector, or one of the three matrices above
     profile: Callable[[Profiles], Any] = Profiles.ones
-    reason: ReasonKind | None = None  # what a member is told when it raises a film's score
+    reason: ReasonKind | None = None  # for a signal about the film alone: how to word it
     # People go on watching kinds of film that they rate badly, and a site can be unlucky in its
     # held-out ratings. These bounds keep likes pulling up and dislikes pushing down regardless.
     lowest: float = 0.0
@@ -45,15 +46,15 @@ SIGNALS = {
     "acclaim_affinity": Signal(ACCLAIM_AND_SQUARE, lambda p: p.closeness("acclaim")),
     "era": Signal(COLUMNS["eras"], Profiles.era_lift),
     "genre": Signal(
-        COLUMNS["categories"], lambda p: p.category_lift("genre", "keyword"), "feature", 0.1
+        COLUMNS["categories"], lambda p: p.category_lift("genre", "keyword"), lowest=0.1
     ),
-    "country": Signal(COLUMNS["categories"], lambda p: p.category_lift("country"), "feature"),
-    "director": Signal(LINKS, lambda p: p.link_lift("director"), "film", 0.1),
+    "country": Signal(COLUMNS["categories"], lambda p: p.category_lift("country")),
+    "director": Signal(LINKS, lambda p: p.link_lift("director"), lowest=0.1),
     "other_links": Signal(
-        LINKS, lambda p: p.link_lift("writer", "cast", "keyword", "country"), "film", 0.1
+        LINKS, lambda p: p.link_lift("writer", "cast", "keyword", "country"), lowest=0.1
     ),
     # Collaborative filtering: what people with similar histories have liked.
-    "ease": Signal(EASE, Profiles.head_likes, "film", 0.1),
+    "ease": Signal(EASE, Profiles.head_likes, lowest=0.1),
     "sequence": Signal(TRANSITIONS, Profiles.head_latest),
     "audience": Signal(COLUMNS["audience"], lambda p: p.audience("likes")),
     "latest_audience": Signal(COLUMNS["audience"], lambda p: p.audience("latest")),

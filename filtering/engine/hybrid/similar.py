@@ -8,7 +8,8 @@ from scipy import sparse
 from filtering.engine.core.data import Content, Ints
 from filtering.engine.core.model import best
 from filtering.engine.hybrid.algebra import floats
-from filtering.engine.hybrid.films import COLUMNS, KINDS, WIDTH, Graph
+from filtering.engine.hybrid.films import COLUMNS, KINDS, WIDTH
+from filtering.engine.hybrid.graph import TrainedGraph
 
 # What it is worth to share all of a film's features of each kind.
 KIND_WEIGHTS = {
@@ -43,7 +44,7 @@ def tfidf(content: Content, kinds: Ints) -> sparse.csr_array:
     return features
 
 
-def similar(graph: Graph, features: sparse.csr_array, film: int, n: int) -> Ints:
+def similar(graph: TrainedGraph, features: sparse.csr_array, film: int, n: int) -> Ints:
     """Films that share this one's features, era and audience, most alike first."""
     vectors, arrays = graph.films.vectors, graph.arrays
     own = vectors[film]

@@ -10,7 +10,8 @@ from filtering.engine.core.model import Prediction
 from filtering.engine.hybrid.algebra import floats
 from filtering.engine.hybrid.collaborative import FILM_DAMPING
 from filtering.engine.hybrid.ease import ease_between
-from filtering.engine.hybrid.films import COLUMNS, Films, Graph
+from filtering.engine.hybrid.films import COLUMNS, FilmVectors
+from filtering.engine.hybrid.graph import TrainedGraph
 
 # The prior variance of a member's coefficients: of their bias, and on each group of columns.
 BIAS_VARIANCE = 0.2
@@ -34,7 +35,7 @@ OPTIMISM = 1.1  # Ratings that were trained on look more predictable than new on
 
 
 def predict_stars(
-    graph: Graph, rated: Ints, stars: Floats, films: Films, positions: Ints
+    graph: TrainedGraph, rated: Ints, stars: Floats, films: FilmVectors, positions: Ints
 ) -> Prediction:
     """The stars for `films` from a member who gave `stars` to the films at `rated`.
 
@@ -64,7 +65,7 @@ def predict_stars(
     return Prediction(floats(predicted), floats(np.sqrt(variance)))
 
 
-def _regressors(graph: Graph, films: Films) -> tuple[Floats, Floats, Floats]:
+def _regressors(graph: TrainedGraph, films: FilmVectors) -> tuple[Floats, Floats, Floats]:
     """Each film's regressors, its stars from an average member, and the variance of those."""
     # The factors of a film with few ratings partly echo the very rating that is to be explained.
     trust = floats(films.raters / (films.raters + TRUSTED_RATERS))[:, None]

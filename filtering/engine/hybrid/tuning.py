@@ -13,16 +13,17 @@ from filtering.engine.core.data import ABSENT, Floats, Histories, Ints, Mask, Tr
 from filtering.engine.core.holdout import hold_out
 from filtering.engine.core.model import Tuning, best
 from filtering.engine.hybrid.algebra import floats
-from filtering.engine.hybrid.films import Graph, learn_graph, newest_year
-from filtering.engine.hybrid.ranker import Examples, Penalty, fit_weights
+from filtering.engine.hybrid.films import newest_year
+from filtering.engine.hybrid.graph import TrainedGraph, learn_graph
+from filtering.engine.hybrid.ranker import Candidates, Penalty, fit_weights
 from filtering.engine.hybrid.scoring import LENGTHS, Scorer
 from filtering.engine.hybrid.signals import SIGNALS
 from filtering.engine.hybrid.threads import in_parallel
 
 # benchmarks/accuracy_defaults.py writes this file. It has a table for each of three kinds of site.
 BUILT_IN = Path(__file__).with_name("weights.json")
-# With fewer people than this to test on, the built-in weights are the safer ones. Those learned from
-# real members' diaries take more evidence to overrule than those learned from MovieLens.
+# With fewer people than this to test on, the built-in weights are the safer ones. Those learned
+# from real members' diaries take more evidence to overrule than those learned from MovieLens.
 FEWEST_PEOPLE = {"with_votes": 200, "mostly_unrated": 200, "mostly_rated": 40}
 MOST_RATINGS = 1_200_000  # A larger site is tuned on a sample of its raters.
 CANDIDATES = 150
@@ -67,9 +68,9 @@ def tune(data: TrainingData) -> Tuning:
     if holdout is None or len(holdout.rows) < fewest:
         return {}
     prior, known = built_in_weights(data), holdout.train.histories.take(holdout.rows)
-    graph = Graph(learn_graph(holdout.train))
+    graph = TrainedGraph(learn_graph(holdout.train))
 
-    def of_block(rows: Ints) -> Examples:
+    def of_block(rows: Ints) -> Candidates:
         scorer = Scorer(graph, known.take(rows), prior)
         found = examples(scorer, holdout.hits.take(rows), CANDIDATES, holdout.allowed)
         return found._replace(hits=found.hits * importance[rows, None])
@@ -79,18 +80,18 @@ def tune(data: TrainingData) -> Tuning:
     return {"weights": by_name(fit(parts, prior, PENALTY, steps=3))}
 
 
-def examples(scorer: Scorer, hits: Histories, n: int, allowed: Mask | None = None) -> Examples:
+def examples(scorer: Scorer, hits: Histories, n: int, allowed: Mask | None = None) -> Candidates:
     """The signals of each member's best n films under the scorer's weights, and which were hits."""
     films = best(scorer.unrated_scores(allowed), n).films
     usable = films != ABSENT
     found = usable & (np.take_along_axis(hits.matrix().toarray(), films, axis=1) > 0)
     # A member with many hits counts for more than one with few, but far less than in proportion.
     weights = floats(found / np.sqrt(found.sum(axis=1, keepdims=True) + 1))
-    return Examples(scorer.signal_values(films), weights, usable, scorer.blend)
+    return Candidates(scorer.signal_values(films), weights, usable, scorer.blend)
 
 
 def fit(
-    parts: Sequence[Examples],
+    parts: Sequence[Candidates],
     prior: Floats,
     penalty: Penalty,
     steps: int,

@@ -16,7 +16,7 @@ from filtering.engine.core.arrays import pack, ratio, unpack
 from filtering.engine.core.data import ABSENT, Content, Floats, Histories, Ints, TrainingData
 from filtering.engine.core.links import edges, feature_links, unmuted
 from filtering.engine.core.method import Method, strongest, widest
-from filtering.engine.core.model import Arrays, Prediction, Reason, Tuning
+from filtering.engine.core.model import Arrays, Explanation, Prediction, Tuning
 
 DAMPING = 0.5  # α
 
@@ -75,7 +75,7 @@ class Graph(Method):
     def content_share(self) -> float:
         return 1 - self.ratings_share
 
-    def explain(self, history: Histories, films: Ints) -> list[list[Reason]]:
+    def explain(self, history: Histories, films: Ints) -> list[list[Explanation]]:
         liked = edges(history, 1).indices
         others = np.arange(self.likes.shape[0]) != history.rows[0]
         shared_fans = self.likes[:, films][others].T @ self.likes[:, liked][others]

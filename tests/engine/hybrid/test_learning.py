@@ -8,7 +8,7 @@ import pytest
 
 from filtering.engine.baselines.popular import Popular
 from filtering.engine.hybrid import Hybrid
-from filtering.engine.hybrid.ranker import Examples, Penalty, fit_weights
+from filtering.engine.hybrid.ranker import Candidates, Penalty, fit_weights
 from filtering.engine.hybrid.signals import SIGNALS
 from filtering.evaluation import protocols, splits
 from tests.engine.hybrid.worlds import HORROR, member, model, world
@@ -60,7 +60,7 @@ def test_the_ranker_finds_the_weights_that_made_the_hits():
     values = rng.normal(size=(1500, 60, 2)).astype(np.float32)
     odds = values @ [1.0, -0.5] + rng.gumbel(size=(1500, 60))
     hits = (odds == odds.max(axis=1, keepdims=True)).astype(np.float32)
-    examples = Examples(values, hits, hits >= 0, np.ones((1500, 1), np.float32))
+    examples = Candidates(values, hits, hits >= 0, np.ones((1500, 1), np.float32))
     weights = fit_weights(
         [examples],
         np.zeros((2, 1), np.float32),

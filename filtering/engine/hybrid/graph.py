@@ -1,0 +1,112 @@
+"""The trained graph of films, features and ratings: learning its arrays, and reading them back."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import numpy as np
+
+from filtering.engine.core.arrays import pack, unpack
+from filtering.engine.core.data import Floats, Ints, Mask, TrainingData
+from filtering.engine.core.links import LIKE_ABOVE
+from filtering.engine.core.model import Arrays
+from filtering.engine.hybrid import collaborative
+from filtering.engine.hybrid.algebra import floats
+from filtering.engine.hybrid.ease import choose_head, learn_ease
+from filtering.engine.hybrid.feedback import with_implicit
+from filtering.engine.hybrid.films import (
+    COLUMNS,
+    KINDS,
+    FilmVectors,
+    bias_prior,
+    describe,
+    learn_vocabulary,
+    votes_or_guess,
+)
+from filtering.engine.hybrid.threads import in_parallel
+from filtering.engine.hybrid.transitions import learn_transitions
+
+TREND_DAYS = {"short_trend": 14, "long_trend": 365}
+
+
+class TrainedGraph:
+    """A trained model's arrays, with the sparse matrices among them put back together."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        # These are plain views, because each operation on a memory map costs a Python call.
+        self.arrays = arrays = {name: np.asarray(array) for name, array in arrays.items()}
+        self.films = FilmVectors(
+            arrays["vectors"],
+            unpack(arrays, "links"),
+            arrays["has_votes"],
+            arrays["has_average"],
+            arrays["raters"],
+            arrays["well_liked"],
+        )
+        self.films_by_link = unpack(arrays, "films_by_link")
+        self.transitions = unpack(arrays, "transitions")
+
+    def typical(self, columns: str) -> Floats:
+        """The mean of these columns over films, each counted as often as its fame suggests."""
+        return self.arrays["typical_vector"][COLUMNS[columns]]
+
+    def is_kind(self, features: Ints, *kinds: str) -> Mask:
+        wanted = np.array([kind in kinds for kind in KINDS])
+        return wanted[self.arrays["kinds"][features]]
+
+
+def learn_graph(data: TrainingData) -> Arrays:
+    ratings, content = data.histories, data.content
+    feedback = with_implicit(ratings)
+    biases = collaborative.learn_biases(ratings, bias_prior(content))
+    head, places = choose_head(feedback.popularity)
+    ease, transitions, audience, rating_factors = in_parallel(
+        lambda learn: learn(),
+        [
+            partial(learn_ease, feedback, head, places),
+            partial(learn_transitions, feedback, head, places),
+            partial(collaborative.audience_factors, feedback),
+            partial(collaborative.rating_factors, ratings, biases.residuals),
+        ],
+    )
+    raters = feedback.popularity
+    # Where the votes are unknown, the share of the site that has seen a film stands in for them.
+    implied_votes = 1e6 * raters / (len(feedback) + 500)
+    votes = votes_or_guess(content, implied_votes)
+    arrays = learn_vocabulary(content, votes)
+    films = describe(content, arrays, implied_votes, biases.films)
+    likes = ratings.where(ratings.stars > LIKE_ABOVE).popularity
+    now = collaborative.present(feedback, float(arrays["newest_year"][0]))
+    learned = {
+        "audience": audience,
+        "niche": np.square(audience).sum(axis=1, keepdims=True),
+        "rating_factors": rating_factors,
+        **{
+            name: np.log1p(collaborative.recent_likes(feedback, now, days))[:, None]
+            for name, days in TREND_DAYS.items()
+        },
+    }
+    for name, values in learned.items():
+        films.vectors[:, COLUMNS[name]] = values
+    # How often each film would be watched if only its fame mattered.
+    exposure = votes**0.8
+    exposure = floats(exposure / max(exposure.sum(), 1))
+    return {
+        **arrays,
+        "head": head,
+        "head_places": places,
+        "ease": ease,
+        **pack("transitions", transitions),
+        **pack("links", films.links),
+        **pack("films_by_link", films.links.T),
+        "vectors": films.vectors,
+        "rating_factors": rating_factors,  # They are kept in one piece too, for quick products.
+        "has_votes": films.has_votes,
+        "has_average": films.has_average,
+        "now": np.array([now]),
+        "typical_vector": exposure @ films.vectors,
+        "typical_links": exposure @ films.links,
+        "raters": ratings.popularity.astype(np.int32),
+        "well_liked": (likes >= 2) & (likes >= 0.6 * ratings.popularity),
+        "mean": floats([biases.mean]),
+    }
