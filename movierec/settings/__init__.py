@@ -71,6 +71,7 @@ INSTALLED_APPS = [
     "movierec.enrichment",
     "filtering",
     "movierec.imports",
+    "movierec.feed",
     "movierec.clubs",
     "movierec.discovery",
     "movierec.experiments",
