@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from movierec.comments.models import Comment, Report, ReportReason
-from movierec.comments.signals import text_changing, text_written
+from movierec.comments.signals import replying, text_changing, text_written
 from movierec.movies.models import Movie
 from movierec.movies.services import lock_movie
 from movierec.users.models import User
@@ -27,8 +27,9 @@ def write_comment(
     if parent is not None:
         answered = movie.comments.filter(pk=parent, private=False).first()
         thread = answered and _lock_thread(answered)
-        if not thread:
+        if not answered or not thread:
             raise ValidationError({"parent": _("The comment you are replying to has gone.")})
+        replying.send(Comment, user=user, author_ids={answered.user_id, thread.user_id})
         parent = thread.pk
     comment = Comment.objects.create(
         user=user, movie=movie, parent_id=parent, text=_clean(text, LONGEST), spoiler=spoiler

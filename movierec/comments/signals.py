@@ -4,3 +4,5 @@ from django.dispatch import Signal
 text_changing = Signal()
 # Sent when a member has written a comment or changed its text.
 text_written = Signal()
+# Sent with `user` and `author_ids` before a reply is saved. A receiver may raise ValidationError.
+replying = Signal()

@@ -97,6 +97,8 @@ def assert_within(before, after, where):
             assert_within(before[name], after[name], f"{where} {name}")
     elif isinstance(before, list):
         assert len(before) == len(after), f"{where}: {before} became {after}"
+        if where.endswith("features"):  # Those of different kinds came in no set order.
+            before, after = (sorted(some, key=lambda each: each["id"]) for some in (before, after))
         for old, new in zip(before, after, strict=True):
             assert_within(old, new, where)
     else:
