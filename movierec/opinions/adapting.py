@@ -9,7 +9,7 @@ from django.db.models import F, OuterRef, Subquery
 from movierec.core.jobs.services import Progress
 from movierec.movies.models import Movie
 from movierec.opinions import queries
-from movierec.opinions.engine.adaptation import Review, adapt
+from movierec.opinions.engine.adaptation import AuthoredText, adapt
 from movierec.opinions.loading import built_in_model
 from movierec.opinions.models import Adaptation
 from movierec.ratings.models import Rating
@@ -34,7 +34,7 @@ def adapt_to_site(job: Adaptation, progress: Progress) -> None:
         Adaptation.objects.filter(pk__lt=job.pk).delete()
 
 
-def public_reviews() -> list[Review]:
+def public_reviews() -> list[AuthoredText]:
     """The newest public comments, with their authors' stars. Replies have none."""
     rating = Rating.objects.filter(user=OuterRef("user"), movie=OuterRef("movie"))
     rows = (
@@ -44,6 +44,6 @@ def public_reviews() -> list[Review]:
         .values_list("user", "text", "stars", "parent")
     )
     return [
-        Review(author, text, None if parent or stars is None else float(stars))
+        AuthoredText(author, text, None if parent or stars is None else float(stars))
         for author, text, stars, parent in rows[:MOST_COMMENTS]
     ]

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from movierec.opinions.engine.adaptation import Review, adapt
+from movierec.opinions.engine.adaptation import AuthoredText, adapt
 from movierec.opinions.engine.corpus import Labelled
 from movierec.opinions.engine.cotraining import SUBJECTIVITY, UNLABELLED, co_train
 from movierec.opinions.engine.encoder import Encoder
@@ -125,7 +125,7 @@ def test_auc_equals_the_share_of_pairs_in_order(rows):
 
 
 def test_adapting_learns_a_sites_own_use_of_words(model):
-    reviews = [Review(author, *each) for author in range(6) for each in site_slang(author)]
+    reviews = [AuthoredText(author, *each) for author in range(6) for each in site_slang(author)]
     adapted = adapt(model, reviews, [PLOT] * 50)
     assert adapted.auc_before < 0.9 < adapted.auc_after
     assert [each.polarity for each in adapted.model.read([PRAISE, COMPLAINT])] == [

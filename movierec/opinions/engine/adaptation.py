@@ -28,7 +28,7 @@ FEWEST_OF_A_KIND = 10  # favourable or unfavourable comments, on either side of 
 WEAK_LABEL_TRUST = 0.2
 
 
-class Review(NamedTuple):
+class AuthoredText(NamedTuple):
     author: int
     text: str
     stars: float | None
@@ -40,7 +40,9 @@ class Adapted(NamedTuple):
     auc_after: float
 
 
-def adapt(model: OpinionModel, reviews: Sequence[Review], plots: Sequence[str]) -> Adapted | None:
+def adapt(
+    model: OpinionModel, reviews: Sequence[AuthoredText], plots: Sequence[str]
+) -> Adapted | None:
     """None when too few comments come with stars to learn from some and test on others."""
     authors = sorted({review.author for review in reviews if review.stars is not None})
     held_out = set(authors[HELD_OUT_EVERY // 2 :: HELD_OUT_EVERY])
@@ -75,7 +77,7 @@ def adapt(model: OpinionModel, reviews: Sequence[Review], plots: Sequence[str]) 
     return Adapted(adapted, before, after)
 
 
-def _verdict(review: Review) -> int:
+def _verdict(review: AuthoredText) -> int:
     if review.stars is None:
         return 0
     return (review.stars >= FAVOURABLE_STARS) - (review.stars <= UNFAVOURABLE_STARS)

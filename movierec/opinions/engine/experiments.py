@@ -10,7 +10,7 @@ import numpy as np
 from movierec.opinions.engine.corpus import Labelled
 from movierec.opinions.engine.cotraining import TASKS, UNLABELLED, Task, co_train
 from movierec.opinions.engine.features import Features, Views, rows_of, with_intercept
-from movierec.opinions.engine.metrics import Interval, mean_interval
+from movierec.opinions.engine.metrics import MeanEstimate, mean_interval
 from movierec.opinions.engine.vocabulary import Floats, Ints
 
 LABELLED_SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6)
@@ -21,8 +21,8 @@ class Result(NamedTuple):
     task: str
     experiment: str
     method: str
-    accuracy: Interval
-    gain: Interval | None = None  # over supervised learning from the same labels, paired
+    accuracy: MeanEstimate
+    gain: MeanEstimate | None = None  # over supervised learning from the same labels, paired
 
 
 def run_experiments(

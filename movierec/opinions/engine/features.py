@@ -9,7 +9,7 @@ from scipy import sparse
 
 from movierec.opinions.engine.lexicon import Lexicon
 from movierec.opinions.engine.svm import Matrix
-from movierec.opinions.engine.vocabulary import Floats, Tokens
+from movierec.opinions.engine.vocabulary import EncodedSentences, Floats
 
 Encode = Callable[[Sequence[str]], Floats]
 Views = dict[str, Matrix]
@@ -31,7 +31,7 @@ class Features:
         self.negates = np.zeros(len(ids), dtype=bool)
         self.negates[[ids[word] for word in NEGATIONS if word in ids]] = True
 
-    def tfidf(self, tokens: Tokens) -> sparse.csr_array:
+    def tfidf(self, tokens: EncodedSentences) -> sparse.csr_array:
         """Words and word pairs, weighted by the root of their IDF, in rows of length 1."""
         matrix = tokens.presence()
         matrix.data *= self.term_weights[matrix.indices]
@@ -39,7 +39,7 @@ class Features:
         matrix.data /= np.repeat(lengths, np.diff(matrix.indptr))
         return matrix
 
-    def lexicon_scores(self, tokens: Tokens) -> Floats:
+    def lexicon_scores(self, tokens: EncodedSentences) -> Floats:
         """The lexicon's scores, summed over the words, the pairs and the negated words."""
         at = np.arange(len(tokens.words))
         negation = np.maximum.accumulate(np.where(self.negates[tokens.words], at, -1))
@@ -52,13 +52,13 @@ class Features:
         ]
         return np.hstack([each @ self.scores for each in counts]) / _root_lengths(tokens)
 
-    def parts_of_speech(self, tokens: Tokens) -> Floats:
+    def parts_of_speech(self, tokens: EncodedSentences) -> Floats:
         shape = len(tokens.lengths), int(self.lexicon.tags.max()) + 1
         ones = np.ones(len(tokens.words), dtype=np.float32)
         counts = sparse.csr_array((ones, self.lexicon.tags[tokens.words], tokens.indptr), shape)
         return counts.toarray() / 2 / _root_lengths(tokens)
 
-    def views(self, sentences: Sequence[str], tokens: Tokens | None = None) -> Views:
+    def views(self, sentences: Sequence[str], tokens: EncodedSentences | None = None) -> Views:
         """The words are one view, and what is known about them is the other."""
         tokens = tokens or self.lexicon.vocabulary.encode(sentences)
         known = [self.lexicon_scores(tokens), self.parts_of_speech(tokens)]
@@ -83,5 +83,5 @@ def rows_of(views: Views, rows: np.ndarray) -> Views:
     return {name: matrix[rows] for name, matrix in views.items()}
 
 
-def _root_lengths(tokens: Tokens) -> Floats:
+def _root_lengths(tokens: EncodedSentences) -> Floats:
     return np.sqrt(tokens.lengths, dtype=np.float32)[:, None]

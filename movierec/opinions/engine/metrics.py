@@ -7,14 +7,14 @@ import numpy as np
 from movierec.opinions.engine.vocabulary import Floats, Mask
 
 
-class Interval(NamedTuple):
+class MeanEstimate(NamedTuple):
     value: float
     margin: float  # half the width of a 95% confidence interval
 
 
-def mean_interval(values: Floats | Mask) -> Interval:
+def mean_interval(values: Floats | Mask) -> MeanEstimate:
     """Of independent values, by the normal approximation."""
-    return Interval(float(values.mean()), float(1.96 * values.std() / np.sqrt(len(values))))
+    return MeanEstimate(float(values.mean()), float(1.96 * values.std() / np.sqrt(len(values))))
 
 
 def auc(scores: Floats, favourable: Mask) -> float:

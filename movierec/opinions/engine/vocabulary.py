@@ -22,7 +22,7 @@ END_ID, UNKNOWN_ID = 0, 1
 
 
 @dataclass(frozen=True)
-class Tokens:
+class EncodedSentences:
     """Some sentences, as parallel arrays with an entry for each token."""
 
     words: Ints  # the term id of the token
@@ -71,12 +71,12 @@ class Vocabulary:
         pairs, pair_counts = np.unique(keys, return_counts=True)
         return cls(words, pairs[pair_counts >= min_pair_count])
 
-    def encode(self, sentences: Sequence[str]) -> Tokens:
+    def encode(self, sentences: Sequence[str]) -> EncodedSentences:
         words, keys = self._read(sentences)
         found = np.searchsorted(self.pairs, keys).clip(max=len(self.pairs) - 1)
         pairs = np.where(self.pairs[found] == keys, len(self.words) + found, UNKNOWN_ID)
         indptr = np.concatenate([[0], np.flatnonzero(words == END_ID) + 1])
-        return Tokens(words, pairs, indptr, len(self))
+        return EncodedSentences(words, pairs, indptr, len(self))
 
     def _read(self, sentences: Sequence[str]) -> tuple[Ints, Ints]:
         tokens = tokenize(sentences)

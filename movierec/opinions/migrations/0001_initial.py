@@ -6,69 +6,132 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('comments', '0002_covers_and_reported_texts'),
+        ("comments", "0002_covers_and_reported_texts"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='CommentOpinion',
+            name="CommentOpinion",
             fields=[
-                ('comment', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='opinion', serialize=False, to='comments.comment')),
-                ('tone', models.CharField(blank=True, choices=[('positive', 'Positive'), ('neutral', 'Mixed'), ('negative', 'Negative')], max_length=8)),
-                ('score', models.FloatField(default=0)),
-                ('retells_plot', models.BooleanField(default=False)),
-                ('quote_start', models.PositiveIntegerField(default=0)),
-                ('quote_end', models.PositiveIntegerField(default=0)),
-                ('quote_strength', models.FloatField(default=0)),
-                ('read_by', models.CharField(db_index=True, max_length=30)),
-                ('stars_declined', models.BooleanField(default=False)),
-                ('cover_declined', models.BooleanField(default=False)),
+                (
+                    "comment",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="opinion",
+                        serialize=False,
+                        to="comments.comment",
+                    ),
+                ),
+                (
+                    "tone",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("positive", "Positive"),
+                            ("neutral", "Mixed"),
+                            ("negative", "Negative"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("score", models.FloatField(default=0)),
+                ("retells_plot", models.BooleanField(default=False)),
+                ("quote_start", models.PositiveIntegerField(default=0)),
+                ("quote_end", models.PositiveIntegerField(default=0)),
+                ("quote_strength", models.FloatField(default=0)),
+                ("read_by", models.CharField(db_index=True, max_length=30)),
+                ("stars_declined", models.BooleanField(default=False)),
+                ("cover_declined", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
-            name='CommentReading',
+            name="CommentReading",
             fields=[
-                ('id', models.AutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('state', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], db_index=True, default='queued', max_length=9)),
-                ('stage', models.CharField(blank=True, max_length=100)),
-                ('progress', models.FloatField(default=0)),
-                ('error', models.TextField(blank=True)),
-                ('attempts', models.PositiveSmallIntegerField(default=0)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('started_at', models.DateTimeField(blank=True, null=True)),
-                ('finished_at', models.DateTimeField(blank=True, null=True)),
-                ('heartbeat_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('slot', models.BooleanField(default=True, unique=True)),
+                (
+                    "id",
+                    models.AutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        db_index=True,
+                        default="queued",
+                        max_length=9,
+                    ),
+                ),
+                ("stage", models.CharField(blank=True, max_length=100)),
+                ("progress", models.FloatField(default=0)),
+                ("error", models.TextField(blank=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("started_at", models.DateTimeField(blank=True, null=True)),
+                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                ("heartbeat_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("slot", models.BooleanField(default=True, unique=True)),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name='Adaptation',
+            name="Adaptation",
             fields=[
-                ('id', models.AutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('state', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], db_index=True, default='queued', max_length=9)),
-                ('stage', models.CharField(blank=True, max_length=100)),
-                ('progress', models.FloatField(default=0)),
-                ('error', models.TextField(blank=True)),
-                ('attempts', models.PositiveSmallIntegerField(default=0)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('started_at', models.DateTimeField(blank=True, null=True)),
-                ('finished_at', models.DateTimeField(blank=True, null=True)),
-                ('heartbeat_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('comments', models.PositiveIntegerField()),
-                ('base', models.CharField(max_length=20)),
-                ('auc_before', models.FloatField(null=True)),
-                ('auc_after', models.FloatField(null=True)),
-                ('weights', models.BinaryField(null=True)),
+                (
+                    "id",
+                    models.AutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        db_index=True,
+                        default="queued",
+                        max_length=9,
+                    ),
+                ),
+                ("stage", models.CharField(blank=True, max_length=100)),
+                ("progress", models.FloatField(default=0)),
+                ("error", models.TextField(blank=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("started_at", models.DateTimeField(blank=True, null=True)),
+                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                ("heartbeat_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("comments", models.PositiveIntegerField()),
+                ("base", models.CharField(max_length=20)),
+                ("auc_before", models.FloatField(null=True)),
+                ("auc_after", models.FloatField(null=True)),
+                ("weights", models.BinaryField(null=True)),
             ],
             options={
-                'constraints': [models.UniqueConstraint(condition=models.Q(('state__in', ['queued', 'running'])), fields=('base',), name='one_adaptation')],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("state__in", ["queued", "running"])),
+                        fields=("base",),
+                        name="one_adaptation",
+                    )
+                ],
             },
         ),
     ]
