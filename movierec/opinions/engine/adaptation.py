@@ -101,7 +101,7 @@ def _polarity(model: OpinionModel, opinions: Views, signs: Floats) -> Weights:
     prior = model.weights[POLARITY.name]
     # People mostly review what they liked. Uneven classes would make everything read as praise.
     trust = np.full(len(signs), WEAK_LABEL_TRUST)
-    counts = {sign: np.count_nonzero(signs == sign) for sign in (-1, 1)}
+    counts = {sign: int(np.sum(signs == sign)) for sign in (-1, 1)}
     for sign, count in counts.items():
         trust[signs == sign] *= min(counts.values()) / max(1, count)
     labels = np.where(signs == 0, UNLABELLED, signs + 1).astype(int)

@@ -51,7 +51,7 @@ class Sentences:
 
     def total(self, values: Floats | Ints | Mask) -> Floats:
         """The sum over each text's sentences."""
-        return np.bincount(self.source, values, minlength=len(self.english))
+        return np.bincount(self.source, values, minlength=len(self.english)).astype(float)
 
 
 @dataclass(frozen=True)

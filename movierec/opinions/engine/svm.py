@@ -1,11 +1,13 @@
 """Linear support vector machines, one class against the rest."""
 
+from typing import TypeAlias
+
 import numpy as np
 from scipy import optimize, sparse
 
 from movierec.opinions.engine.vocabulary import Floats, Ints
 
-Matrix = sparse.csr_array | Floats
+Matrix: TypeAlias = sparse.csr_array | Floats
 
 
 def fit_svm(
