@@ -12,7 +12,7 @@ from filtering.serving.filters_serializer import FiltersSerializer
 from filtering.serving.freshness import freshness_key
 from filtering.serving.groups import predict_for_group, rank_for_group
 from filtering.serving.member_lists import predict, rank, recommend
-from filtering.serving.popular import popular_ids
+from filtering.serving.popular import popular_among, popular_ids
 from filtering.serving.ranking import LIST_LENGTH
 from filtering.serving.reasons import Reason
 from filtering.serving.results import (
@@ -47,6 +47,7 @@ __all__ = [
     "in_challenge",
     "live_run",
     "past_runs",
+    "popular_among",
     "popular_ids",
     "predict",
     "predict_for_group",

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from movierec.movies.genres import genre_name
-from movierec.movies.models import Feature, FeatureKind, Movie, MovieFeature
+from movierec.movies.models import Feature, FeatureKind, MovieFeature, MovieQuerySet
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Filters:
     runtime_min: int | None = None
     runtime_max: int | None = None
     watchlist_only: bool = False
+    library_only: bool = False
     adventure: float = 0  # from familiar (0) to adventurous (1)
 
     def __bool__(self) -> bool:
@@ -28,7 +29,7 @@ class Filters:
         """Whether it leaves any film out. The adventure control only changes the order."""
         return bool(replace(self, adventure=0))
 
-    def apply(self, movies: QuerySet[Movie]) -> QuerySet[Movie]:
+    def apply(self, movies: MovieQuerySet) -> MovieQuerySet:
         """The films that pass the filters on their facts. An unknown year or runtime fails."""
         if self.genres:
             movies = movies.filter(pk__in=_films_of(self.genres))
@@ -40,7 +41,8 @@ class Filters:
             "runtime__gte": self.runtime_min,
             "runtime__lte": self.runtime_max,
         }
-        return movies.filter(**{name: at for name, at in bounds.items() if at is not None})
+        given = {name: at for name, at in bounds.items() if at is not None}
+        return movies.filter(**given) if given else movies
 
 
 NO_FILTERS = Filters()

@@ -33,6 +33,11 @@ class FiltersSerializer(serializers.Serializer[Filters]):
     runtime_min = _bound(9999)
     runtime_max = _bound(9999)
     watchlist = serializers.BooleanField(source="watchlist_only", required=False)
+    library = serializers.BooleanField(
+        source="library_only",
+        required=False,
+        help_text="Only films that you may play on a media server.",
+    )
     adventure = serializers.FloatField(
         min_value=0, max_value=1, required=False, help_text="From familiar (0) to adventurous (1)."
     )

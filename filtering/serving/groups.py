@@ -3,14 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from django.db.models import QuerySet
-
 from filtering.serving.eligibility import eligible_for_group
 from filtering.serving.filters import NO_FILTERS, Filters
 from filtering.serving.model_cache import live_model
 from filtering.serving.ranking import MANY_SPARE, best_among
 from filtering.serving.results import Estimate
-from movierec.movies.models import Movie
+from movierec.movies.models import Movie, MovieQuerySet
 from movierec.users.models import User
 
 # In reciprocal rank fusion, a larger offset makes first place count for less over the next ones.
@@ -23,7 +21,7 @@ def rank_for_group(
     filters: Filters = NO_FILTERS,
     *,
     allow_seen: bool = False,
-    among: QuerySet[Movie] | None = None,
+    among: MovieQuerySet | None = None,
 ) -> list[int]:
     """The eligible films that rank highest across the members. Empty if nothing is known of any."""
     if not (model := live_model()):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from filtering.models import StoredList
 from filtering.serving.active_runs import ActiveRun, active_runs
 from filtering.serving.eligibility import Viewer, eligible, ids_of
 from filtering.serving.filters import NO_FILTERS, Filters
 from filtering.serving.freshness import Versions
+from filtering.serving.friends import cite_friends, promote
 from filtering.serving.model_cache import model_of
 from filtering.serving.popular import popular_ids
 from filtering.serving.ranking import LIST_LENGTH, rank_member
@@ -22,7 +23,8 @@ from filtering.serving.results import (
 )
 from filtering.serving.stored_lists import new_list, save_lists, versions_of
 from movierec.core.disk import optional_write
-from movierec.movies.models import Movie
+from movierec.friends.likes import likes_of_friends
+from movierec.movies.models import CARD_FIELDS, Movie
 from movierec.movies.queries import catalogue_version
 from movierec.users.models import User
 
@@ -30,8 +32,7 @@ if TYPE_CHECKING:
     from filtering.serving.scorer import MemberScorer
 
 FIRST_PAGE = 20
-# No list shows these, and decoding them is slow.
-UNSHOWN_FIELDS = ["sources", "corrected", "histogram", "added_at", "changed_at", "search_text"]
+SHOWN_FIELDS = (*CARD_FIELDS, "plot", "votes", "outside_rating")
 
 
 def recommend(
@@ -48,10 +49,12 @@ def recommend(
             ids = found.movie_ids
             compared = runs.challenger and found.run_id == run.id
             history = HistoryUse(*found.history_use) if found.history_use else None
-            items = _items(ids, page, found)
+            items = _items(user, ids, page, found.details)
             return Recommendations(items, len(ids), True, run.id if compared else None, history)
-    ids = popular_ids(user, filters, LIST_LENGTH)
-    return Recommendations(_items(ids, page, None), len(ids), personal=False)
+    likes = likes_of_friends([user.pk]).get(user.pk, []) if user.pk else []
+    ids = promote(popular_ids(user, filters, LIST_LENGTH), likes)
+    details = {str(pk): [None, cited] for pk, cited in cite_friends(likes).items()}
+    return Recommendations(_items(user, ids, page, details), len(ids), personal=False)
 
 
 def predict(user: Viewer, movie_ids: Collection[int]) -> dict[int, Estimate]:
@@ -124,7 +127,7 @@ def _last_good_list(user: User, filters: Filters) -> StoredList | None:
 
 
 def _eligible_ids(stored: StoredList, user: User, filters: Filters) -> set[int]:
-    return set(ids_of(eligible(Movie.objects.filter(pk__in=stored.movie_ids), user, filters)))
+    return set(ids_of(eligible(Movie.objects.with_ids(stored.movie_ids), user, filters)))
 
 
 def _lacks_details(stored: StoredList, page: slice) -> list[int]:
@@ -135,12 +138,18 @@ def _add_details(stored: StoredList, scorer: MemberScorer, page: slice) -> None:
     stored.history_use = scorer.history_use()
     if missing := _lacks_details(stored, page):
         estimates, citations = scorer.estimates(missing)[stored.user_id], scorer.explain(missing)
-        stored.details |= {str(pk): [estimates.get(pk), citations.get(pk, [])] for pk in missing}
+        friends = cite_friends(scorer.friends_likes.get(stored.user_id, []))
+        for pk in missing:
+            stored.details[str(pk)] = [
+                estimates.get(pk),
+                friends.get(pk, []) + citations.get(pk, []),
+            ]
 
 
-def _items(ids: list[int], page: slice, source: StoredList | None) -> list[Recommendation]:
-    movies = Movie.objects.listed().defer(*UNSHOWN_FIELDS).in_bulk(ids[page])
-    details = source.details if source else {}
+def _items(
+    user: Viewer, ids: list[int], page: slice, details: dict[str, Any]
+) -> list[Recommendation]:
+    movies = Movie.objects.visible_to(user, unlisted=False).only(*SHOWN_FIELDS).by_id(ids[page])
     estimates: dict[Movie, Estimate | None] = {}
     citations: dict[Movie, list[Citation]] = {}
     for movie in (movies[pk] for pk in ids[page] if pk in movies):
@@ -149,5 +158,7 @@ def _items(ids: list[int], page: slice, source: StoredList | None) -> list[Recom
         citations[movie] = [Citation(*each) for each in cited]
     return [
         Recommendation(movie, place, estimates[movie], reasons)
-        for place, (movie, reasons) in enumerate(name_reasons(citations).items(), page.start + 1)
+        for place, (movie, reasons) in enumerate(
+            name_reasons(user, citations).items(), page.start + 1
+        )
     ]

@@ -8,7 +8,7 @@ from django.db.models import Avg
 from filtering.serving.eligibility import Viewer, eligible
 from filtering.serving.filters import Filters
 from movierec.core.bulk import batches
-from movierec.movies.models import Movie
+from movierec.movies.models import Movie, MovieQuerySet
 from movierec.ratings.models import Rating
 from movierec.ratings.tallies import FEWEST_SHOWN, PRIOR_STARS
 from movierec.users.models import User
@@ -28,12 +28,16 @@ FIELDS = ("pk", "year", "popularity", "acclaim", "rating_count", "rating_mean")
 
 
 def popular_ids(user: Viewer, filters: Filters, n: int) -> list[int]:
+    return popular_among(eligible(Movie.objects.all(), user, filters), n, filters.adventure)
+
+
+def popular_among(movies: MovieQuerySet, n: int, adventure: float = 0) -> list[int]:
     """The films that people here or elsewhere know and like best, less any rated badly here."""
-    movies = eligible(Movie.objects.all(), user, filters).order_by("-popularity", "pk")
+    movies = movies.order_by("-popularity", "pk")
     rows = movies.values_list(*FIELDS, named=True)
     # Adventure lets in more films, and makes fame count for less beside acclaim.
-    pool = round(CANDIDATES * (1 + 4 * filters.adventure))
-    fame_power = FAME_POWER * (1 - filters.adventure)
+    pool = round(CANDIDATES * (1 + 4 * adventure))
+    fame_power = FAME_POWER * (1 - adventure)
     films = list(rows[:pool])
     newest = max((film.year or 0 for film in films), default=0)
     if len(films) == pool:
@@ -65,8 +69,9 @@ def _rated_badly(films: Sequence[Any]) -> set[int]:
     barely_rated = [film.pk for film in rated if film.rating_count < FEWEST_SHOWN]
     disliked = _with_low_mean(movie__in=barely_rated) if barely_rated else set()
     signed_up = User.objects.filter(is_member=True, dataset_id=None)
-    if len(members := signed_up.values_list("pk", flat=True)[: FEW_MEMBERS + 1]) <= FEW_MEMBERS:
-        disliked |= _with_low_mean(user__in=list(members), movie__in=[film.pk for film in rated])
+    members = list(signed_up.values_list("pk", flat=True)[: FEW_MEMBERS + 1])
+    if 0 < len(members) <= FEW_MEMBERS:
+        disliked |= _with_low_mean(user__in=members, movie__in=[film.pk for film in rated])
     return disliked
 
 

@@ -7,8 +7,11 @@ from typing import NamedTuple
 from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
+from filtering.serving.eligibility import Viewer
+from movierec.friends.queries import followed_ids
 from movierec.movies.models import FeatureKind, Movie, feature_label
 from movierec.movies.queries import shown_features
+from movierec.users.models import User
 
 # A film's facts give it a reason from these values on.
 WELL_LIKED_STARS = 3.5
@@ -17,13 +20,15 @@ ACCLAIMED_VOTES = 1000
 WELL_KNOWN_VOTES = 50_000
 
 NAME, LINK = "%(name)s", "%(link)s"
-FILM_KINDS = ("film", "watched")
+FILM_KINDS = ("film", "watched", "praised")
 SENTENCES: dict[str, str] = {
     "film": gettext_noop("Because you liked %(name)s."),
     "watched": gettext_noop("Because you watched %(name)s."),
+    "praised": gettext_noop("Because you praised %(name)s in a comment."),
     FeatureKind.DIRECTOR: gettext_noop("You like films by %(name)s."),
     FeatureKind.WRITER: gettext_noop("You like films written by %(name)s."),
     FeatureKind.CAST: gettext_noop("You like films with %(name)s."),
+    "friend": gettext_noop("Your friend %(name)s liked it."),
     "watchlist": gettext_noop("It’s on your watchlist."),
     "trending": gettext_noop("People here have liked it lately."),
     "popular": gettext_noop("Well liked by people here."),
@@ -47,7 +52,7 @@ class Citation(NamedTuple):
     """A reason as it is stored. It holds ids, so that it survives a renaming."""
 
     kind: str
-    id: int | None = None  # of the film or the feature that it names
+    id: int | None = None  # of the film, the feature or the friend that it names
     link_id: int | None = None  # of the feature that a cited film shares with the pick
 
 
@@ -82,7 +87,7 @@ class Reason(NamedTuple):
 
     @property
     def url(self) -> str:
-        if self.id is None:
+        if self.id is None or self.kind == "friend":
             return ""
         return reverse("movie" if self.kind in FILM_KINDS else "feature", args=[self.id])
 
@@ -91,13 +96,16 @@ class Reason(NamedTuple):
         return gettext(SENTENCES.get(self.kind, OTHER_FEATURE))
 
 
-def name_reasons(cited: Mapping[Movie, Sequence[Citation]]) -> dict[Movie, list[Reason]]:
+def name_reasons(
+    user: Viewer, cited: Mapping[Movie, Sequence[Citation]]
+) -> dict[Movie, list[Reason]]:
     """Give each citation today's names. A film that is left with no reason gets a plain one."""
     citations = [citation for some in cited.values() for citation in some]
     titles = _titles({c.id for c in citations if c.id and c.kind in FILM_KINDS}, list(cited))
     features = _features(
         {pk for c in citations if (pk := c.id if c.kind == "feature" else c.link_id)}
     )
+    friends = _friends(user, {c.id for c in citations if c.id and c.kind == "friend"})
 
     def named(citation: Citation) -> Reason | None:
         kind, pk, link_id = citation
@@ -105,6 +113,8 @@ def name_reasons(cited: Mapping[Movie, Sequence[Citation]]) -> dict[Movie, list[
             return Reason(features[pk][0], pk, features[pk][1]) if pk in features else None
         if pk is None:
             return Reason(kind)
+        if kind == "friend":
+            return Reason(kind, pk, friends[pk]) if pk in friends else None
         return (
             Reason(kind, pk, titles[pk], *features.get(link_id, ("", ""))) if pk in titles else None
         )
@@ -125,6 +135,14 @@ def plain_reason(movie: Movie) -> Reason:
     return Reason("well_known" if votes >= WELL_KNOWN_VOTES else "unexplored")
 
 
+def _friends(user: Viewer, ids: set[int]) -> dict[int, str]:
+    """The usernames of those whom the member still follows."""
+    if not ids:
+        return {}
+    followed = User.objects.filter(pk__in=ids).filter(pk__in=followed_ids(user))
+    return dict(followed.values_list("pk", "username"))
+
+
 def _features(ids: set[int]) -> dict[int | None, tuple[str, str]]:
     """The kind and name of each."""
     if not ids:
@@ -137,7 +155,7 @@ def _titles(movie_ids: set[int], picks: list[Movie]) -> dict[int, str]:
     """The year is added to a title that two of the films share, such as a remake's."""
     if not movie_ids:
         return {}
-    rows = Movie.objects.listed().filter(pk__in=movie_ids).values_list("pk", "title", "year")
+    rows = Movie.objects.listed().with_ids(movie_ids).values_list("pk", "title", "year")
     uses = Counter([*(title for _pk, title, _year in rows), *(movie.title for movie in picks)])
     return {
         pk: f"{title} ({year})" if year and uses[title] > 1 else title for pk, title, year in rows

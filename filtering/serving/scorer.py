@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 
 from filtering.engine.core import variety
 from filtering.engine.core.arrays import blocks
-from filtering.engine.core.data import ABSENT, Content, Floats, Histories, Index, Ints, Mask
+from filtering.engine.core.data import ABSENT, Action, Content, Floats, Histories, Index, Ints, Mask
 from filtering.engine.core.links import LIKE_ABOVE
 from filtering.engine.core.model import Prediction
 from filtering.engine.core.model import Reason as EngineReason
 from filtering.serving.reasons import Citation
 from filtering.serving.results import CONFIDENCES, Estimate, HistoryUse
 from filtering.training.loading import LoadedHistories, load_content, load_histories
+from movierec.friends.likes import FriendLike, likes_of_friends
 from movierec.movies.models import FeatureKind, Movie
 
 if TYPE_CHECKING:
@@ -63,6 +64,11 @@ class MemberScorer:
                 described = np.diff(unlisted.content.features.indptr) + unlisted.content.years > 0
                 usable[rows[described[films]]] = True
         return self.people.ids[usable].tolist()
+
+    @cached_property
+    def friends_likes(self) -> dict[int, list[FriendLike]]:
+        """For those of the people who follow anyone."""
+        return likes_of_friends(self.personal)
 
     def history_use(self) -> HistoryUse:
         """A film that the model wasn't trained on counts if more than its year is known."""
@@ -168,6 +174,8 @@ class MemberScorer:
             explained |= zip(new.ids.tolist(), engine.explain_new(history, content), strict=True)
         # Some methods credit any rated film, but only a liked one may be cited.
         not_liked = set(history.films[history.stars <= LIKE_ABOVE].tolist())
+        if implicit := history.implicit:
+            not_liked -= set(implicit.films[implicit.actions == Action.HEART].tolist())
         return {
             pk: [self._cite(r) for r in found if r.kind != "film" or r.position not in not_liked]
             for pk, found in explained.items()
@@ -222,7 +230,7 @@ class MemberScorer:
                     yield pairs, places[pairs], *judged
 
     def _describe(self, ids: list[int]) -> tuple[Index, Content]:
-        movies = Movie.objects.listed().filter(pk__in=ids)
+        movies = Movie.objects.listed().with_ids(ids)
         return load_content(movies, self.model.features, self._kinds)
 
     def _cite(self, reason: EngineReason) -> Citation:

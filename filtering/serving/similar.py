@@ -1,17 +1,22 @@
 """Films like a given one."""
 
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count
 
+from filtering.serving.eligibility import Viewer
 from filtering.serving.model_cache import live_model
-from movierec.movies.models import FeatureKind, Movie, MovieFeature
+from movierec.movies.models import CARD_FIELDS, FeatureKind, Movie, MovieFeature, age_limit_of
 
 SPARE = 5  # Films may have left the catalogue since the training.
+SPARE_UNDER_AGE_LIMIT = 300
 BEST_KNOWN = 1000
 
 
-def similar_movies(movie: Movie, limit: int = 12) -> list[Movie]:
-    ids = similar_ids(movie.pk, limit + SPARE)
-    movies = Movie.objects.recommendable().in_bulk(ids)
+def similar_movies(movie: Movie, limit: int = 12, user: Viewer = AnonymousUser()) -> list[Movie]:  # noqa: B008
+    ids = similar_ids(
+        movie.pk, limit + (SPARE if age_limit_of(user) is None else SPARE_UNDER_AGE_LIMIT)
+    )
+    movies = Movie.objects.recommendable().suitable_for(user).only(*CARD_FIELDS).by_id(ids)
     return [movies[pk] for pk in ids if pk in movies][:limit]
 
 

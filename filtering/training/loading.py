@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.db import connection
 from django.db.models import QuerySet, Sum
-from django.db.models.expressions import RawSQL
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -25,6 +24,7 @@ from filtering.engine.core.data import (
 )
 from movierec.core.sql import fetch, id_list
 from movierec.movies.models import Feature, Movie, MovieFeature
+from movierec.opinions.queries import clear_opinions
 from movierec.ratings.models import Mark, MarkKind, MutedFeature, Rating, Viewing
 from movierec.users.models import User
 
@@ -33,7 +33,13 @@ MOST_IDS_LISTED = 5000  # For more ids than this, a query asks for their whole r
 ID_BITS = 31
 STAR_BITS = 4
 
-MARK_ACTIONS = {MarkKind.SEEN.value: Action.SEEN, MarkKind.WATCHLIST.value: Action.WATCHLIST}
+MARK_ACTIONS = {
+    MarkKind.LIKED.value: Action.HEART,
+    MarkKind.SEEN.value: Action.SEEN,
+    MarkKind.WATCHLIST.value: Action.WATCHLIST,
+}
+
+Event = tuple[int, int, int, int]  # One row of `Events`.
 
 
 @dataclass(frozen=True)
@@ -77,7 +83,7 @@ def load_site() -> SiteData:
         for group in map(Index, groups)
     ]
     counts = np.concatenate([part.counts for part in parts])
-    actions = _actions()
+    actions = _events(_actions(""))
     active = (counts > 0) | np.isin(people.ids, actions.users[np.isin(actions.movies, films.ids)])
     raters = Index(people.ids[active])
     histories = Histories(
@@ -116,7 +122,7 @@ def load_histories(
 ) -> LoadedHistories:
     """These people's histories as they are now, in the rows and columns of a trained model."""
     theirs = _among("user_id", people)
-    ratings, actions = _ratings(theirs), _actions(user__in=people.ids.tolist())
+    ratings, actions = _ratings(theirs), _events(_actions(theirs) + _opinions(people))
 
     def over(columns: Index) -> Histories:
         implicit = _implicit(actions, people, columns)
@@ -125,9 +131,7 @@ def load_histories(
     others, unlisted = Index([]), None
     ids = np.append(ratings.movies, actions.movies)
     if unknown := set(ids[films.positions(ids) == ABSENT].tolist()):
-        # One import can bring more films than SQLite takes parameters, so the ids are written in.
-        movies = Movie.objects.filter(pk__in=RawSQL(", ".join(map(str, unknown)), []))
-        others, content = load_content(movies, features, kinds)
+        others, content = load_content(Movie.objects.with_ids(unknown), features, kinds)
         unlisted = UnlistedFilms(content, over(others))
     (muted,) = _columns(f"{MutedFeature._meta.db_table} {theirs}", [_pair("user_id", "feature_id")])
     histories = replace(
@@ -147,18 +151,29 @@ def _ratings(where: str) -> Events:
     return Events(*_unpair(pairs), values & (2**STAR_BITS - 1), values >> STAR_BITS)
 
 
-def _actions(**which: Any) -> Events:
-    """Everything other than stars that shows a liking for a film."""
-    viewings = Viewing.objects.filter(**which).values_list("user", "movie", "date")
-    marks = Mark.objects.filter(**which, kind__in=MARK_ACTIONS)
-    rows = [
+def _actions(where: str) -> list[Event]:
+    """Everything other than stars and comments that shows a liking for a film."""
+    viewings = fetch(f"SELECT user_id, movie_id, date FROM {Viewing._meta.db_table} {where}")
+    marks = fetch(f"SELECT user_id, movie_id, kind, created_at FROM {Mark._meta.db_table} {where}")
+    return [
         (user, movie, Action.VIEWING, calendar.timegm(date.timetuple()))
-        for user, movie, date in viewings.iterator()
+        for user, movie, date in viewings
+    ] + [
+        (user, movie, MARK_ACTIONS[kind], calendar.timegm(at.utctimetuple()))
+        for user, movie, kind, at in marks
+        if kind in MARK_ACTIONS
     ]
-    rows += [
-        (user, movie, MARK_ACTIONS[kind], int(at.timestamp()))
-        for user, movie, kind, at in marks.values_list("user", "movie", "kind", "created_at")
+
+
+def _opinions(people: Index) -> list[Event]:
+    """What their comments say of films. A comment may be private, so no model trains on these."""
+    return [
+        (user, movie, Action.PRAISE if is_praise else Action.CRITICISM, time)
+        for user, movie, is_praise, time in clear_opinions(people.ids.tolist())
     ]
+
+
+def _events(rows: list[Event]) -> Events:
     return Events(*np.array(rows, dtype=np.int64).reshape(-1, 4).T)
 
 

@@ -27,6 +27,8 @@ from movierec.core.jobs import services as jobs
 from movierec.core.jobs.broker import enqueue
 from movierec.core.jobs.services import JobFailed, Progress
 from movierec.movies.models import Movie
+from movierec.opinions.models import CommentOpinion
+from movierec.opinions.queries import CLEAR
 from movierec.ratings.models import Mark, MutedFeature, Rating, Viewing
 from movierec.users.models import User
 
@@ -189,8 +191,9 @@ class Training:
 
 
 def _members_with_more_history() -> set[int]:
-    """Those whose lists also depend on switched-off features or on films outside the training."""
+    """Those whose lists also depend on switched-off features, comments or untrained films."""
     others = Movie.objects.exclude(pk__in=Movie.objects.recommendable().values("pk"))
     tables = [model.objects.filter(movie__in=others) for model in (Rating, Viewing, Mark)]
     muting = MutedFeature.objects.values_list("user", flat=True)
-    return set(muting.union(*(rows.values_list("user") for rows in tables)))
+    commenting = CommentOpinion.objects.filter(CLEAR).values_list("comment__user")
+    return set(muting.union(commenting, *(rows.values_list("user") for rows in tables)))

@@ -21,7 +21,7 @@ class CollectionSerializer(serializers.Serializer[Collection]):
     size = serializers.SerializerMethodField()
 
     def get_size(self, collection: Collection) -> int:
-        return collections.films_of(collection).count()
+        return collections.films_of(collection, self.context["request"].user).count()
 
 
 class CollectionOverviewSerializer(serializers.Serializer[collections.CollectionOverview]):
@@ -66,7 +66,7 @@ class CollectionMovies(ListAPIView[Movie]):
     serializer_class = MovieSerializer
 
     def get_queryset(self) -> QuerySet[Movie]:
-        return collections.films_of(collection_or_404(self.kwargs["pk"]))
+        return collections.films_of(collection_or_404(self.kwargs["pk"]), self.request.user)
 
 
 urlpatterns = [

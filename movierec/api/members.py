@@ -15,6 +15,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from movierec.api.serializers import MovieSerializer, validated
+from movierec.friends.queries import blocker_ids
+from movierec.movies.certificates import AGES
+from movierec.movies.queries import within_age_limit
 from movierec.ratings.models import Rating
 from movierec.ratings.queries import ratings_of
 from movierec.users import invitations, queries, services
@@ -33,6 +36,12 @@ class AccountSerializer(serializers.Serializer[User]):
     last_login = serializers.DateTimeField(read_only=True, allow_null=True)
     is_admin = serializers.BooleanField(source="is_staff")
     is_active = serializers.BooleanField()
+    age_limit = serializers.IntegerField(
+        allow_null=True,
+        min_value=AGES[0],
+        max_value=AGES[-1],
+        help_text="They are offered only films known to be rated for this age or younger.",
+    )
 
 
 class AccountSearchSerializer(serializers.Serializer[None]):
@@ -76,8 +85,10 @@ class PublishedRatings(ListAPIView[Rating]):
     serializer_class = PublishedRatingSerializer
 
     def get_queryset(self) -> QuerySet[Rating]:
-        owner = get_object_or_404(queries.publishing(self.kwargs["username"]))
-        return ratings_of(owner).filter(movie__listed=True)
+        user, publishing = self.request.user, queries.publishing(self.kwargs["username"])
+        owner = get_object_or_404(publishing.exclude(pk__in=blocker_ids(user)))
+        ratings = ratings_of(owner).filter(movie__listed=True)
+        return ratings if owner == user else within_age_limit(ratings, user)
 
 
 @extend_schema_view(get=extend_schema(parameters=[AccountSearchSerializer]))
@@ -99,7 +110,11 @@ class Account(APIView):
         user = get_object_or_404(queries.members(), pk=pk)
         changes = AccountSerializer(data=request.data, partial=True)
         changes.is_valid(raise_exception=True)
-        services.change_access(user=user, **changes.validated_data)
+        access = dict(changes.validated_data)
+        age_limit = access.pop("age_limit", user.age_limit)
+        services.change_access(user=user, **access)
+        if age_limit != user.age_limit:
+            services.set_age_limit(user=user, age_limit=age_limit)
         return Response(AccountSerializer(user).data)
 
     @extend_schema(responses={204: None})

@@ -16,6 +16,7 @@ from filtering.queries import predict, similar_movies
 from movierec.api.paging import Paging
 from movierec.api.ratings import visible_movie
 from movierec.api.serializers import MovieSerializer, validated
+from movierec.libraries.queries import playable_ids
 from movierec.movies import browsing, queries
 from movierec.movies.facts import IDS
 from movierec.movies.models import Feature, Movie
@@ -46,6 +47,9 @@ class MovieQuerySerializer(SearchSerializer):
     year_to = serializers.IntegerField(min_value=0, max_value=9999, required=False)
     feature = serializers.IntegerField(
         min_value=IDS[0], max_value=IDS[-1], required=False, help_text="Such as a person's id."
+    )
+    library = serializers.BooleanField(
+        default=False, help_text="Only films that you may play on a media server."
     )
     sort = serializers.ChoiceField(
         list(browsing.SORTS),
@@ -118,13 +122,15 @@ class MoviesView(ListAPIView[Movie]):
 
     def get_queryset(self) -> Any:
         query = validated(MovieQuerySerializer, self.request.query_params)
+        user = self.request.user
         selection = browsing.Selection(
             tuple(filter(None, query["genre"])),
             query.get("year_from"),
             query.get("year_to"),
             query.get("feature"),
+            playable_ids([user.pk] if user.pk else []) if query["library"] else None,
         )
-        return find_films(query["search"], self.request.user, selection, query.get("sort", ""))
+        return find_films(query["search"], user, selection, query.get("sort", ""))
 
 
 class MovieView(APIView):
@@ -152,7 +158,7 @@ class SimilarMoviesView(ListAPIView[Movie]):
     serializer_class = ListedMovieSerializer
 
     def get_queryset(self) -> Any:
-        return similar_movies(visible_movie(self.request, self.kwargs["pk"]), 20)
+        return similar_movies(visible_movie(self.request, self.kwargs["pk"]), 20, self.request.user)
 
 
 class SuggestionsView(APIView):

@@ -25,11 +25,12 @@ class PageSerializer(serializers.Serializer[Any]):
 
 class ReasonSerializer(serializers.Serializer[queries.Reason]):
     kind = serializers.CharField(
-        help_text="`film` for one that you liked, `watched` for one that you watched, or a kind of"
+        help_text="`film` for one that you liked, `watched` for one that you watched, `praised` for"
+        " one that you praised in a comment, `friend` for a member whom you follow, or a kind of"
         " feature. These name nothing: `watchlist`, `trending`, `popular`, `new_acclaimed`, `new`,"
         " `acclaimed`, `well_known` and `unexplored`."
     )
-    id = serializers.IntegerField(allow_null=True, help_text="Of the film or the feature named.")
+    id = serializers.IntegerField(allow_null=True, help_text="Of the film, feature or friend.")
     name = serializers.CharField(allow_blank=True)
     text = serializers.CharField(help_text="The reason in words.")
 

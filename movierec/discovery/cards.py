@@ -4,12 +4,10 @@ A panel of past raters chooses most cards, but it only knows the films that they
 films, and every card on a site with few ratings, are chosen by how well known they are.
 """
 
-from django.db.models import QuerySet
-
 from filtering.queries import eligible
 from movierec.discovery.models import Answer, CollectionBuild
 from movierec.discovery.recent import newest_first
-from movierec.movies.models import Movie
+from movierec.movies.models import Movie, MovieQuerySet
 from movierec.users.models import User
 
 PANEL_CHOICES = 15  # The first of these that the member hasn't seen or hidden is the card.
@@ -26,7 +24,9 @@ SAME_GENRES = 0.25
 def next_card(user: User, asked: list[Movie]) -> Movie | None:
     """The next film for a round that has asked about these, or None if none is left."""
     answered = list(Answer.objects.filter(user=user).values_list("movie", flat=True))
-    films = eligible(Movie.objects.exclude(pk__in=answered), user)
+    films = eligible(
+        Movie.objects.exclude(pk__in=answered) if answered else Movie.objects.all(), user
+    )
     return (
         _recent_card(films, asked)
         or _panel_card(films, user, answered)
@@ -34,7 +34,7 @@ def next_card(user: User, asked: list[Movie]) -> Movie | None:
     )
 
 
-def _recent_card(films: QuerySet[Movie], asked: list[Movie]) -> Movie | None:
+def _recent_card(films: MovieQuerySet, asked: list[Movie]) -> Movie | None:
     """A recent film that is known outside this site, if the round is short of recent films."""
     newest = list(newest_first().values_list("year", "votes")[:NEWEST_CHECKED])
     if not any(year and votes for year, votes in newest):
@@ -46,7 +46,7 @@ def _recent_card(films: QuerySet[Movie], asked: list[Movie]) -> Movie | None:
     return _well_known_card(films.filter(year__gte=since, votes__gt=0), asked)
 
 
-def _panel_card(films: QuerySet[Movie], user: User, answered: list[int]) -> Movie | None:
+def _panel_card(films: MovieQuerySet, user: User, answered: list[int]) -> Movie | None:
     # Imported here, so that a process which never serves the picker need not load NumPy.
     from movierec.discovery.panel import RaterPanel
 
@@ -54,14 +54,14 @@ def _panel_card(films: QuerySet[Movie], user: User, answered: list[int]) -> Movi
     if not (stored := builds.values_list("panel", flat=True).first()):
         return None
     panel = RaterPanel.from_bytes(bytes(stored))
-    ratings = user.ratings.filter(movie__in=panel.films.tolist()).values_list("movie", "half_stars")
+    ratings = user.ratings.values_list("movie", "half_stars")
     stars = dict.fromkeys(answered, 0.0) | {pk: half_stars / 2 for pk, half_stars in ratings}
     ids = panel.next_cards(stars)[:PANEL_CHOICES]
-    left = films.in_bulk(ids)
+    left = films.by_id(ids)
     return next((left[pk] for pk in ids if pk in left), None)
 
 
-def _well_known_card(films: QuerySet[Movie], asked: list[Movie]) -> Movie | None:
+def _well_known_card(films: MovieQuerySet, asked: list[Movie]) -> Movie | None:
     """One of the best-known films, whose genres are unlike those of the cards so far."""
     choices = films.order_by("-popularity", "pk").values_list("pk", "genres")[:WELL_KNOWN_CHOICES]
     worth = {}

@@ -9,7 +9,8 @@ from django.db.models import Count, F, Q, QuerySet
 from movierec.discovery import LIKED_ABOVE
 from movierec.discovery.models import Collection, CollectionFilm
 from movierec.discovery.watched import WATCHED_WEIGHT, watched_unrated
-from movierec.movies.models import Movie
+from movierec.movies.models import CARD_FIELDS, Movie, age_limit_of
+from movierec.movies.queries import within_age_limit
 from movierec.users.models import User
 
 COVERS = 3
@@ -26,10 +27,16 @@ class CollectionOverview(NamedTuple):
 def overviews(user: User | AnonymousUser) -> list[CollectionOverview]:
     """Every collection. Those that hold most of the member's films, for their size, come first."""
     covers: dict[int, list[Movie]] = defaultdict(list)
-    firsts = Movie.objects.listed().filter(collected__rank__lt=COVERS).order_by("collected__rank")
-    for movie in firsts.annotate(collection_id=F("collected__collection")):
-        covers[movie.collection_id].append(movie)
-    sizes = _count(CollectionFilm.objects.exclude(movie__in=Movie.objects.filter(listed=False)))
+    firsts = _shown_to(user).annotate(collection_id=F("collected__collection"))
+    if age_limit_of(user) is None:
+        firsts = firsts.filter(collected__rank__lt=COVERS)
+    else:
+        firsts = firsts.filter(collected__isnull=False)
+    for movie in firsts:
+        if len(covers[movie.collection_id]) < COVERS:
+            covers[movie.collection_id].append(movie)
+    listed = CollectionFilm.objects.exclude(movie__in=Movie.objects.filter(listed=False))
+    sizes = _count(within_age_limit(listed, user))
     liked, watched = {}, {}
     if isinstance(user, User):
         likes = user.ratings.filter(half_stars__gt=2 * LIKED_ABOVE).values("movie")
@@ -53,10 +60,13 @@ def collection_at(pk: int) -> Collection | None:
     return Collection.objects.filter(Q(pk=pk) | Q(pk__in=holding)).first()
 
 
-def films_of(collection: Collection) -> QuerySet[Movie]:
-    return (
-        Movie.objects.listed().filter(collected__collection=collection).order_by("collected__rank")
-    )
+def films_of(collection: Collection, user: User | AnonymousUser) -> QuerySet[Movie]:
+    return _shown_to(user).filter(collected__collection=collection)
+
+
+def _shown_to(user: User | AnonymousUser) -> QuerySet[Movie]:
+    movies = Movie.objects.visible_to(user, unlisted=False)
+    return movies.only(*CARD_FIELDS).order_by("collected__rank")
 
 
 def _count(films: QuerySet[CollectionFilm]) -> dict[int, int]:

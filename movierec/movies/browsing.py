@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
@@ -28,6 +29,7 @@ from movierec.movies.models import (
     Movie,
     MovieFeature,
     MovieQuerySet,
+    age_limit_of,
     year_or,
 )
 from movierec.movies.titles import YEARS
@@ -64,11 +66,14 @@ class Selection:
     year_from: int | None = None
     year_to: int | None = None
     feature_id: int | None = None
+    within: QuerySet[Any, Any] | None = None  # A query for the only film ids that may pass.
 
     def narrow(self, movies: MovieQuerySet) -> MovieQuerySet:
         """In terms that let the database use any index."""
         for links in self._links():
             movies = movies.filter(pk__in=links.values("movie"))
+        if self.within is not None:
+            movies = movies.filter(pk__in=self.within)
         return self.within_years(movies)
 
     def sift(self, movies: MovieQuerySet) -> MovieQuerySet:
@@ -88,12 +93,12 @@ class Selection:
         for links in replace(self, genres=tuple(names - GENRES.keys()))._links():
             link = Subquery(links.filter(movie=OuterRef("pk")).values("movie"))
             movies = movies.filter(IsNull(link, False))
-        return movies
+        return movies if self.within is None else movies.filter(pk__in=self.within)
 
     def among(self, ids: Sequence[int], sort: str = "") -> list[int]:
         """Those of these films that pass, in their own order or by `sort`."""
         movies = Movie.objects.all()
-        movies = self.sift(movies.filter(pk__in=ids) if len(ids) <= MOST_IDS_A_QUERY else movies)
+        movies = self.sift(movies.with_ids(ids) if len(ids) <= MOST_IDS_A_QUERY else movies)
         passing = movies.order_by(*ORDERS.get(sort, [])).values_list("pk", flat=True)
         ordered, wanted = (passing, set(ids)) if sort else (ids, set(passing))
         return [pk for pk in ordered if pk in wanted]
@@ -124,9 +129,12 @@ class Catalogue:
     user: AbstractBaseUser | AnonymousUser
     selection: Selection
     sort: str = "popular"
+    listed_count: int | None = None  # How many listed films pass, if the caller knows already.
 
     @cached_property
     def size(self) -> int:
+        if self.listed_count is not None and age_limit_of(self.user) is None:
+            return self.listed_count
         return self.selection.narrow(self._movies()).count()
 
     def __len__(self) -> int:
@@ -153,5 +161,5 @@ class MovieList:
         return len(self.ids)
 
     def __getitem__(self, part: slice) -> list[Movie]:
-        movies = Movie.objects.only(*CARD_FIELDS).in_bulk(self.ids[part])
+        movies = Movie.objects.only(*CARD_FIELDS).by_id(self.ids[part])
         return [movies[pk] for pk in self.ids[part] if pk in movies]

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Collection
 from datetime import date, timedelta
 from typing import Any
 from urllib.parse import quote
@@ -9,12 +10,14 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast, Coalesce
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from movierec.core.sql import id_list
 from movierec.movies.facts import LONGEST_NAME, LONGEST_TITLE
 from movierec.movies.genres import GENRES
 from movierec.movies.indexing import LONGEST_WORD
@@ -39,7 +42,7 @@ RELEASE_DATES = [
 # What a film's card or line in a list shows. Reading the other columns would double a page's work.
 CARD_FIELDS = (
     *("title", "year", "runtime", "genres", "search_text", "listed", "imdb_id"),
-    *("rating_count", "rating_mean", "tmdb_poster", "tmdb_fetched_at"),
+    *("rating_count", "rating_mean", "tmdb_poster", "tmdb_fetched_at", "server_poster"),
 )
 
 
@@ -124,33 +127,81 @@ class Feature(models.Model):
         return feature_label(self.kind, self.name)
 
 
+class IsReleased(models.Func):
+    """Whether a film is out by today.
+
+    Wikidata dates many coming films by their year alone, so there it takes reviews to show that
+    one of this year is out. Every list tests this, and as `Q` objects it took longer to build than
+    to run.
+    """
+
+    output_field = models.BooleanField()
+
+    def __init__(self) -> None:
+        super().__init__("release_date", "year", "main_source", "outside_rating")
+
+    def as_sql(self, compiler: Any, connection: Any, *args: Any, **kwargs: Any) -> Any:
+        day, year, source, rating = (compiler.compile(e)[0] for e in self.source_expressions)
+        today = timezone.localdate()
+        return (
+            f"COALESCE({day} <= %s, {year} < %s"
+            f" OR {year} = %s AND ({source} <> %s OR {rating} IS NOT NULL), TRUE)",
+            (connection.ops.adapt_datefield_value(today), today.year, today.year, WIKIDATA),
+        )
+
+
+def age_limit_of(*users: AbstractBaseUser | AnonymousUser) -> int | None:
+    """The lowest age limit that any of these people has."""
+    limits = (getattr(user, "age_limit", None) for user in users)
+    return min((limit for limit in limits if limit is not None), default=None)
+
+
 class MovieQuerySet(models.QuerySet["Movie"]):
+    def with_ids(self, ids: Collection[int]) -> MovieQuerySet:
+        """Like `pk__in`, but quick for hundreds of ids, and with no limit on their number."""
+        return self.filter(pk__in=RawSQL(id_list(ids).strip("()"), []))
+
+    def by_id(self, ids: Collection[int]) -> dict[int, Movie]:
+        return {movie.pk: movie for movie in self.with_ids(ids)} if ids else {}
+
     def listed(self) -> MovieQuerySet:
         return self.filter(listed=True)
 
     def recommendable(self) -> MovieQuerySet:
         """The listed films that are out by now. A series is not a film."""
-        today = timezone.localdate()
-        # Wikidata dates many coming films by their year alone. Reviews show that one is out.
-        announced = models.Q(year=today.year, main_source=WIKIDATA, outside_rating=None)
-        undated = models.Q(release_date=None) & (models.Q(year__gt=today.year) | announced)
-        coming = models.Q(release_date__gt=today) | undated
-        return self.listed().filter(is_series=False).exclude(coming)
+        return self.filter(IsReleased(), listed=True, is_series=False)
+
+    def suitable_for(self, *users: AbstractBaseUser | AnonymousUser) -> MovieQuerySet:
+        """The films within everyone's age limit. Under a limit, an unknown age rating fails."""
+        limit = age_limit_of(*users)
+        return self if limit is None else self.filter(minimum_age__lte=limit)
 
     def visible_to(
         self, user: AbstractBaseUser | AnonymousUser, *, unlisted: bool = True
     ) -> MovieQuerySet:
         """The one rule for what someone may see.
 
-        That is the listed films and, unless `unlisted` is off, the others that this member
-        brought. Admins see all.
+        That is the listed films within their age limit. Unless `unlisted` is off, their own films
+        count too: the unlisted ones that they brought, and any that is in their history. An admin
+        with no age limit sees all.
         """
         if not (unlisted and user.is_authenticated):
-            return self.listed()
-        if getattr(user, "is_staff", False):
+            return self.listed().suitable_for(user)
+        limit = age_limit_of(user)
+        if limit is None and getattr(user, "is_staff", False):
             return self
         brought = Movie.brought_by.through.objects.filter(user_id=user.pk).values("movie_id")
-        return self.filter(models.Q(listed=True) | models.Q(pk__in=brought))
+        if limit is None:
+            return self.filter(models.Q(listed=True) | models.Q(pk__in=brought))
+        allowed = models.Q(minimum_age__lte=limit) | _in_history_of(user)
+        return self.filter(models.Q(allowed, listed=True) | models.Q(listed=False, pk__in=brought))
+
+
+def _in_history_of(user: Any) -> models.Q:
+    """A film on the watchlist is yet to be seen, so it is not history."""
+    marks = user.marks.exclude(kind="watchlist")
+    tables = [user.ratings, user.viewings, user.comments, marks]
+    return models.Q(*(("pk__in", rows.values("movie")) for rows in tables), _connector=models.Q.OR)
 
 
 class Movie(models.Model):
@@ -190,6 +241,10 @@ class Movie(models.Model):
     tmdb_poster = models.CharField(max_length=100, blank=True, editable=False)
     tmdb_plot = models.TextField(blank=True, editable=False)
     tmdb_fetched_at = models.DateTimeField(null=True, editable=False)
+    # Changes with a media server's image of the film, and is empty if no server has one.
+    server_poster = models.CharField(
+        max_length=12, blank=True, default="", db_default="", editable=False
+    )
 
     # A film that came with a member's import shows only to those who brought it, and stays out
     # of the model, until it is confirmed.

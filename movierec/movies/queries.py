@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
@@ -23,7 +23,10 @@ from movierec.movies.models import (
     Movie,
     MovieFeature,
     Title,
+    age_limit_of,
 )
+
+Row = TypeVar("Row", bound=Model)
 
 
 def catalogue_version() -> int:
@@ -53,7 +56,8 @@ def people() -> QuerySet[Feature]:
 def features_of(movie: Movie) -> dict[str, list[Feature]]:
     """The film's features by kind, in billing order, less plot words."""
     found: dict[str, list[Feature]] = {}
-    for feature in movie.features.exclude(kind=FeatureKind.WORD).order_by("moviefeature__position"):
+    features = movie.features.exclude(kind=FeatureKind.WORD)
+    for feature in features.order_by("moviefeature__position", "pk"):
         found.setdefault(feature.kind, []).append(feature)
     return found
 
@@ -73,7 +77,7 @@ def facts_of(movie_ids: Collection[int], *, lock: bool = False) -> dict[int, Fac
     for pk, text in others.values_list("movie_id", "text"):
         titles[pk] += (text,)
     features: dict[int, dict[str, tuple[str, ...]]] = defaultdict(dict)
-    links = MovieFeature.objects.filter(movie_id__in=movie_ids).order_by("position")
+    links = MovieFeature.objects.filter(movie_id__in=movie_ids).order_by("position", "feature")
     links = links.exclude(feature__kind=FeatureKind.WORD)
     for pk, kind, name in links.values_list("movie_id", "feature__kind", "feature__name"):
         if kind in STATED_KINDS:
@@ -101,6 +105,15 @@ def visible_movie(user: AbstractBaseUser | AnonymousUser, pk: int) -> Movie:
         return movies.get(pk=pk)
     except Movie.DoesNotExist:
         return get_object_or_404(movies, pk__in=MergedMovie.objects.filter(pk=pk).values("movie"))
+
+
+def within_age_limit(
+    rows: QuerySet[Row], *users: AbstractBaseUser | AnonymousUser
+) -> QuerySet[Row]:
+    """The rows whose `movie` suits all of these people."""
+    if age_limit_of(*users) is None:
+        return rows
+    return rows.filter(movie__in=Movie.objects.suitable_for(*users))
 
 
 def references(model: type[Model] = Movie) -> list["ForeignKey[Any, Any]"]:

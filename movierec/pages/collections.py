@@ -27,7 +27,7 @@ def collection(request: Request, pk: int) -> HttpResponse:
         return redirect("collections")
     if found.pk != pk:
         return redirect(found)
-    page = Paginator(films_of(found), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(films_of(found, request.user), PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "collections/collection.html", {"collection": found, "page": page})
 
 

@@ -21,7 +21,8 @@ def feature(request: Request, pk: int) -> HttpResponse:
     sort = request.GET.get("sort", "")
     sort = sort if sort in SORTS else "popular"
     selection = browsing.Selection(feature_id=feature.pk)
-    films = Paginator(browsing.Catalogue(request.user, selection, sort), FILMS_A_PAGE)
+    catalogue = browsing.Catalogue(request.user, selection, sort, feature.film_count)
+    films = Paginator(catalogue, FILMS_A_PAGE)
     person = feature.kind in PEOPLE
     context = {
         "feature": feature,

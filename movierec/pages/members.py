@@ -12,10 +12,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from movierec.friends.queries import blocker_ids
+from movierec.movies.certificates import AGES
+from movierec.movies.models import Movie
+from movierec.movies.queries import within_age_limit
 from movierec.pages.access import MemberRequest, Request, admin_required
 from movierec.pages.refusals import refusal_as_message, valid
 from movierec.ratings.queries import ratings_of
 from movierec.users import invitations, queries, services
+from movierec.users.models import User
 
 PAGE_SIZE = 24
 
@@ -36,15 +41,22 @@ class PrivacyForm(forms.Form):
     private = forms.BooleanField(required=False)
 
 
+class AgeLimitForm(forms.Form):
+    age_limit = forms.IntegerField(required=False, min_value=AGES[0], max_value=AGES[-1])
+
+
 class InvitationForm(forms.Form):
     note = forms.CharField(required=False, max_length=100)
 
 
 @require_safe
 def profile(request: Request, username: str) -> HttpResponse:
-    owner = get_object_or_404(queries.publishing(username))
+    owner = get_object_or_404(
+        queries.publishing(username).exclude(pk__in=blocker_ids(request.user))
+    )
     order = "highest" if request.GET.get("sort") == "highest" else "recent"
     ratings = ratings_of(owner, order).filter(movie__listed=True)
+    ratings = ratings if owner == request.user else within_age_limit(ratings, request.user)
     page = Paginator(ratings, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "members/profile.html", {"owner": owner, "page": page, "order": order})
 
@@ -74,7 +86,11 @@ def members(request: MemberRequest) -> HttpResponse:
 def one_member(request: MemberRequest, pk: int) -> HttpResponse:
     member = get_object_or_404(queries.members(), pk=pk)
     if request.method == "GET":
-        return render(request, "members/member.html", {"member": member})
+        return _member_page(request, member)
+    if request.POST.get("change") == "age_limit":
+        services.set_age_limit(user=member, **valid(AgeLimitForm(request.POST)))
+        messages.success(request, _("The age limit is saved."))
+        return redirect("manage_member", pk)
     if request.POST.get("change") not in ACCESS_CHANGES:
         raise BadRequest
     with refusal_as_message(request):
@@ -90,7 +106,14 @@ def one_member(request: MemberRequest, pk: int) -> HttpResponse:
 def reset_link(request: MemberRequest, pk: int) -> HttpResponse:
     member = get_object_or_404(queries.members(), pk=pk)
     link = request.build_absolute_uri(services.password_reset_path(user=member))
-    return render(request, "members/member.html", {"member": member, "reset_link": link})
+    return _member_page(request, member, reset_link=link)
+
+
+def _member_page(request: MemberRequest, member: User, **more: object) -> HttpResponse:
+    context = {"member": member, "ages": AGES, **more}
+    if member.age_limit is not None:
+        context["films_left"] = Movie.objects.visible_to(member, unlisted=False).count()
+    return render(request, "members/member.html", context)
 
 
 @admin_required

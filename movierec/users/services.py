@@ -7,6 +7,7 @@ from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import F
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -14,13 +15,21 @@ from django.utils.translation import gettext as _
 from movierec.users import deletion
 from movierec.users.models import SiteSettings, User
 from movierec.users.queries import admins
-from movierec.users.signals import member_restored, member_suspended, site_opening
+from movierec.users.signals import (
+    member_restored,
+    member_suspended,
+    ratings_publicity_changed,
+    site_opening,
+)
 
 
+@transaction.atomic
 def change_preferences(
     *, user: User, ratings_public: bool | None = None, language: str | None = None
 ) -> None:
     _update(user, ratings_public=ratings_public, language=language)
+    if ratings_public is not None:
+        ratings_publicity_changed.send(User, user=user)
 
 
 @transaction.atomic
@@ -33,6 +42,14 @@ def change_access(
     _update(user, is_staff=is_staff, is_superuser=is_staff, is_active=is_active)
     if is_active is not None:
         (member_restored if is_active else member_suspended).send(User, user=user)
+
+
+def set_age_limit(*, user: User, age_limit: int | None) -> None:
+    """Keep the member to films that are rated for this age or younger. None lifts the limit."""
+    # A new taste version makes their stored list and shelves stale at once.
+    changed = {"age_limit": age_limit, "taste_version": F("taste_version") + 1}
+    User.objects.filter(pk=user.pk).update(**changed)
+    user.refresh_from_db(fields=list(changed))
 
 
 def password_reset_path(*, user: User) -> str:

@@ -6,6 +6,9 @@ from django.dispatch import Signal
 member_suspended = Signal()
 member_restored = Signal()
 
+# Sent inside the transaction that sets whether a member's ratings are public, after the update.
+ratings_publicity_changed = Signal()
+
 # Sent inside the short transaction that closes an account, with the user's row locked. Receivers
 # remove what other people can see.
 account_closing = Signal()

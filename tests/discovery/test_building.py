@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import numpy as np
+from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
 from filtering.queries import live_run
@@ -19,7 +20,7 @@ def test_the_sweep_builds_named_collections_after_a_training(trained_site, work)
     assert not Collection.objects.exists()
     tasks.sweep()
     work()
-    found = {c.name.split()[0]: set(films_of(c)) for c in Collection.objects.all()}
+    found = {c.name.split()[0]: set(films_of(c, AnonymousUser())) for c in Collection.objects.all()}
     assert found == {
         "Horror": set(trained_site.horror),
         "Comedies": set(trained_site.comedy),
@@ -61,7 +62,11 @@ def test_a_large_site_is_sampled(site, monkeypatch):
 def test_films_deleted_since_the_training_are_left_out(trained_site):
     delete_movies(movie_ids=[film.pk for film in trained_site.horror[:2]])
     build_collections()
-    assert sorted(films_of(each).count() for each in Collection.objects.all()) == [10, 12, 12]
+    assert sorted(films_of(each, AnonymousUser()).count() for each in Collection.objects.all()) == [
+        10,
+        12,
+        12,
+    ]
 
 
 def test_a_site_of_three_films_has_no_collections(db):
@@ -80,11 +85,11 @@ def test_a_catalogue_without_ratings_gets_collections_from_its_facts(db):
     for genre, name in [("Animation", "Animated films"), ("Thriller", "Thrillers")]:
         collection = films[genre][0].collected.collection
         assert collection.name.startswith(name)
-        assert set(films_of(collection)) <= set(films[genre])
+        assert set(films_of(collection, AnonymousUser())) <= set(films[genre])
 
 
 def test_recent_films_that_nobody_has_rated_join_the_collections(trained_site):
     recent = make_movie("Nope", 2022, genres=["Horror"], votes=300_000)
     build_collections()
-    assert films_of(recent.collected.collection).first() == recent
+    assert films_of(recent.collected.collection, AnonymousUser()).first() == recent
     assert recent.collected.collection.name == "Horror films"

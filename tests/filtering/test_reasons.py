@@ -1,6 +1,7 @@
 from typing import get_args
 
 import pytest
+from django.contrib.auth.models import AnonymousUser
 
 from filtering.engine.core.model import ReasonKind
 from filtering.queries import MODELS, recommend
@@ -27,7 +28,10 @@ def test_citations_are_put_into_words(db):
         Citation("feature", director),
         Citation("watchlist"),
     ]
-    assert [(reason.text, reason.url) for reason in name_reasons({pick: citations})[pick]] == [
+    assert [
+        (reason.text, reason.url)
+        for reason in name_reasons(AnonymousUser(), {pick: citations})[pick]
+    ] == [
         (
             "Because you liked 100% %(link)s. Both are directed by Ann %(name)s.",
             f"/films/{liked.pk}/",

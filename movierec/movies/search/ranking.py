@@ -68,7 +68,7 @@ def search(
         return Found(MovieList([]), [])
     narrowed = bool(sort) or selection not in (None, Selection())
     most = None if limit is None or narrowed else max(limit, FILMS_COMPARED)
-    visible = Films(Movie.objects.visible_to(user), most)
+    visible = Films(Movie.objects.visible_to(user).suitable_for(user), most)
     films, persons = _Scorer(visible, max(people, PEOPLE_COMPARED)).scores(text)
 
     roles: dict[str, list[Candidate]] = {}
