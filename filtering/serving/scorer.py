@@ -13,8 +13,7 @@ from filtering.engine.core import variety
 from filtering.engine.core.arrays import blocks
 from filtering.engine.core.data import ABSENT, Action, Content, Floats, Histories, Index, Ints, Mask
 from filtering.engine.core.links import LIKE_ABOVE
-from filtering.engine.core.model import Prediction
-from filtering.engine.core.model import Reason as EngineReason
+from filtering.engine.core.model import Explanation, Prediction
 from filtering.serving.reasons import Citation
 from filtering.serving.results import CONFIDENCES, Estimate, HistoryUse
 from filtering.training.loading import LoadedHistories, load_content, load_histories
@@ -233,7 +232,7 @@ class MemberScorer:
         movies = Movie.objects.listed().with_ids(ids)
         return load_content(movies, self.model.features, self._kinds)
 
-    def _cite(self, reason: EngineReason) -> Citation:
+    def _cite(self, reason: Explanation) -> Citation:
         films, features = self.model.films.ids, self.model.features.ids
         ids = features if reason.kind == "feature" else films
         return Citation(

@@ -21,7 +21,7 @@ class Experiment(Job):
     kinds = models.JSONField()
     model_names = models.JSONField(default=list)  # empty for each kind's own models
     max_raters = models.PositiveIntegerField(default=DEFAULT_MAX_RATERS)
-    report = models.JSONField(null=True)  # a filtering.evaluation.figures.Report
+    report = models.JSONField(null=True)  # a filtering.evaluation.figures.EvaluationReport
 
     def __str__(self) -> str:
         return ", ".join(str(Kind(kind).label) for kind in self.kinds)

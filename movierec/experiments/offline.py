@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from filtering.evaluation.experiments import run_experiments
-from filtering.evaluation.figures import Report
+from filtering.evaluation.figures import EvaluationReport
 from filtering.queries import training_data
 from movierec.core.jobs import services as jobs
 from movierec.core.jobs.models import UNFINISHED, JobState
@@ -21,8 +21,8 @@ def all_experiments() -> QuerySet[Experiment]:
     return Experiment.objects.defer("report").order_by("-pk")
 
 
-def report_of(experiment: Experiment) -> Report | None:
-    return Report.from_json(experiment.report) if experiment.report else None
+def report_of(experiment: Experiment) -> EvaluationReport | None:
+    return EvaluationReport.from_json(experiment.report) if experiment.report else None
 
 
 def running_experiment() -> Experiment | None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
-from filtering.evaluation.figures import Figure, Report
+from filtering.evaluation.figures import EvaluationReport, Figure
 from movierec.core.files.formulas import write_rows
 from movierec.experiments.kinds import (
     DESCRIPTIONS,
@@ -124,12 +124,12 @@ class Section:
         }
 
 
-def sections(report: Report, kinds: Iterable[str]) -> list[Section]:
+def sections(report: EvaluationReport, kinds: Iterable[str]) -> list[Section]:
     figures = grouped(report.figures, lambda figure: figure.experiment)
     return [Section(Kind(kind), figures.get(kind, [])) for kind in kinds]
 
 
-def write_csv(report: Report, out: Any) -> None:
+def write_csv(report: EvaluationReport, out: Any) -> None:
     rows = ([f"{x:.6g}" if isinstance(x, float) else x for x in f] for f in report.figures)
     write_rows(out, [Figure._fields, *rows])
 

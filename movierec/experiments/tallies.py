@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef
 from django.utils import timezone
 
-from filtering.evaluation.metrics import HIT_STARS, Estimate
+from filtering.evaluation.metrics import HIT_STARS, Interval
 from filtering.evaluation.significance import MIN_MEMBERS, MIN_SUCCESSES, Arm, lead_of
 from filtering.queries import in_challenge
 from movierec.experiments.models import ABTest, ABVerdict
@@ -80,5 +80,5 @@ def _described(arm: Arm) -> dict[str, Any]:
     }
 
 
-def _plain(estimate: Estimate) -> dict[str, float | None]:
+def _plain(estimate: Interval) -> dict[str, float | None]:
     return {name: None if np.isnan(value) else value for name, value in estimate._asdict().items()}

@@ -2,14 +2,14 @@ from dataclasses import asdict
 
 from django.utils import timezone
 
-from filtering.evaluation.figures import Report
+from filtering.evaluation.figures import EvaluationReport
 from filtering.training.runs import live_run
 from movierec.experiments.models import ABTest, Experiment
 from tests.guards.rules import ADMINS, Url
 
 
 def furnish(world):
-    report = asdict(Report(raters=0, films=0, ratings=0))
+    report = asdict(EvaluationReport(raters=0, films=0, ratings=0))
     world.experiment = Experiment.objects.create(kinds=["next"], state="done", report=report)
     run = live_run()
     world.abtest = ABTest.objects.create(control=run, challenger=run, ended_at=timezone.now())
