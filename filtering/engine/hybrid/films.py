@@ -62,7 +62,7 @@ class FilmVectors(NamedTuple):
         return self.vectors[:, COLUMNS[name].start]
 
     def take(self, films: Ints) -> FilmVectors:
-        return self._make(part[films] for part in self)
+        return FilmVectors._make(part[films] for part in self)
 
     def followed_by(self, other: FilmVectors) -> FilmVectors:
         return FilmVectors(
