@@ -23,6 +23,7 @@ CONFIDENT_SPREADS = (0.8, 1.0)
 ReasonKind = Literal[
     "film",  # The member liked the film at `position`.
     "watched",  # The member watched the film at `position`, and gave it no stars.
+    "praised",  # The member praised the film at `position` in a comment, and gave it no stars.
     "feature",  # The member's history favours the feature at `position`.
     "watchlist",  # The film is on the member's watchlist.
     "trending",  # People on this site have liked it lately.

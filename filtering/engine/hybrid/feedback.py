@@ -20,6 +20,8 @@ ACTION_STARS = {
     Action.CRITICISM: -1.5,
 }
 IMPLIED_RANGE = (1.5, 4.5)
+LIKED_STARS = 3.5  # and above
+HEART_BONUS = 0.5
 
 
 def with_implicit(histories: Histories) -> Histories:
@@ -28,7 +30,12 @@ def with_implicit(histories: Histories) -> Histories:
     if actions is None or not len(actions.films):
         return histories
     rated = Index(histories.members * n_films + histories.films)
-    actions = actions.where(rated.positions(actions.members * n_films + actions.films) == ABSENT)
+    ratings = rated.positions(actions.members * n_films + actions.films)
+    # Stars overrule every action except a heart, which makes a like of any rating.
+    given, hearted = histories.stars.copy(), ratings[actions.actions == Action.HEART]
+    hearted = hearted[hearted != ABSENT]
+    given[hearted] = np.clip(given[hearted] + HEART_BONUS, LIKED_STARS, 5)
+    actions = actions.where(ratings == ABSENT)
     pairs, pair_of = np.unique(actions.members * n_films + actions.films, return_inverse=True)
     added = floats([ACTION_STARS[action] for action in Action])[actions.actions]
     stars = np.clip(NEUTRAL_STARS + np.bincount(pair_of, added, len(pairs)), *IMPLIED_RANGE)
@@ -37,7 +44,7 @@ def with_implicit(histories: Histories) -> Histories:
     return Histories.from_ratings(
         np.append(histories.members, pairs // n_films),
         np.append(histories.films, pairs % n_films),
-        np.append(histories.stars, stars),
+        np.append(given, stars),
         np.append(histories.times, times),
         shape=(len(histories), histories.n_films),
     )

@@ -11,11 +11,11 @@ from filtering.engine.core.data import ABSENT, Action, Floats, Histories, Ints, 
 from filtering.engine.core.model import Explanation, ReasonKind
 from filtering.engine.hybrid.algebra import unit
 from filtering.engine.hybrid.ease import ease_between
+from filtering.engine.hybrid.feedback import LIKED_STARS
 from filtering.engine.hybrid.films import COLUMNS, TYPICAL_AVERAGE, TYPICAL_VOTES, FilmVectors
 from filtering.engine.hybrid.scoring import Scorer
 from filtering.engine.hybrid.signals import EASE, LINKS, SIGNALS
 
-LIKED_STARS = 3.5  # and above
 MOST_PERSONAL = 2
 SMALLEST_PART = 0.1  # A link or a genre that adds less than this to a score is not mentioned.
 # A film is cited for its audience only if both films have this many raters, and the same kind of
@@ -36,14 +36,18 @@ class Explainer:
     def __init__(self, scorer: Scorer, history: Histories) -> None:
         self.scorer, self.graph = scorer, scorer.graph
         self.watchlist = _films_with(history, Action.WATCHLIST)
-        hearted = np.setdiff1d(_films_with(history, Action.HEART), history.films)
-        watched = np.setdiff1d(_films_with(history, Action.VIEWING, Action.SEEN), history.films)
-        watched = np.setdiff1d(watched, [*hearted, *_films_with(history, Action.CRITICISM)])
         liked = np.flatnonzero(history.stars >= LIKED_STARS)
-        liked = liked[np.lexsort((-history.times[liked], -history.stars[liked]))]
+        liked = history.films[liked[np.lexsort((-history.times[liked], -history.stars[liked]))]]
+        hearted = np.setdiff1d(_films_with(history, Action.HEART), liked)
+        judged = np.concatenate([history.films, hearted, _films_with(history, Action.CRITICISM)])
+        praised = np.setdiff1d(_films_with(history, Action.PRAISE), judged)
+        watched = _films_with(history, Action.VIEWING, Action.SEEN)
+        watched = np.setdiff1d(watched, np.append(judged, praised))
         # The films that may be cited, the best loved first.
-        self.cited = np.concatenate([history.films[liked], hearted, watched])
-        self.n_liked = len(liked) + len(hearted)
+        self.cited = np.concatenate([liked, hearted, praised, watched])
+        self.kinds: list[ReasonKind] = ["film"] * (len(liked) + len(hearted))
+        self.kinds += ["praised" for _ in praised]
+        self.kinds += ["watched" for _ in watched]
         self.sources = self.graph.films.take(self.cited)
 
     def explain(self, films: FilmVectors, positions: Ints) -> list[list[Explanation]]:
@@ -130,8 +134,7 @@ class Explainer:
         ]
 
     def _citing(self, source: int, part: float, link: int = ABSENT) -> Explanation:
-        kind: ReasonKind = "film" if source < self.n_liked else "watched"
-        return Explanation(kind, int(self.cited[source]), float(part), link)
+        return Explanation(self.kinds[source], int(self.cited[source]), float(part), link)
 
 
 def _true_statements(films: FilmVectors) -> dict[ReasonKind, Mask]:

@@ -182,6 +182,12 @@ def test_stars_overrule_the_viewing_of_the_same_film():
     np.testing.assert_allclose(model().score(viewed), model().score(history), atol=1e-5)
 
 
+def test_a_heart_makes_a_like_of_a_middling_rating():
+    history = member({1: 4} | dict.fromkeys(HORRORS[:3], 2.5))
+    hearted = acting(history, Action.HEART, HORRORS[:3])
+    assert mean_place(hearted, HORRORS[3:]) < mean_place(history, HORRORS[3:])
+
+
 def test_unlisted_films_count_for_their_member_alone():
     pair = Histories.from_ratings([0, 1], [1, 1], [4, 4], shape=(2, FILMS))
     own = Histories.from_ratings([1] * 5, range(5), [5] * 5, shape=(2, 5))

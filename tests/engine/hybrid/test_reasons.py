@@ -53,7 +53,10 @@ def test_three_stars_is_not_a_like():
     assert not cited(model().explain(history, EVERY_FILM), "film", "watched", "feature")
 
 
-@pytest.mark.parametrize(("action", "kind"), [(Action.VIEWING, "watched"), (Action.HEART, "film")])
+@pytest.mark.parametrize(
+    ("action", "kind"),
+    [(Action.VIEWING, "watched"), (Action.PRAISE, "praised"), (Action.HEART, "film")],
+)
 def test_an_unrated_film_is_cited_for_what_the_member_did(action, kind):
     ((reason, *_),) = model().explain(acting(member({}), action, [0, 140, 210]), SAME_DIRECTOR)
     assert (reason.kind, reason.position, reason.link) == (kind, 0, DIRECTOR)
