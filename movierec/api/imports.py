@@ -44,10 +44,14 @@ class ImportSerializer(JobSerializer):
     rows = serializers.SerializerMethodField()
     totals = serializers.DictField(
         child=serializers.IntegerField(),
-        help_text="How many ratings, viewings, reviews and marks of each kind it has saved.",
+        help_text="How many ratings, viewings, tagged viewings, reviews, lists, list entries and"
+        " marks of each kind it has saved.",
     )
     unused = serializers.ListField(child=serializers.CharField())
     unused_columns = serializers.ListField(child=serializers.CharField())
+    not_restored = serializers.DictField(
+        help_text="The clubs, follows, blocks and choices about privacy that an archive holds."
+    )
     misread = serializers.BooleanField(
         help_text="It was read out of 100, but seems to be out of 10. Undo it, or confirm it."
     )

@@ -120,7 +120,8 @@ class History:
         Comment.objects.filter(pk__in=self._deleted_comments, private=True, edited_at=None).delete()
         Viewing.objects.bulk_create([viewing for viewing, _ in self._new_viewings])
         for viewing, saved in self._new_viewings:
-            saved.viewing_ids[viewing.date.isoformat()] = viewing.pk
+            day = viewing.date.isoformat()
+            saved.viewing_ids[day] = self.viewings[viewing.movie_id, day] = viewing.pk
         Mark.objects.bulk_create(self._new_marks)
         Comment.objects.bulk_create(self._new_comments)
         if self._changed_diaries:

@@ -19,9 +19,11 @@ from movierec.core import bulk
 from movierec.imports.formats.dates import day_of, from_seconds
 from movierec.imports.formats.entries import Activity, Note, Review
 from movierec.imports.history import History
+from movierec.imports.lists import ListLedger
 from movierec.imports.models import Import, ImportRow
+from movierec.imports.tags import TagLedger
 from movierec.movies.services import lock_current
-from movierec.ratings.models import Mark, MarkKind, Viewing
+from movierec.ratings.models import SEEN_MARKS, Mark, MarkKind, Viewing
 from movierec.ratings.precedence import Score
 from movierec.users.models import User
 
@@ -55,6 +57,8 @@ def lock_rows(
 class Ledger:
     def __init__(self, user: User, movie_ids: Collection[int]) -> None:
         self.history = History(user, movie_ids)
+        self.tags = TagLedger(self.history, movie_ids)
+        self.lists = ListLedger(user, movie_ids)
         self.now = timezone.now().timestamp()
         self.rows_by_movie: dict[int | None, list[ImportRow]] = defaultdict(list)
         self._stored: dict[int, ImportRow] = {}
@@ -89,12 +93,21 @@ class Ledger:
 
     def move(self, rows: Sequence[ImportRow], movie_id: int | None) -> None:
         """Move rows, with all that they hold, to another film or to none."""
-        carried = [self._carry_reviews(row, movie_id) if movie_id else [] for row in rows]
+        carried, tags = [Activity() for _ in rows], []
+        for row, saved in zip(rows, carried, strict=True):
+            if movie_id:
+                on_movie = self.rows_by_movie[row.movie_id]
+                staying = [other for other in on_movie if other not in rows]
+                saved.reviews = self._carry_reviews(row, movie_id)
+                saved.lists = self.lists.carry(row, movie_id, staying)
+                tags += self.tags.lift(row, on_movie, staying)
         self._take_back(rows)
-        for row, reviews in zip(rows, carried, strict=True):
-            row.movie_id, row.saved.reviews = movie_id, reviews
+        for row, saved in zip(rows, carried, strict=True):
+            row.movie_id, row.saved = movie_id, saved
             self.rows_by_movie[movie_id].append(row)
             self._apply(row)
+        for day, name in tags:
+            self.tags.add(movie_id or 0, day, name)
 
     def overwrite_rating(self, row: ImportRow) -> None:
         """Save the row's rating even though it is no newer. The rating keeps its later date."""
@@ -109,6 +122,8 @@ class Ledger:
 
     def store(self) -> None:
         self.history.store()
+        self.tags.store()
+        self.lists.store()
         kept = [row for pk, row in self._stored.items() if pk not in self._deleted]
         for row in kept + self._new:
             self._totals[row.job_id].update(row.saved.counts())
@@ -136,9 +151,11 @@ class Ledger:
                 viewing = Viewing(movie_id=movie, date=date.fromisoformat(day), rewatch=rewatch)
                 history.add_viewing(viewing, saved)
                 saved.viewings[day] = rewatch
+        self.tags.apply(movie, row)
+        self.lists.apply(movie, row)
         self._leave_watchlist(movie, row)
         for kind, time in activity.marks.items():
-            if (movie, kind) not in history.marks:
+            if (movie, kind) not in history.marks and not self._watched_since(movie, row, kind):
                 saved.marks[kind] = time or self.now
                 made = from_seconds(saved.marks[kind])
                 history.add_mark(Mark(movie_id=movie, kind=kind, created_at=made))
@@ -150,6 +167,17 @@ class Ledger:
                 comment.private, comment.created_at = True, from_seconds(review.time)
                 history.add_comment(comment)
                 saved.reviews.append(review)
+
+    def _watched_since(self, movie: int, row: ImportRow, kind: str) -> bool:
+        """Whether an earlier upload put the film on the watchlist, and it has been seen since."""
+        if kind != MarkKind.WATCHLIST:
+            return False
+        earlier = (r for r in self.rows_by_movie[movie] if r.job_id != row.job_id)
+        if not any(r.activity.marks.get(kind) == row.activity.marks[kind] for r in earlier):
+            return False
+        marked = any((movie, seen) in self.history.marks for seen in SEEN_MARKS)
+        viewed = (film == movie for film, _ in self.history.viewings)
+        return marked or bool(self.history.scores.get(movie)) or any(viewed)
 
     def _leave_watchlist(self, movie: int, row: ImportRow) -> None:
         """A new viewing takes a film off the watchlist, unless it was put there afterwards."""
@@ -202,7 +230,9 @@ class Ledger:
                 # The latest goes first, since it may give back a mark that an earlier one saved.
                 for row in reversed(on_movie):
                     if row.pk in leaving:
-                        self._take_back_the_rest(movie, row.saved, others)
+                        self.tags.take_back(movie, row, others)
+                        self.lists.take_back(movie, row, others)
+                        self._take_back_the_rest(movie, row.saved, on_movie, others)
         for row in rows:
             row.saved, row.replaced = Activity(), Activity()
 
@@ -224,14 +254,16 @@ class Ledger:
             if not other.saved.score:  # Its rating may have given way to the one that has gone.
                 self._offer_rating(movie, other)
 
-    def _take_back_the_rest(self, movie: int, saved: Activity, others: list[ImportRow]) -> None:
+    def _take_back_the_rest(
+        self, movie: int, saved: Activity, rows: list[ImportRow], others: list[ImportRow]
+    ) -> None:
         """Hand each thing over to another row that holds it too, or else delete it."""
         history = self.history
         for day, rewatch in saved.viewings.items():
             if viewing := history.saved_viewing(movie, saved, day):
                 if other := next((r for r in others if day in r.activity.viewings), None):
                     other.saved.viewings[day], other.saved.viewing_ids[day] = rewatch, viewing
-                else:
+                elif not self.tags.by_hand(movie, day, rows):
                     history.delete_viewing(movie, day)
         for kind, time in saved.marks.items():
             if history.has_saved_mark(movie, saved, kind):

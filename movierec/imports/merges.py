@@ -1,7 +1,7 @@
 """Updating import rows for a merge of two films, so that an undo takes back only its own.
 
-A merge keeps one rating, one viewing a day and one mark of a kind. This runs just before it, and
-edits only what the rows record as saved.
+A merge keeps one rating, one viewing a day, one mark of a kind and one entry on a list. This runs
+just before it, and edits only what the rows record as saved.
 """
 
 from movierec.imports.formats.entries import Activity
@@ -20,6 +20,8 @@ def prepare_merge(*, duplicate: Movie, into: Movie) -> None:
             _merge_ratings(ledger, duplicate.pk, into.pk)
             _merge_viewings(ledger, duplicate.pk, into.pk)
             _merge_marks(ledger, duplicate.pk, into.pk)
+            _merge_tags(ledger, duplicate.pk, into.pk)
+            _merge_list_entries(ledger, duplicate.pk, into.pk)
 
 
 def _merge_ratings(ledger: Ledger, duplicate: int, into: int) -> None:
@@ -66,6 +68,42 @@ def _merge_viewings(ledger: Ledger, duplicate: int, into: int) -> None:
                 if twin and (movie == duplicate or twin not in imported):
                     del row.saved.viewings[day]
                     row.saved.viewing_ids.pop(day, None)
+
+
+def _merge_tags(ledger: Ledger, duplicate: int, into: int) -> None:
+    """A row gives up a tag that the other film's viewing has by hand, or has and will keep."""
+    rows, tags = ledger.rows_by_movie, ledger.tags
+    for movie, other in ((into, duplicate), (duplicate, into)):
+        for row in rows[movie]:
+            for day, names in list(row.saved.tags.items()):
+                mine = tags.present[movie, day].keys() & names
+                mine -= tags.by_hand(other, day, rows[other])
+                if movie == duplicate:
+                    mine -= tags.present[into, day].keys()
+                row.saved.tags[day] = sorted(mine)
+                if not mine:
+                    del row.saved.tags[day]
+
+
+def _merge_list_entries(ledger: Ledger, duplicate: int, into: int) -> None:
+    """Of two entries on a list, the one that stays is an import's only if both were."""
+    lists = ledger.lists
+    savers = {
+        (movie, entry.movie_list_id): (row, key)
+        for movie in (duplicate, into)
+        for row in ledger.rows_by_movie[movie]
+        for key in row.saved.lists
+        if (entry := lists.saved_entry(movie, row, key))
+    }
+    for pk in {pk for _, pk in savers}:
+        if (duplicate, pk) not in lists.entries or (into, pk) not in lists.entries:
+            continue
+        pair = [savers[movie, pk] for movie in (into, duplicate) if (movie, pk) in savers]
+        listings = [row.saved.lists.pop(key) for row, key in pair]
+        if len(pair) == 2:
+            note = "\n\n".join(dict.fromkeys(each.note for each in listings if each.note))
+            row, key = pair[0]
+            row.saved.lists[key] = listings[0]._replace(note=note)
 
 
 def _merge_marks(ledger: Ledger, duplicate: int, into: int) -> None:

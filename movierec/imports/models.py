@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from movierec.core.jobs.models import Job, JobState
 from movierec.imports.formats.entries import CHOICES, Activity, ImportSource, Note, QuestionKind
+from movierec.lists.models import NamedList
 from movierec.movies.facts import Facts
 from movierec.movies.models import Movie
 
@@ -56,6 +57,8 @@ class Import(Job):
     unused = models.JSONField(default=list)  # names of the files that were not imported
     unused_columns = models.JSONField(default=list)
     muted = models.JSONField(default=list)  # ids of the `MutedFeature` rows that it made
+    # The clubs, follows and other parts of an archive that only the member can set up again.
+    not_restored = models.JSONField(default=dict)
 
     objects = ImportQuerySet.as_manager()
 
@@ -107,9 +110,33 @@ class PendingBatch(models.Model):
     job = models.ForeignKey(Import, models.CASCADE, "pending")
     entries = models.JSONField(default=list)
     muted = models.JSONField(default=list)  # the kind and name of each feature to switch off
+    lists = models.JSONField(default=list)  # the `ListDetails` of each list to make
 
     def __str__(self) -> str:
         return str(self.job_id)
+
+
+class ImportedList(models.Model):
+    """Which of the member's lists a list in the file went to."""
+
+    job = models.ForeignKey(Import, models.CASCADE, "lists")
+    key = models.TextField()  # `ListDetails.key`
+    movie_list = models.ForeignKey(NamedList, models.SET_NULL, "+", null=True)
+    # What `present` was when the import made the list. It is empty if the list was there already.
+    saved = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def present(self) -> list[str]:
+        made = self.movie_list
+        return [made.name, made.description, made.visibility] if made else []
+
+    @property
+    def changed(self) -> bool:
+        """Whether the member has since renamed, described or shared the list that it made."""
+        return bool(self.saved) and self.saved != self.present
 
 
 class Outcome(models.TextChoices):

@@ -17,8 +17,8 @@ from movierec.core.bulk import batch_transaction, batches
 from movierec.core.files.errors import FileError
 from movierec.core.jobs.services import JobFailed, JobTakenAway, Progress
 from movierec.curation.listing import list_shared_films
-from movierec.imports import pending, unlisted
-from movierec.imports.formats.entries import AmbiguousFile, Answers, ImportSource
+from movierec.imports import lists, pending, unlisted
+from movierec.imports.formats.entries import AmbiguousFile, Answers, ImportSource, ListDetails
 from movierec.imports.formats.limits import explain
 from movierec.imports.formats.reading import read_upload
 from movierec.imports.ledger import Ledger, lock_rows, open_ledger
@@ -103,6 +103,8 @@ def _save_pending(job: Import, report: Progress) -> bool:
     matched = iter(match_entries(job, [e for batch in turn for e in pending.entries_of(batch)]))
     for number, batch in enumerate(turn):
         with _batch(job):
+            if batch.lists:
+                _note_unused(job, lists.make_lists(job, [ListDetails(*x) for x in batch.lists]))
             _save_rows(job, list(islice(matched, len(batch.entries))))
             _mute_features(job, batch.muted)
             report(SAVING, (done + number) / (done + left))
@@ -143,10 +145,13 @@ def _mute_features(job: Import, features: list[list[str]]) -> None:
                 if feature.pk not in had:
                     new.append(MutedFeature(user=job.user, feature=feature))
     job.muted += [muted.pk for muted in MutedFeature.objects.bulk_create(new)]
-    job.unused = (job.unused + sorted(name[:200] for _, name in wanted))[
-        : pending.MOST_UNUSED_SHOWN
-    ]
-    job.save(update_fields=["muted", "unused"])
+    job.save(update_fields=["muted"])
+    _note_unused(job, sorted(name[:200] for _, name in wanted))
+
+
+def _note_unused(job: Import, names: list[str]) -> None:
+    job.unused = (job.unused + names)[: pending.MOST_UNUSED_SHOWN]
+    job.save(update_fields=["unused"])
 
 
 def _overwrite_ratings(job: Import, report: Progress) -> bool:
@@ -160,8 +165,9 @@ def _overwrite_ratings(job: Import, report: Progress) -> bool:
 def _undo(job: Import, report: Progress) -> bool:
     if _change_rows(job, report, UNDOING, job.rows.all(), Ledger.remove):
         return True
-    if job.muted:
+    if job.muted or job.lists.exists():
         with _batch(job):
+            lists.take_back_lists(job)
             job.user.muted.filter(pk__in=job.muted).delete()
     return False
 

@@ -13,6 +13,7 @@ from django.db.models import Exists, OuterRef
 
 from movierec.core.bulk import batch_transaction, queue_for
 from movierec.imports.models import ImportRow
+from movierec.lists.models import ListEntry
 from movierec.movies.facts import Facts
 from movierec.movies.matching import same_unlisted, spelling
 from movierec.movies.models import Movie
@@ -94,7 +95,8 @@ def release(*, user: User, movie_ids: Collection[int]) -> None:
     links = links.exclude(
         Exists(ImportRow.objects.filter(job__user=user, movie_id=OuterRef("movie_id")))
     )
-    for rows in (user.ratings, user.viewings, user.marks, user.comments):
+    listed = ListEntry.objects.filter(movie_list__user=user)
+    for rows in (user.ratings, user.viewings, user.marks, user.comments, listed):
         links = links.exclude(Exists(rows.filter(movie_id=OuterRef("movie_id"))))
     links.delete()
     _delete_unused(movie_ids)

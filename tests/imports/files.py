@@ -25,8 +25,9 @@ LETTERBOXD = {
     "watchlist.csv": LIST + "2022-02-02,Ran,1985,u4\n",
     "reviews.csv": REVIEWS
     + '2021-03-04,Alien,1979,d1,3,Yes,"<b>Cats</b> &amp; dogs",,2021-03-03\n',
-    "likes/films.csv": LIST + "2022-02-02,Jaws,1975,u5\n",
-    "lists/watchlist-ideas.csv": "Position,Name,Year,URL\n1,Jaws,1975,u5\n",
+    "likes/reviews.csv": "Date,Content\n2022-02-02,https://boxd.it/r\n",
+    "deleted/likes/films.csv": LIST + "2022-02-02,Jaws,1975,u5\n",
+    "deleted/lists/ideas.csv": "Position,Name,Year,URL\n1,Jaws,1975,u5\n",
     "deleted/diary.csv": DIARY + "2021-03-04,Jaws,1975,d2,1,,,2021-03-03\n",
     "orphaned/reviews.csv": REVIEWS + "2021-03-04,Jaws,1975,d2,1,,Gone,,2021-03-03\n",
 }
@@ -38,6 +39,14 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, content)
     return packed.getvalue()
+
+
+def letterboxd_list(name, *rows, description="", day="2020-01-01", link=None):
+    """Each row is the film's title, year, link and note, as CSV."""
+    head = "Letterboxd list export v7\nDate,Name,Tags,URL,Description\n"
+    head += f'{day},{name},,https://boxd.it/{link or name},"{description}"\n'
+    films = "".join(f"{position},{row}\n" for position, row in enumerate(rows, 1))
+    return f"{head}\nPosition,Name,Year,URL,Description\n{films}"
 
 
 def trakt(*items):
@@ -77,12 +86,35 @@ def stars_of(user):
     return {rating.movie.title: rating.stars for rating in user.ratings.select_related("movie")}
 
 
+def lists_of(user):
+    return {
+        each.name: [entry.movie.title for entry in each.entries.select_related("movie")]
+        for each in user.lists.all()
+    }
+
+
+def tags_of(user):
+    tagged = user.viewings.filter(tags__isnull=False)
+    return set(tagged.values_list("movie__title", "tags__name"))
+
+
 def history_of(user):
     """All that an import can write, in terms that are the same on any site."""
     film = ["movie__title", "movie__year"]
     return {
         "ratings": set(user.ratings.values_list(*film, "half_stars", "time", "date_only")),
         "diary": set(user.viewings.values_list(*film, "date", "rewatch")),
+        "tags": set(user.viewings.values_list(*film, "date", "tags__name")),
+        "lists": [
+            (
+                each.name,
+                each.description,
+                each.ordered,
+                each.created_at,
+                list(each.entries.values_list(*film, "note", "added_at")),
+            )
+            for each in user.lists.order_by("pk")
+        ],
         "marks": set(user.marks.values_list(*film, "kind", "created_at")),
         "comments": sorted(
             user.comments.values_list("movie__title", "text", "spoiler", "created_at")

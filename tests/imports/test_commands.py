@@ -14,7 +14,7 @@ def test_import_and_export(alice, tmp_path, capsys):
     assert out == "Spreadsheet, ratings out of 5: 0 matched, 1 added, 0 ambiguous, 1 skipped.\n"
     assert "films.csv, line 3: skipped Heat (1995): This rating can’t be read" in err
     call_command("export_ratings", "alice")
-    assert capsys.readouterr().out.splitlines()[1:] == [",,Ran,1985,4.5,,"]
+    assert capsys.readouterr().out.splitlines()[1:] == [",,Ran,1985,4.5,,,"]
     call_command("export_ratings", "alice", "--archive", tmp_path / "all.zip")
     assert "movierec.json" in zipfile.ZipFile(tmp_path / "all.zip").namelist()
 

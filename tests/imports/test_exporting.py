@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from movierec.clubs.models import Club, Membership
 from movierec.comments.models import Comment
+from movierec.friends.models import Block, Findable, Follow
 from movierec.imports import exporting
 from movierec.movies.models import Feature, Movie
 from movierec.movies.titles import title_key
@@ -16,8 +17,19 @@ from movierec.ratings.bulk import write_scores
 from movierec.ratings.models import MarkKind
 from movierec.ratings.precedence import Score
 from movierec.ratings.services import mark_rewatches
-from tests.factories import make_movie
-from tests.imports.files import IMDB, LETTERBOXD, SHEET, history_of, run_import, zipped
+from movierec.users.tokens import create_token
+from tests.factories import make_member, make_movie
+from tests.imports.files import (
+    DIARY,
+    IMDB,
+    LETTERBOXD,
+    SHEET,
+    history_of,
+    lists_of,
+    run_import,
+    undo,
+    zipped,
+)
 
 AWKWARD = ["=1+1", "-30-", "@Home", "'=x", "'71", "Prestige, The", "Us (2019)", 'A "B"; C', "N/A"]
 titles = st.sampled_from(AWKWARD) | st.text("abé字'=+,\"", min_size=1, max_size=6)
@@ -45,6 +57,9 @@ films = st.fixed_dictionaries(
         "diary": st.dictionaries(
             st.dates(date(1950, 1, 1), date(2024, 1, 1)), st.booleans(), max_size=2
         ),
+        "tags": st.sets(st.sampled_from(["=1", "'a", "phim việt", 'a "b"; c']), max_size=2),
+        "list_note": st.none() | st.just("") | texts,
+        "position": st.integers(1, 3),
         "marks": st.dictionaries(st.sampled_from(MarkKind.values), moments),
         "comments": st.lists(st.tuples(texts, st.booleans(), moments), max_size=2, unique=True),
     }
@@ -61,11 +76,19 @@ def test_export_then_import_on_another_site_gives_the_same_data(alice, bob, hist
         make_movie("Elsewhere", genres=["Horror"])
         with transaction.atomic():
             alice.muted.create(feature=Feature.objects.get(name="Horror"))
+            own = alice.lists.create(name="=Best", description=" Two\nlines", ordered=True)
+            alice.lists.create(name="=Best", created_at=own.created_at)
             for number, film in enumerate(history, 1):
                 movie = add_film(number, film)
                 write_scores(user=alice, scores={movie.pk: film["score"]})
                 for day, rewatch in film["diary"].items():
-                    alice.viewings.create(movie=movie, date=day, rewatch=rewatch)
+                    viewing = alice.viewings.create(movie=movie, date=day, rewatch=rewatch)
+                    for name in film["tags"]:
+                        viewing.tags.create(name=name)
+                if film["list_note"] is not None:
+                    own.entries.create(
+                        movie=movie, position=film["position"], note=film["list_note"]
+                    )
                 mark_rewatches(user=alice, movie_ids=[movie.pk])
                 for kind, made in film["marks"].items():
                     alice.marks.create(movie=movie, kind=kind, created_at=made)
@@ -89,14 +112,15 @@ def test_export_then_import_on_another_site_gives_the_same_data(alice, bob, hist
 def test_the_letterboxd_csv(alice):
     make_movie(imdb_id=78748, tmdb_id=348)
     run_import(alice, zipped(LETTERBOXD))
+    run_import(alice, DIARY + '2021-03-04,Alien,1979,d1,,,"With Mum, =1",2021-03-03')
     run_import(alice, SHEET + "=SUM(A1),,0.5,\n'71,2014,3,")
     assert exporting.letterboxd_csv(alice).splitlines() == [
-        "imdbID,tmdbID,Title,Year,Rating,WatchedDate,Rewatch",
-        ",,'71,2014,3,,",
-        ",,'=SUM(A1),,0.5,,",
-        ",,Aftersun,2022,5,,",
-        "tt0078748,348,Alien,1979,4.5,2021-03-03,true",
-        ",,Heat,1995,,,",
+        "imdbID,tmdbID,Title,Year,Rating,WatchedDate,Rewatch,Tags",
+        ",,'71,2014,3,,,",
+        ",,'=SUM(A1),,0.5,,,",
+        ",,Aftersun,2022,5,,,",
+        'tt0078748,348,Alien,1979,4.5,2021-03-03,true,"\'=1, with mum"',
+        ",,Heat,1995,,,,",
     ]
 
 
@@ -131,3 +155,72 @@ def test_the_archive_has_all_of_the_member_and_nothing_of_others(alice, bob, mon
     assert len(parts) > 1 and max(map(len, parts)) <= 100
     rows = [row for part in parts for row in part.decode().splitlines()[1:]]
     assert rows == exporting.letterboxd_csv(alice).splitlines()[1:]
+
+
+def sociable(alice, bob):
+    """Give Alice a shared list, a club vote, two follows, a block, a sent film and a report."""
+    ran, heat = make_movie("Ran", 1985), make_movie("Heat", 1995)
+    alice.ratings_public = True
+    alice.save()
+    Findable.objects.create(user=alice)
+    alice.lists.create(name="Best", visibility="everyone").entries.create(movie=heat, position=1)
+    club = Club.objects.create(name="Tuesdays")
+    club.shortlist.create(movie=ran).voters.add(club.memberships.create(user=alice))
+    club.shortlist.create(movie=heat).voters.add(club.memberships.create(user=bob))
+    Follow.objects.create(follower=alice, followed=bob, approved=True)
+    Follow.objects.create(follower=bob, followed=alice, approved=True)
+    Block.objects.create(blocker=alice, blocked=make_member("mallory"))
+    alice.sent_films.create(recipient=bob, movie=ran, text="For you")
+    bob.sent_films.create(recipient=alice, movie=heat, text="Bob’s line")
+    comment = bob.comments.create(movie=heat, text="Bob’s words")
+    alice.reports.create(comment=comment, reason="spam", text=comment.text, note="An advert")
+    return club
+
+
+def test_the_archive_holds_what_the_member_did_with_others_and_no_secret(alice, bob):
+    invitation = sociable(alice, bob).invitations.create()
+    create_token(user=alice, name="Phone")
+    text = zipfile.ZipFile(io.BytesIO(exporting.archive(alice))).read("movierec.json").decode()
+    document = json.loads(text)
+    assert [vote["title"] for vote in document["clubs"][0]["votes"]] == ["Ran"]
+    people = [document[part][0]["username"] for part in ["following", "followers", "blocked"]]
+    assert people == ["bob", "bob", "mallory"]
+    [sent], [report] = document["sent_films"], document["reports"]
+    assert (sent["to"], sent["title"], sent["text"]) == ("bob", "Ran", "For you")
+    assert (report["title"], report["reason"], report["note"]) == ("Heat", "spam", "An advert")
+    assert document["profile"]["findable"] and document["lists"][0]["visibility"] == "everyone"
+    for secret in ["Bob’s", alice.password, alice.tokens.get().digest, invitation.key]:
+        assert secret not in text
+
+
+def test_an_archive_gives_nobody_access_and_says_what_it_left(alice, bob, client):
+    club, carol = sociable(alice, bob), make_member("carol")
+    job = run_import(carol, exporting.archive(alice))
+    assert lists_of(carol) == {"Best": ["Heat"], "My votes in Tuesdays": ["Ran"]}
+    assert {each.visibility for each in carol.lists.all()} == {"private"}
+    carol.refresh_from_db()
+    assert not carol.ratings_public and not hasattr(carol, "findable")
+    assert (Follow.objects.count(), Block.objects.count(), club.memberships.count()) == (2, 1, 2)
+    assert not carol.sent_films.exists() and not carol.reports.exists()
+    client.force_login(carol)
+    page = client.get(job.get_absolute_url()).text
+    assert "Whom you followed: bob" in page and "Whom you blocked: mallory" in page
+    undo(job)
+    assert lists_of(carol) == {}
+
+
+def test_a_members_own_archive_changes_nothing_even_after_renaming_a_list(alice, bob):
+    sociable(alice, bob)
+    archive = exporting.archive(alice)
+    alice.lists.update(name="Better")
+    job = run_import(alice, archive)
+    assert (job.totals, lists_of(alice)) == ({}, {"Better": ["Heat"]})
+    undo(job)
+    assert lists_of(alice) == {"Better": ["Heat"]}
+
+
+def test_an_archive_of_version_1_opens(alice):
+    film = {"title": "Ran", "year": 1985, "rating": 4, "diary": [{"date": "2021-03-03"}]}
+    document = {"format": "movierec archive 1", "clubs": [{"name": "Tuesdays"}], "films": [film]}
+    job = run_import(alice, zipped({"movierec.json": json.dumps(document)}))
+    assert job.totals == {"ratings": 1, "viewings": 1}

@@ -90,7 +90,7 @@ def test_a_letterboxd_zip_comes_together_by_film():
     assert alien.reviews == [("Cats & dogs", at("2021-03-04"), False)]
     assert films["Heat"].marks == {"seen": at("2019-01-01")}
     assert films["Ran"].marks == {"watchlist": at("2022-02-02")}
-    assert len(reading_of(zipped(LETTERBOXD)).unused) == 5
+    assert len(reading_of(zipped(LETTERBOXD)).unused) == 6
 
 
 @pytest.mark.parametrize("step", [1, -1])

@@ -120,9 +120,11 @@ def test_the_name_of_a_members_own_list_means_nothing():
         "hidden-calendar.json": trakt(trakt_film(hidden_at="2021-01-01")),
     }
     for meaning in [None, "seen"]:
-        [film] = read(zipped(files), meaning=meaning)
-        assert (film.title, [*film.activity.marks]) == ("C", ["watchlist"])
-    assert len(reading_of(zipped(files)).unused) == 3
+        marks = {
+            film.title: [*film.activity.marks] for film in read(zipped(files), meaning=meaning)
+        }
+        assert marks == {"A": [], "B": [], "C": ["watchlist"]}
+    assert reading_of(zipped(files)).unused == ["hidden-calendar.json"]
 
 
 @pytest.mark.parametrize("name", ["never-seen.csv", "best to watch again.csv", "seen-with-mum.csv"])

@@ -3,6 +3,7 @@
 For a longer run, set STATE_MACHINE_EXAMPLES to a few hundred.
 """
 
+import json
 import os
 from collections import Counter
 from dataclasses import dataclass, field
@@ -31,7 +32,10 @@ from movierec.datasets.models import Dataset
 from movierec.datasets.removing import remove_dataset
 from movierec.discovery import picker
 from movierec.imports.corrections import settle_row
+from movierec.imports.formats.archive import FORMAT
 from movierec.imports.models import ImportRow
+from movierec.lists import services as lists
+from movierec.lists.models import ListEntry
 from movierec.movies.models import Movie
 from movierec.ratings import services as ratings
 from movierec.ratings.models import Rating
@@ -39,13 +43,15 @@ from movierec.readers.rows import Problems
 from movierec.users.models import User
 from movierec.users.services import delete_account
 from tests.factories import make_member
-from tests.imports.files import at, run_import, trakt, trakt_film, undo
+from tests.imports.files import at, run_import, undo
 
 EXAMPLES = int(os.environ.get("STATE_MACHINE_EXAMPLES", "10"))
 
 # One film of the trained site, one that the data set brings, and two that only imports bring.
 TITLES = [("Horror 0", 1980), ("Stalker", 1979), ("Home Video", 2020), ("Holiday", 2021)]
 DAYS = ["2020-01-01", "2020-02-02"]
+TAGS = ["cinema", "tv"]
+LIST = {"id": 0, "name": "Best", "created_at": "2018-01-01"}
 
 members = st.sampled_from([0, 0, 0, 1])
 picks = st.integers(0, 11)
@@ -58,13 +64,16 @@ file_rows = st.fixed_dictionaries(
         "day": st.none() | days,
         "hidden": st.booleans(),
         "review": st.sampled_from([None, "Good", "Long"]),
+        "liked": st.booleans(),
+        "listed": st.booleans(),
+        "tag": st.sampled_from([None, *TAGS]),
     }
-).filter(lambda row: any(row.values()))
+).filter(lambda row: any(value for name, value in row.items() if name != "tag"))
 
 
 @dataclass
 class Fact:
-    """A rating, viewing, mark or review that a member entered by hand or imported."""
+    """A rating, viewing, tag, mark, review or list entry, entered by hand or imported."""
 
     film: int | None
     kind: str
@@ -79,17 +88,22 @@ class Member:
     user: User
     facts: list[Fact] = field(default_factory=list)
     files: list[dict] = field(default_factory=list)
+    own_tags: list[str] = field(default_factory=list)
     # For each picker answer: the rating given, and the facts that it displaced.
     cards: dict[int, tuple] = field(default_factory=dict)
 
     def stored(self):
         user = self.user
         scores = user.ratings.values_list("movie_id", "time", "half_stars")
-        hidden = user.marks.filter(kind="hidden").values_list("movie_id", flat=True)
+        marks = user.marks.values_list("movie_id", "kind")
+        diary = list(user.viewings.values_list("movie_id", "date", "tags__name"))
+        listed = ListEntry.objects.filter(movie_list__user=user).values_list("movie_id", flat=True)
         return [
             *((film, "rating", (time, half)) for film, time, half in scores),
-            *((f, "viewing", str(day)) for f, day in user.viewings.values_list("movie_id", "date")),
-            *((film, "hidden", True) for film in hidden),
+            *{(film, "viewing", str(day)) for film, day, _ in diary},
+            *((film, "tag", (str(day), name)) for film, day, name in diary if name),
+            *((film, kind, True) for film, kind in marks),
+            *((film, "listed", True) for film in listed),
             *((f, "review", text) for f, text in user.comments.values_list("movie_id", "text")),
         ]
 
@@ -164,21 +178,41 @@ class Site(RuleBasedStateMachine):
         member, film = self.choose(who, pick)
         viewing = {"user": member.user, "movie": film, "date": date.fromisoformat(day)}
         if remove:
+            gone = [
+                v[1] for f, k, v in member.stored() if (f, k) == (film.pk, "tag") and v[0] == day
+            ]
+            member.own_tags = [name for name in member.own_tags if name not in gone]
             ratings.remove_viewing(**viewing)
             member.override(film.pk, "viewing", day)
+            for name in TAGS:
+                member.override(film.pk, "tag", (day, name))
         if (add or not remove) and (film.pk, "viewing", day) not in member.stored():
             ratings.log_viewing(**viewing)
             member.facts.append(Fact(film.pk, "viewing", day))
 
-    @rule(who=members, pick=picks)
-    def hide_or_unhide(self, who, pick):
+    @rule(who=members, pick=picks, kind=st.sampled_from(["hidden", "liked", "listed"]))
+    def switch_a_mark_or_a_list_entry(self, who, pick, kind):
         member, film = self.choose(who, pick)
-        on = (film.pk, "hidden", True) not in member.stored()
-        ratings.set_mark(user=member.user, movie=film, kind="hidden", on=on)
-        if on:
-            member.facts.append(Fact(film.pk, "hidden", True))
+        on = (film.pk, kind, True) not in member.stored()
+        if kind != "listed":
+            ratings.set_mark(user=member.user, movie=film, kind=kind, on=on)
+        elif best := member.user.lists.first():
+            (lists.add_movie if on else lists.remove_movie)(movie_list=best, movie=film)
         else:
-            member.override(film.pk, "hidden")
+            return
+        if on:
+            member.facts.append(Fact(film.pk, kind, True))
+        else:
+            member.override(film.pk, kind)
+
+    @rule(who=members, pick=picks)
+    def tag_a_viewing(self, who, pick):
+        """The member's own tag must last, on whichever film a correction takes its viewing to."""
+        user = self.members[who].user
+        if viewings := list(user.viewings.order_by("pk")):
+            viewing, name = viewings[pick % len(viewings)], f"own {next(self.clock)}"
+            ratings.log_viewing(user=user, movie=viewing.movie, date=viewing.date, tags=[name])
+            self.members[who].own_tags.append(name)
 
     @rule(who=members, pick=picks, half=half_stars)
     def answer_or_take_back_a_card(self, who, pick, half):
@@ -218,24 +252,31 @@ class Site(RuleBasedStateMachine):
             self.upload(self.members[who], files[pick % len(files)])
 
     def upload(self, member, rows):
-        items, facts = [], {}
+        films, listed, facts = [], [], {}
         for (title, year), row in rows.items():
-            fields, held = {}, facts.setdefault(title, [])
+            film, held = {"id": title, "title": title, "year": year}, facts.setdefault(title, [])
+            if row["listed"]:
+                listed.append(film | {"note": row["review"]})
+                held.append(("listed", True))
             if row["rating"]:
-                fields |= {"rating": row["rating"][0], "rated_at": str(row["time"])}
+                film |= {"rating": row["rating"][0] / 2, "rated_at": str(row["time"])}
                 held.append(("rating", (row["time"], row["rating"][0])))
             if row["day"]:
-                fields["watched_at"] = row["day"]
+                film["diary"] = [{"date": row["day"], "tags": [row["tag"]]}]
                 held.append(("viewing", row["day"]))
-            if row["hidden"]:
-                fields["hidden_at"] = "2019-01-01"
-                held.append(("hidden", True))
+                if row["tag"]:
+                    held.append(("tag", (row["day"], row["tag"])))
+            film["marks"] = {kind: "2019-01-01" for kind in ["hidden", "liked"] if row[kind]}
+            held += [(kind, True) for kind in film["marks"]]
             if row["review"]:
-                fields["comment"] = {"comment": row["review"]}
+                film["comments"] = [{"text": row["review"]}]
                 held.append(("review", row["review"]))
-            items.append(trakt_film(title, year, None, **fields))
+            if held != [("listed", True)]:
+                films.append(film)
+        archive = {"format": FORMAT, "films": films, "lists": [LIST | {"films": listed}]}
         before = set(member.stored())
-        job = run_import(member.user, trakt(*items), "history.json")
+        job = run_import(member.user, json.dumps(archive), "movierec.json")
+        assert member.user.lists.count() == 1
         assert job.status == "done"
         for row in job.rows.all():
             member.facts += [Fact(row.movie_id, *each, row.pk) for each in facts[row.title]]
@@ -243,6 +284,9 @@ class Site(RuleBasedStateMachine):
         assert job.totals.get("viewings", 0) == new["viewing"]
         assert job.totals.get("reviews", 0) == new["review"]
         assert job.totals.get("hidden", 0) == new["hidden"]
+        assert job.totals.get("liked", 0) == new["liked"]
+        assert job.totals.get("list_entries", 0) == new["listed"]
+        assert job.totals.get("tagged", 0) == new["tag"]
         assert job.totals.get("ratings", 0) == new["rating"]
 
     @precondition(imports)
@@ -304,6 +348,11 @@ class Site(RuleBasedStateMachine):
             stored = member.stored()
             assert len(stored) == len(set(stored))
             facts = [fact for fact in member.facts if fact.film]
+            own = [(f, v) for f, kind, v in stored if kind == "tag" and v[1] not in TAGS]
+            assert sorted(name for _, (_, name) in own) == sorted(member.own_tags)
+            for film, (day, name) in own:  # A viewing with such a tag outlives its import.
+                kept = Fact(film, "viewing", day, overridden=True)
+                facts += [kept, Fact(film, "tag", (day, name))]
             assert set(stored) <= {(fact.film, fact.kind, fact.value) for fact in facts}
             times = {film: value[0] for film, kind, value in stored if kind == "rating"}
             for fact in facts:
@@ -330,7 +379,7 @@ class Site(RuleBasedStateMachine):
     def no_list_holds_a_watched_film(self):
         member = self.members[0]
         member.user.refresh_from_db()
-        watched = {film for film, kind, _ in member.stored() if kind != "review"}
+        watched = {film for film, kind, _ in member.stored() if kind not in ("review", "listed")}
         listed = {item.movie.pk for item in recommend(member.user, limit=50).items}
         assert listed and not listed & watched
 

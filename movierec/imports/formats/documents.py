@@ -71,6 +71,10 @@ def list_at(value: Any, key: str) -> list[Any]:
     return found if isinstance(found, list) else []
 
 
+def texts_at(value: Any, key: str) -> list[str]:
+    return [UNSTORABLE.sub("", item) for item in list_at(value, key) if isinstance(item, str)]
+
+
 def dates_in(value: Any) -> Iterator[str]:
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         if isinstance(item, dict | list):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from movierec.ratings.models import MarkKind
 from movierec.ratings.precedence import Score
 
 
@@ -52,6 +53,10 @@ class Note(models.TextChoices):
     KEPT = "kept", _("Your rating here was kept, since the one in the file is no newer.")
     RATING_DAY = "rating_day", _("This date is the day of your rating, so it adds no diary entry.")
     LEFT_OUT = "left_out", _("You left this one out.")
+    TAGS_UNDATED = "tags_undated", _("These tags were left out, since the row has no watched date.")
+    TAGS_CUT = "tags_cut", _("There were too many tags, or one was too long, so some were cut.")
+    NOTE_CUT = "note_cut", _("Its note on this list was too long, so the end was cut off.")
+    LIST_FULL = "list_full", _("There was no room for it on this list.")
 
 
 class QuestionKind(models.TextChoices):
@@ -61,6 +66,8 @@ class QuestionKind(models.TextChoices):
     DATE_ORDER = "date_order", _("Which comes first in these dates?")
     MEANING = "meaning", _("What is this a list of?")
 
+
+OWN_LIST = "list"  # The one meaning of a file that is not a kind of mark.
 
 CHOICES: dict[QuestionKind, list[tuple[Any, Any]]] = {
     QuestionKind.SCALE: [
@@ -73,6 +80,8 @@ CHOICES: dict[QuestionKind, list[tuple[Any, Any]]] = {
     QuestionKind.MEANING: [
         ("seen", _("Films I have seen")),
         ("watchlist", _("Films I want to see")),
+        (MarkKind.LIKED.value, _("Films I like")),
+        (OWN_LIST, _("A list of my own")),
     ],
 }
 
@@ -102,9 +111,28 @@ class Review(NamedTuple):
     spoiler: bool = False
 
 
+class ListDetails(NamedTuple):
+    """One of the member's own lists, without its films."""
+
+    key: str  # The same for this list in every export from its source, even if it is renamed.
+    name: str
+    description: str = ""
+    ordered: bool = True
+    time: float = 0
+
+
+class Listing(NamedTuple):
+    """A film's place on one of the member's own lists."""
+
+    position: int
+    note: str = ""
+    time: float = 0
+    entry_id: int = 0  # once it is saved
+
+
 @dataclass(slots=True)
 class Activity:
-    """A member's rating, viewings, marks and reviews of one film.
+    """A member's rating, viewings, marks and reviews of one film, and its places on their lists.
 
     Times are Unix seconds, and 0 when unknown. The database holds the fields in this order, so
     add any new one at the end, with a default.
@@ -117,23 +145,26 @@ class Activity:
     viewing_ids: dict[str, int] = field(default_factory=dict)  # ISO date: id, once it is saved
     # If saving it took the film off the watchlist: when the film had been put there.
     left_watchlist: float = 0
+    tags: dict[str, list[str]] = field(default_factory=dict)  # ISO date: that viewing's tags
+    lists: dict[str, Listing] = field(default_factory=dict)  # by `ListDetails.key`
 
     def __bool__(self) -> bool:
-        return bool(
-            self.score or self.viewings or self.marks or self.reviews or self.left_watchlist
-        )
+        history = self.score or self.viewings or self.marks or self.reviews
+        return bool(history or self.left_watchlist or self.tags or self.lists)
 
     def __str__(self) -> str:
         """The form in which the database and backups hold it."""
         parts = [self.score, self.viewings, self.marks, self.reviews, self.viewing_ids]
-        return json.dumps([*parts, self.left_watchlist]) if self else ""
+        return json.dumps([*parts, self.left_watchlist, self.tags, self.lists]) if self else ""
 
     @classmethod
     def parse(cls, text: str) -> Self:
         if not text:
             return cls()
         score, viewings, marks, reviews, *rest = json.loads(text)
-        return cls(score and Score(*score), viewings, marks, [Review(*r) for r in reviews], *rest)
+        found = cls(score and Score(*score), viewings, marks, [Review(*r) for r in reviews], *rest)
+        found.lists = {key: Listing(*listing) for key, listing in found.lists.items()}
+        return found
 
     def counts(self) -> Counter[str]:
         """How many it holds of each thing that an import's report counts."""
@@ -141,6 +172,7 @@ class Activity:
         counts.update(
             ratings=int(bool(self.score)), viewings=len(self.viewings), reviews=len(self.reviews)
         )
+        counts.update(tagged=len(self.tags), list_entries=len(self.lists))
         return +counts
 
     def add_viewing(self, day: date, rewatch: bool = False) -> None:
@@ -217,3 +249,7 @@ class ImportData:
     muted: list[tuple[str, str]] = field(default_factory=list)  # each feature's kind and name
     unused: list[str] = field(default_factory=list)  # names of files that were not imported
     unused_columns: list[str] = field(default_factory=list)
+    lists: list[ListDetails] = field(default_factory=list)
+    # Trakt describes its lists in one file, and has each list's films in another.
+    list_details: list[ListDetails] = field(default_factory=list)
+    not_restored: dict[str, Any] = field(default_factory=dict)  # what an archive can't bring here

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from movierec.imports.formats.entries import ImportEntry, Note
+from movierec.imports.formats.entries import ImportEntry, Listing, Note
 from movierec.ratings.models import MarkKind
 
 
@@ -13,6 +13,7 @@ def group_by_film(entries: Sequence[ImportEntry]) -> list[ImportEntry]:
         if not (entry.title or entry.imdb_id or entry.tmdb_id):
             entry.add_note(Note.NO_TITLE)
     _number_namesakes([entry for entry in entries if not entry.unusable])
+    _number_listings(entries)
     grouped = []
     films: dict[str, ImportEntry] = {}
     for entry in entries:
@@ -37,10 +38,26 @@ def _number_namesakes(entries: Sequence[ImportEntry]) -> None:
             links[entry.file, entry.key].add(entry.own_id)
     numbers: dict[str, dict[str, int]] = {k: {} for (_, k), ids in links.items() if len(ids) > 1}
     # A diary row has no link to its film, so each viewing is asked about by itself.
-    for entry in sorted(entries if numbers else [], key=lambda entry: not entry.own_id):
+    for entry in sorted(entries if numbers else [], key=_numbering_order):
         if (known := numbers.get(entry.key)) is not None:
             name = entry.own_id or " ".join(entry.activity.viewings)
             entry.namesake = known.setdefault(name, len(known))
+
+
+def _numbering_order(entry: ImportEntry) -> tuple[bool, bool]:
+    """Likes and lists come last, so that films keep the numbers that they got without them."""
+    return bool(entry.activity.lists) or MarkKind.LIKED in entry.activity.marks, not entry.own_id
+
+
+def _number_listings(entries: Sequence[ImportEntry]) -> None:
+    """Give each list's films the positions from 1 up, in the order that the files give them."""
+    listed: dict[str, list[dict[str, Listing]]] = defaultdict(list)
+    for entry in entries:
+        for key in entry.activity.lists:
+            listed[key].append(entry.activity.lists)
+    for key, films in listed.items():
+        for position, lists in enumerate(sorted(films, key=lambda each: each[key].position), 1):
+            lists[key] = lists[key]._replace(position=position)
 
 
 def _merge(film: ImportEntry, entry: ImportEntry) -> None:
@@ -52,6 +69,9 @@ def _merge(film: ImportEntry, entry: ImportEntry) -> None:
         film.add_note(entry.note, entry.detail)
     for day, rewatch in more.viewings.items():
         activity.viewings[day] = rewatch or activity.viewings.get(day, False)
+    for day, tags in more.tags.items():
+        activity.tags[day] = list(dict.fromkeys(activity.tags.get(day, []) + tags))
+    activity.lists = more.lists | activity.lists
     activity.marks = more.marks | activity.marks
     activity.reviews += more.reviews
     if not more.score:

@@ -4,8 +4,9 @@ import io
 import re
 
 from movierec.core.files.tables import bare_table
-from movierec.imports.formats import limits, values
+from movierec.imports.formats import limits, lists, values
 from movierec.imports.formats.entries import (
+    OWN_LIST,
     Answers,
     ImportData,
     ImportEntry,
@@ -34,6 +35,11 @@ def read_id_list(content: bytes, name: str, answers: Answers, left: limits.RowBu
     if len(films) <= len(entries) / 2:
         raise Unrecognised
     meaning = answers.meaning or values.meaning_in_name(name) or values.ask_meaning(name)
+    if meaning == OWN_LIST:
+        named = lists.named_after_file(name)
+        for film in films:
+            lists.add_to_list(film, named, film.line)
+        return ImportData(ImportSource.IMDB, entries, lists=[named])
     for film in films:
         values.put_on_list(film, meaning, None)
     return ImportData(ImportSource.IMDB, entries)

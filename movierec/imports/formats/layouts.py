@@ -31,6 +31,7 @@ COLUMNS = {
     "date": "daterated rated(at|on) ratingdate date created timestamp datum fecha data ngay",
     "watched": "watch(ed)?date date(watched|seen) (watched|seen)(at|on)",
     "rewatch": "rewatch",
+    "tags": "tags?",
     "review": "(mini|my)?review comments? notes",
 }
 PATTERNS = [(column, re.compile(name)) for column in COLUMNS for name in COLUMNS[column].split()]
@@ -71,13 +72,21 @@ def _names(text: str) -> set[str]:
     return set(text.split())
 
 
+LIST_COLUMNS = {"position": "position", "note": "description"}
+LETTERBOXD_LIST = Layout(
+    ImportSource.LETTERBOXD,
+    _names("position name year url description"),
+    special=LIST_COLUMNS | {"uri": "url"},
+    html_reviews=True,
+)
 LAYOUTS = [
     Layout(ImportSource.LETTERBOXD, {"letterboxduri"}, 5, html_reviews=True, lists_seen_films=True),
-    Layout(ImportSource.LETTERBOXD, _names("position name year url description")),
+    LETTERBOXD_LIST,
     Layout(
         ImportSource.IMDB,
         {"const"},
         10,
+        special=LIST_COLUMNS,
         ignored=_names(
             "position modified created imdbrating runtimemins genres numvotes directors"
             " releasedate releasedatemonthdayyear"

@@ -25,13 +25,12 @@ from movierec.imports.formats.entries import (
 from movierec.imports.formats.id_lists import read_id_list
 from movierec.imports.formats.sheets import read_sheet
 from movierec.imports.formats.trakt import read_trakt
-from movierec.imports.formats.values import meaning_in_name, read_title
+from movierec.imports.formats.values import in_lists_folder, is_likes, meaning_in_name, read_title
 from movierec.imports.formats.workbooks import sheets_as_csv
 
 TEXT_SUFFIXES = {".csv", ".tsv", ".txt", ".json", ""}
 # Letterboxd's files in these folders look just like those of the history itself.
 DISCARDED = {"deleted", "orphaned"}
-OTHER_LISTS = {"likes", "lists"}
 XLSX_PART = "xl/workbook.xml"
 OTHER_WORKBOOK_PARTS = {"content.xml", "Index/Document.iwa"}
 OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
@@ -53,7 +52,7 @@ def read_upload(content: bytes, name: str, answers: Answers) -> ImportData:
             " names, such as Title, Year and Rating."
         )
         raise FileError(message, file=name) from None
-    if not data.entries and not data.muted:
+    if not (data.entries or data.muted or data.lists):
         raise FileError(gettext_noop("%(file)s has no films in it."), file=name)
     return data
 
@@ -99,7 +98,8 @@ def _read_zip(content: bytes, name: str, answers: Answers) -> ImportData:
 
 
 def _unpack(files: list[archives.ArchiveFile]) -> Iterator[Part]:
-    for file in sorted(files, key=lambda file: file.path):
+    # The report names a film's first row, which should be from the history if it has one there.
+    for file in sorted(files, key=lambda f: (is_likes(f.path) or in_lists_folder(f.path), f.path)):
         path = read_title(str(file.path))[-200:]
         if _is_history(file.path):
             limits.check_size(path, file.size)
@@ -150,6 +150,8 @@ def _read_parts(parts: Iterable[Part], answers: Answers, *, several: bool) -> Im
         unused.remove(unnamed_lists[0][0])
     if not found:
         raise next((e for e in errors if not isinstance(e, Unrecognised)), Unrecognised())
+    details = {named.key: named for data in found for named in data.list_details}
+    lists = {named.key: details.get(named.key, named) for data in found for named in data.lists}
     return ImportData(
         Counter(data.source for data in found).most_common(1)[0][0],
         [entry for data in found for entry in data.entries] + damaged,
@@ -157,13 +159,15 @@ def _read_parts(parts: Iterable[Part], answers: Answers, *, several: bool) -> Im
         [feature for data in found for feature in data.muted],
         unused,
         list(dict.fromkeys(column for data in found for column in data.unused_columns)),
+        list(lists.values()),
+        not_restored=found[0].not_restored,
     )
 
 
 def _is_history(path: PurePosixPath) -> bool:
     folders, suffix = [part.lower() for part in path.parent.parts], path.suffix.lower()
-    if suffix == ".csv" and OTHER_LISTS.intersection(folders[-1:]):
-        return False
+    if suffix == ".csv" and folders[-1:] == ["likes"]:  # The others are of reviews and lists.
+        return is_likes(path) and not DISCARDED.intersection(folders)
     return suffix in TEXT_SUFFIXES and not DISCARDED.intersection(folders)
 
 

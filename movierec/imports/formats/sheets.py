@@ -4,21 +4,24 @@ import io
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from django.utils.translation import gettext as _
 
 from movierec.core.files.errors import BadValue
 from movierec.core.files.formulas import unescape
-from movierec.core.files.tables import BLANKS, Table, column_name, find_table
-from movierec.imports.formats import layouts, limits, scales, title_types, values
-from movierec.imports.formats.dates import day_of, evident_order, seconds
+from movierec.core.files.tables import BLANKS, Row, Table, column_name, find_table
+from movierec.imports.formats import layouts, limits, lists, scales, title_types, values
+from movierec.imports.formats.dates import day_of, evident_order, read_moment, seconds
 from movierec.imports.formats.entries import (
+    OWN_LIST,
     Activity,
     AmbiguousFile,
     Answers,
     ImportData,
     ImportEntry,
     ImportSource,
+    ListDetails,
     Note,
     QuestionKind,
     Review,
@@ -33,25 +36,39 @@ Cells = dict[str, str]  # a row's filled cells, by the keys of `layouts.COLUMNS`
 
 
 def read_sheet(content: bytes, name: str, answers: Answers, left: limits.RowBudget) -> ImportData:
-    table = find_table(io.BytesIO(content), name, layouts.is_header)
-    table = table or find_table(io.BytesIO(content), name, layouts.is_header_of_bare_list)
-    if table is None:
-        raise Unrecognised
+    about, table = _find_table(content, name)
     left.spend(lines=max(content.count(b"\n"), content.count(b"\r")))
-    layout = layouts.layout_of(table.header)
+    layout = layouts.LETTERBOXD_LIST if about else layouts.layout_of(table.header)
     columns = layout.columns_in(table.header)
     rows, filled = _read_rows(table, columns, left)
-    sheet = _Sheet(name, set(table.header), layout, columns, rows, answers)
+    sheet = _Sheet(name, set(table.header), layout, columns, rows, answers, about)
     sheet.drop_misnamed_columns()
     entries = [sheet.entry(line, cells) for line, cells in rows]
-    used = set(sheet.columns.values()) | layout.ignored
+    used = sheet.used_columns | layout.ignored
     unused = [
         values.read_title(table.headings[at])[:100] or _("column %(number)d") % {"number": at + 1}
         for at in sorted(filled)
         if table.header[at] not in used
     ]
     scale = sheet.scale if sheet.column("rating") else None
-    return ImportData(sheet.source, entries, scale, unused_columns=unused)
+    if about and about.text("tags"):
+        unused.append(_("a list’s own tags"))
+    own_lists = [sheet.own_list] if sheet.own_list else []
+    return ImportData(sheet.source, entries, scale, unused_columns=unused, lists=own_lists)
+
+
+def _find_table(content: bytes, name: str) -> tuple[Row | None, Table]:
+    """Return the table of films, after the row that describes it if it is a Letterboxd list."""
+    about = None
+    table = find_table(
+        io.BytesIO(content), name, lambda h: layouts.is_header(h) or lists.is_letterboxd_block(h)
+    )
+    if table and lists.is_letterboxd_block(table.header):
+        about, table = lists.below_letterboxd_block(table)
+    table = table or find_table(io.BytesIO(content), name, layouts.is_header_of_bare_list)
+    if table is None:
+        raise Unrecognised
+    return about, table
 
 
 def _read_rows(
@@ -94,6 +111,7 @@ class _Sheet:
     columns: dict[str, str]
     rows: list[tuple[int, Cells]]
     answers: Answers
+    about: Row | None  # the row in which a Letterboxd list describes itself
 
     def column(self, *columns: str) -> list[str]:
         return [cells[column] for _, cells in self.rows for column in columns if column in cells]
@@ -167,10 +185,29 @@ class _Sheet:
 
     @cached_property
     def list_meaning(self) -> str:
-        # A member names their own Letterboxd lists, so such a name tells us nothing.
-        own_list = self.source == ImportSource.LETTERBOXD and "position" in self.header
-        named = None if own_list else values.meaning_in_name(self.name)
+        named = values.meaning_in_name(self.name)
         return self.answers.meaning or named or values.ask_meaning(self.name)
+
+    @cached_property
+    def own_list(self) -> ListDetails | None:
+        """The member's own list that the sheet holds, unless they say that it is something else."""
+        in_folder = values.in_lists_folder(PurePosixPath(self.name))
+        evident = OWN_LIST if in_folder or self.layout is layouts.LETTERBOXD_LIST else None
+        if not self.is_list or (self.answers.meaning or evident) != OWN_LIST:
+            return None
+        if not self.about or not (name := unescape(self.about.text("name"))):
+            return lists.named_after_file(self.name)
+        return lists.list_details(
+            f"letterboxd {self.about.text('url') or name}".casefold(),
+            name,
+            self.review_text(self.about.text("description")),
+            made=read_moment(self.about.text("date"), self.date_order),
+        )
+
+    @property
+    def used_columns(self) -> set[str]:
+        idle = {"note": not self.own_list, "tags": "watched" not in self.columns}
+        return {name for column, name in self.columns.items() if not idle.get(column)}
 
     def entry(self, line: int, cells: Cells) -> ImportEntry:
         entry = ImportEntry(self.name, line)
@@ -222,6 +259,11 @@ class _Sheet:
             entry.activity.reviews.append(Review(body, seconds(logged or watched)))
 
         status = layouts.STATUSES.get(column_name(cells["status"])) if "status" in cells else None
+        if self.own_list:
+            position = values.read_id(cells.get("position", "")) or entry.line
+            note = self.review_text(cells["note"]) if "note" in cells else ""
+            lists.add_to_list(entry, self.own_list, position, note, logged)
+            return
         if self.is_list or status in (MarkKind.WATCHLIST, layouts.UNFINISHED):
             # Here a date tells when the film was listed or begun, so it is no viewing.
             entry.watched = False
@@ -246,6 +288,9 @@ class _Sheet:
         if watched:
             rewatch = fold(cells.get("rewatch", "")).rstrip(".") in YES
             entry.activity.add_viewing(day_of(watched), rewatch)
+            values.set_tags(entry, day_of(watched), [unescape(cells.get("tags", ""))])
+        elif "tags" in cells and "watched" in self.columns:
+            entry.add_note(Note.TAGS_UNDATED, cells["tags"])
         if self.source == ImportSource.MOVIEREC and watched:
             entry.viewing_may_be_rating_day = "rewatch" not in self.columns
             # Our own CSV must not add a mark that the member didn't have when it was written.

@@ -1,16 +1,18 @@
-"""Trakt's JSON: ratings, history, watchlist, hidden films and comments."""
+"""Trakt's JSON: ratings, history, watchlist, lists, favourites, hidden films and comments."""
 
 import re
 from functools import partial
 from typing import Any
 
-from movierec.imports.formats import values
-from movierec.imports.formats.dates import day_of, seconds
+from movierec.imports.formats import lists, values
+from movierec.imports.formats.dates import day_of, read_moment, seconds
 from movierec.imports.formats.documents import at, text_at
 from movierec.imports.formats.entries import (
+    OWN_LIST,
     ImportData,
     ImportEntry,
     ImportSource,
+    ListDetails,
     Note,
     Review,
     Unrecognised,
@@ -21,23 +23,57 @@ KINDS = {"movie", "show"}  # An episode or a season comes with its show.
 ACTIVITY_KEYS = {"rating", "watched_at", "last_watched_at", "listed_at", "hidden_at", "comment"}
 # To hide a film from Trakt's calendar or progress page is no opinion of the film.
 HIDDEN_ELSEWHERE = re.compile(r"hidden[-_/](calendar|progress|dropped|comments)", re.I)
+LIST_DETAILS = re.compile(r"(^|/)lists([-_]lists)?(-\d+)?\.json$", re.I)
+# A long list comes in several files, whose names differ only in a number at the end.
+LIST_FILE = re.compile(r"(?:^|/)(?:lists[-_])?list[-_](?:(\d+)\b-?)?([^/]*)\.json$", re.I)
 
 
 def read_trakt(items: Any, name: str, order: str, meaning: str | None) -> ImportData:
+    if isinstance(items, list) and LIST_DETAILS.search(name):
+        return _read_list_details(items, order)
     if not isinstance(items, list) or not any(map(_has_activity, items)):
         raise Unrecognised
     if HIDDEN_ELSEWHERE.search(name):
         raise Unrecognised
-    meaning = meaning or values.meaning_in_name(name)
-    entries = [_entry(item, name, number, order, meaning) for number, item in enumerate(items, 1)]
-    return ImportData(ImportSource.TRAKT, entries, SCALE)
+    where = _own_list(name, meaning) or meaning or values.meaning_in_name(name)
+    entries = [_entry(item, name, number, order, where) for number, item in enumerate(items, 1)]
+    data = ImportData(ImportSource.TRAKT, entries, SCALE)
+    if isinstance(where, ListDetails) and any(entry.activity.lists for entry in entries):
+        data.lists.append(where)
+    return data
+
+
+def _read_list_details(items: list[Any], order: str) -> ImportData:
+    data = ImportData(ImportSource.TRAKT, [])
+    for item in items:
+        if number := text_at(item, "ids", "trakt"):
+            named = lists.list_details(
+                f"trakt {number}",
+                text_at(item, "name"),
+                text_at(item, "description"),
+                ordered=at(item, "display_numbers") is not False,
+                made=read_moment(text_at(item, "created_at"), order),
+            )
+            data.list_details.append(named)
+            if text_at(item, "item_count") == "0":
+                data.lists.append(named)
+    return data
+
+
+def _own_list(name: str, meaning: str | None) -> ListDetails | None:
+    if meaning in (None, OWN_LIST) and (match := LIST_FILE.search(name)):
+        return lists.list_details(f"trakt {match[1] or match[2]}", lists.name_from_slug(match[2]))
+    return lists.named_after_file(name) if meaning == OWN_LIST else None
 
 
 def _has_activity(item: Any) -> bool:
     return isinstance(item, dict) and bool(item.keys() & ACTIVITY_KEYS and item.keys() & KINDS)
 
 
-def _entry(item: Any, name: str, number: int, order: str, meaning: str | None) -> ImportEntry:
+def _entry(
+    item: Any, name: str, number: int, order: str, where: ListDetails | str | None
+) -> ImportEntry:
+    """`where` is the list, or the kind of mark, that the file's listed films belong to."""
     entry = ImportEntry(name, number)
     if not isinstance(film := at(item, "movie"), dict):
         # Its ids are left out, because TMDB numbers films and shows separately.
@@ -58,8 +94,12 @@ def _entry(item: Any, name: str, number: int, order: str, meaning: str | None) -
         if watched and seconds(watched):  # Trakt dates a viewing on an unknown day 1970.
             entry.activity.add_viewing(day_of(watched))
         values.put_on_list(entry, "seen", watched)
-    if listed_at := text_at(item, "listed_at"):
-        values.put_on_list(entry, meaning or values.ask_meaning(name), moment(listed_at))
+    listed_at = text_at(item, "listed_at")
+    if isinstance(where, ListDetails):
+        rank = values.read_id(text_at(item, "rank")) or 0
+        lists.add_to_list(entry, where, rank, text_at(item, "notes"), moment(listed_at))
+    elif listed_at:
+        values.put_on_list(entry, where or values.ask_meaning(name), moment(listed_at))
     if hidden_at := text_at(item, "hidden_at"):
         values.put_on_list(entry, "hidden", moment(hidden_at))
     if body := text_at(item, "comment", "comment"):

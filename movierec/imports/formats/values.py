@@ -16,8 +16,9 @@ from movierec.imports.formats.entries import AmbiguousFile, ImportEntry, Note, Q
 from movierec.imports.formats.scales import read_rating
 from movierec.movies.facts import IDS, LONGEST_TITLE
 from movierec.movies.titles import YEARS
-from movierec.ratings.models import MarkKind
+from movierec.ratings.models import LONGEST_TAG, MarkKind
 from movierec.ratings.precedence import Score
+from movierec.ratings.services import MOST_TAGS, tag_names
 
 CONST = re.compile(r"\btt(\d{1,10})\b", re.IGNORECASE | re.ASCII)
 GROUPED_ID = re.compile(r"[1-9]\d{0,2}[.,](?!000)\d{3}")
@@ -32,7 +33,7 @@ CUSTOM_LIST = re.compile(r"(lists[-_])?list[-_]", re.I)
 WATCHLIST_NAME = re.compile("watch|wish|(want|plan)?to(watch|see)|(un|not)(watched|seen)")
 NEUTRAL_WORDS = {
     *["my", "i", "have", "ve", "all", "film", "films", "movie", "movies", "list", "ids", "export"],
-    *["copy", "of", "imdb", "tmdb", "letterboxd", "trakt"],
+    *["lists", "copy", "of", "imdb", "tmdb", "letterboxd", "trakt"],
 }
 
 
@@ -88,6 +89,14 @@ def set_score(
         entry.add_note(Note.BAD_RATING, text)
 
 
+def set_tags(entry: ImportEntry, day: date, tags: list[str]) -> None:
+    names = tag_names(tags)
+    if (fitting := tag_names(name[:LONGEST_TAG] for name in names)[:MOST_TAGS]) != names:
+        entry.add_note(Note.TAGS_CUT)
+    if fitting:
+        entry.activity.tags[day.isoformat()] = fitting
+
+
 def html_to_text(markup: str) -> str:
     markup = STRAY_BRACKET.sub("&lt;", markup)
     markup = LINK.sub(lambda a: a[1] if a[1] == a[2] else f"{a[2]} ({a[1]})", markup)
@@ -108,12 +117,25 @@ def meaning_in_name(file: str) -> str | None:
     """
     path = PurePosixPath(file)
     words = re.findall(r"[^\W\d_]+", path.stem.casefold())
-    if CUSTOM_LIST.match(path.stem) or (path.parent.name == "lists" and path.suffix == ".csv"):
+    if CUSTOM_LIST.match(path.stem) or in_lists_folder(path):
         return None
+    if is_likes(path):
+        return MarkKind.LIKED.value
     name = "".join(word for word in words if word not in NEUTRAL_WORDS)
     if "watchlist" in words or WATCHLIST_NAME.fullmatch(name):
         return MarkKind.WATCHLIST.value
+    if name in ("likes", "liked", "favorites", "favourites"):
+        return MarkKind.LIKED.value
     return MarkKind.SEEN.value if name in ("watched", "seen") else None
+
+
+def is_likes(path: PurePosixPath) -> bool:
+    """Only its path tells Letterboxd's file of liked films from its watchlist."""
+    return (path.parent.name.lower(), path.stem.lower()) == ("likes", "films")
+
+
+def in_lists_folder(path: PurePosixPath) -> bool:
+    return (path.parent.name.lower(), path.suffix.lower()) == ("lists", ".csv")
 
 
 def ask_meaning(file: str) -> NoReturn:
