@@ -23,7 +23,7 @@ from movierec.users.models import User
 
 Record = dict[str, Any]
 
-PROFILE = ["username", "email", "date_joined", "language", "ratings_public"]
+PROFILE = ["username", "email", "date_joined", "language", "ratings_public", "age_limit"]
 
 
 def document_of(user: User) -> Record:

@@ -55,10 +55,15 @@ def rows_of(job: Import, outcome: str | None = None) -> QuerySet[ImportRow]:
     return rows.filter(outcome=outcome) if outcome else rows
 
 
+def choosable_movies(user: User) -> QuerySet[Movie]:
+    """The films that a row may go to. An age limit doesn't hide a member's own history."""
+    return Movie.objects.visible_to(user) | Movie.objects.listed()
+
+
 def with_candidates(user: User, rows: Iterable[ImportRow]) -> list[ReportRow]:
     rows = list(rows)
     current = current_ids({pk for row in rows for pk in row.candidates})
-    movies = Movie.objects.visible_to(user).filter(pk__in=current.values())
+    movies = choosable_movies(user).filter(pk__in=current.values())
     found = {candidate.movie.pk: candidate for candidate in as_candidates(movies)}
     report = []
     for row in rows:
