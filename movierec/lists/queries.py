@@ -3,6 +3,7 @@
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from movierec.friends.queries import blocker_ids, followed_ids
 from movierec.lists.models import ListEntry, NamedList, Visibility
 from movierec.movies.models import Movie
 from movierec.users.models import User
@@ -12,8 +13,10 @@ Viewer = User | AnonymousUser
 
 def visible_lists(viewer: Viewer) -> QuerySet[NamedList]:
     """The viewer's own lists and those shared with them. Admins see no more than others do."""
-    shared = Q(visibility=Visibility.EVERYONE, user__is_active=True)
-    return NamedList.objects.filter(Q(user=viewer.pk) | shared)
+    for_followers = Q(visibility=Visibility.FOLLOWERS, user__in=followed_ids(viewer))
+    shared = Q(visibility=Visibility.EVERYONE) | for_followers
+    reachable = Q(user__is_active=True) & ~Q(user__in=blocker_ids(viewer))
+    return NamedList.objects.filter(Q(user=viewer.pk) | shared & reachable)
 
 
 def showable_movies(movie_list: NamedList, viewer: Viewer) -> QuerySet[Movie]:

@@ -25,7 +25,7 @@ from movierec.ratings.models import (
     Viewing,
     ViewingTag,
 )
-from movierec.ratings.signals import taste_changed
+from movierec.ratings.signals import diary_changed, rating_changed, taste_changed
 from movierec.users.models import User
 
 HALF_STARS = {half / 2: half for half in range(1, 11)}
@@ -72,6 +72,7 @@ def rate(
         tallies.shift({movie.pk: (old, rating.half_stars)})
         if old is None and time is None:
             _leave_watchlist(user, movie)
+        rating_changed.send(Rating, user=user, movie=movie, rating=rating)
     return rating
 
 
@@ -81,6 +82,17 @@ def clear_rating(*, user: User, movie: Movie) -> None:
         if old := _half_stars(user, movie):
             Rating.objects.filter(user=user, movie=movie).delete()
             tallies.shift({movie.pk: (old, None)})
+            rating_changed.send(Rating, user=user, movie=movie, rating=None)
+
+
+def require_rating(*, user: User, movie: Movie, among: Collection[float]) -> None:
+    """Refuse unless the member's stars, or 0 for none, are among these. Needs a transaction.
+
+    Undo calls this first, so that it doesn't overwrite a change made on another device since.
+    """
+    list(User.objects.filter(pk=user.pk).select_for_update(no_key=True).values_list("pk"))
+    if (_half_stars(user, movie) or 0) / 2 not in among:
+        raise ValidationError(_("That rating has been changed since, so nothing was undone."))
 
 
 def forget_ratings(*, user: User) -> None:
@@ -129,6 +141,7 @@ def log_viewing(
             _write_tags(viewing, [*tags, *viewing.tags.values_list("name", flat=True)])
         mark_rewatches(user=user, movie_ids=[movie.pk])
         viewing.refresh_from_db(fields=["rewatch", "rewatch_inferred"])
+        diary_changed.send(Viewing, user=user, movie=movie, added=new)
     return viewing
 
 
@@ -169,6 +182,7 @@ def remove_viewing(*, user: User, movie: Movie, date: datetime.date) -> None:
         movie = lock_movie(movie)
         Viewing.objects.filter(user=user, movie=movie, date=date).delete()
         mark_rewatches(user=user, movie_ids=[movie.pk])
+        diary_changed.send(Viewing, user=user, movie=movie, added=False)
 
 
 def mark_rewatches(*, user: User, movie_ids: Collection[int]) -> None:
