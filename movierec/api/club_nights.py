@@ -90,7 +90,9 @@ class FilmsForClub(APIView):
     def get(self, request: Request, pk: int) -> Response:
         """The best 60 films for those who are here."""
         club = membership(request, pk).club
-        picks = pick_films(club, **validated(OptionsSerializer, request.query_params))
+        options = OptionsSerializer(data=request.query_params, context={"user": request.user})
+        options.is_valid(raise_exception=True)
+        picks = pick_films(club, **options.validated_data)
         return Response(ClubPicksSerializer(picks).data)
 
 
@@ -98,7 +100,8 @@ class ClubShortlist(ListAPIView[Any]):
     serializer_class = CandidateSerializer
 
     def get_queryset(self) -> Any:
-        return queries.shortlist_of(membership(self.request, self.kwargs["pk"]).club).films
+        me = membership(self.request, self.kwargs["pk"])
+        return queries.shortlist_of(me.club, queries.audience(me)).films
 
     @extend_schema(responses={204: None}, operation_id="clubs_shortlist_clear")
     def delete(self, request: Request, pk: int) -> Response:
@@ -138,7 +141,8 @@ class Nights(ListAPIView[Night]):
     serializer_class = NightSerializer
 
     def get_queryset(self) -> Any:
-        return queries.nights_of(membership(self.request, self.kwargs["pk"]).club)
+        me = membership(self.request, self.kwargs["pk"])
+        return queries.nights_of(me.club, me.user)
 
 
 class ChooseFilm(APIView):

@@ -8,19 +8,18 @@ from collections.abc import Collection
 from statistics import fmean
 from typing import NamedTuple
 
-from django.contrib.auth.models import AnonymousUser
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from filtering import queries as filtering
 from movierec.clubs.models import Club
 from movierec.clubs.queries import present_members
-from movierec.movies.models import Movie
-from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
+from movierec.lists.models import NamedList
+from movierec.movies.models import CARD_FIELDS, Movie, MovieQuerySet
+from movierec.ratings.models import SEEN_MARKS, Mark, Rating, Viewing
 from movierec.users.models import User
 
 MOST_PICKS = 60
-POPULAR_CONSIDERED = 200  # Those that the members have seen are then taken out.
 
 
 class Strategy(models.TextChoices):
@@ -50,18 +49,27 @@ class ClubPicks(NamedTuple):
 def pick_films(
     club: Club,
     *,
+    viewer: User,
+    movie_list: NamedList | None = None,
     strategy: str = Strategy.AVERAGE,
     allow_seen: bool = False,
     filters: filtering.Filters = filtering.NO_FILTERS,
     offset: int = 0,
     limit: int = MOST_PICKS,
 ) -> ClubPicks:
-    """A page of the best films for the members who are present."""
+    """A page of the best films for the members who are present, as shown to the viewer."""
     users = [member.user for member in present_members(club)]
     if not users:
         return ClubPicks([], 0, personal=False)
-    ranked = filtering.rank_for_group(users, MOST_PICKS, filters, allow_seen=allow_seen)
-    ids = ranked or _popular(users, filters, allow_seen)
+    among = Movie.objects.suitable_for(viewer)
+    if movie_list:
+        among = among.filter(pk__in=movie_list.entries.values("movie"))
+    ids = ranked = filtering.rank_for_group(
+        users, MOST_PICKS, filters, allow_seen=allow_seen, among=among
+    )
+    if not ranked:
+        films = filtering.eligible_for_group(among, users, filters, allow_seen=allow_seen)
+        ids = _popular(films, hand_picked=bool(movie_list or filters.watchlist_only))
     if not allow_seen:
         watched = set(club.nights.filter(current=False).values_list("movie", flat=True))
         ids = [pk for pk in ids if pk not in watched]
@@ -80,7 +88,7 @@ def pick_films(
     ids = ids[:MOST_PICKS]
 
     page = ids[offset : offset + limit]
-    movies = Movie.objects.listed().in_bulk(page)
+    movies = Movie.objects.listed().only(*CARD_FIELDS).by_id(page)
     items = []
     for pk in filter(movies.__contains__, page):
         opinions = {
@@ -96,14 +104,11 @@ def pick_films(
     return ClubPicks(items, len(ids), personal=bool(ranked))
 
 
-def _popular(users: list[User], filters: filtering.Filters, allow_seen: bool) -> list[int]:
-    """The popular films that the group may be offered, or all of those on their watchlists."""
-    films = filtering.eligible_for_group(Movie.objects.all(), users, filters, allow_seen=allow_seen)
-    if filters.watchlist_only:
+def _popular(films: MovieQuerySet, *, hand_picked: bool) -> list[int]:
+    """The popular, well-liked ones. Of films that members chose themselves, none is left out."""
+    if hand_picked:
         return list(films.order_by("-acclaim", "pk").values_list("pk", flat=True)[:MOST_PICKS])
-    popular = filtering.popular_ids(AnonymousUser(), filters, POPULAR_CONSIDERED)
-    allowed = set(films.filter(pk__in=popular).values_list("pk", flat=True))
-    return [pk for pk in popular if pk in allowed]
+    return filtering.popular_among(films, MOST_PICKS)
 
 
 def _already_seen(
@@ -116,5 +121,5 @@ def _already_seen(
     return given, {
         *given,
         *Viewing.objects.filter(theirs).values_list("user", "movie"),
-        *Mark.objects.filter(theirs, kind=MarkKind.SEEN).values_list("user", "movie"),
+        *Mark.objects.filter(theirs, kind__in=SEEN_MARKS).values_list("user", "movie"),
     }

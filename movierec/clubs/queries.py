@@ -1,12 +1,18 @@
 """Reading clubs. Everything starts from a membership, so outsiders find nothing."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import Case, Count, F, QuerySet, When
 
 from movierec.clubs.models import Club, ClubInvitation, Membership, Night
-from movierec.movies.models import Movie
+from movierec.lists.models import NamedList
+from movierec.lists.queries import visible_lists
+from movierec.movies.models import CARD_FIELDS, Movie
+from movierec.movies.queries import within_age_limit
 from movierec.users.models import User
+
+LISTS_OFFERED = 200
 
 
 class ShortlistedFilm(NamedTuple):
@@ -50,6 +56,20 @@ def present_members(club: Club) -> QuerySet[Membership]:
     return roster(club).filter(present=True, user__is_active=True)
 
 
+def audience(me: Membership, members: Collection[Membership] | None = None) -> list[User]:
+    """Those whose age limits apply to what this member sees of tonight: they and all present."""
+    members = present_members(me.club) if members is None else members
+    return [me.user, *(member.user for member in members if member.present)]
+
+
+def lists_to_pick_from(user: User) -> list[NamedList]:
+    """The member's own lists, and then those shared with them that changed last."""
+    lists = visible_lists(user).annotate(owner=F("user__username")).only("name")
+    return list(
+        lists.order_by(Case(When(user=user, then=0), default=1), "-updated_at")[:LISTS_OFFERED]
+    )
+
+
 def invitations_for(membership: Membership) -> QuerySet[ClubInvitation]:
     """The club's open links, which only its host sees."""
     links = membership.club.invitations.unexpired()
@@ -60,9 +80,15 @@ def open_invitations() -> QuerySet[ClubInvitation]:
     return ClubInvitation.objects.unexpired().select_related("club")
 
 
-def shortlist_of(club: Club) -> Shortlist:
-    """The film with the most votes leads. In a tie, the one that was added first does."""
-    candidates = club.shortlist.filter(movie__listed=True).select_related("movie")
+def shortlist_of(club: Club, audience: Collection[User]) -> Shortlist:
+    """The film with the most votes leads. In a tie, the one that was added first does.
+
+    A film that is over the age limit of any of the audience is set aside, with its votes.
+    """
+    candidates = within_age_limit(club.shortlist.filter(movie__listed=True), *audience)
+    candidates = candidates.select_related("movie").only(
+        "club", "removed", *(f"movie__{name}" for name in CARD_FIELDS)
+    )
     rows = candidates.annotate(
         voter=F("voters__user__username"),
         active=F("voters__user__is_active"),
@@ -83,9 +109,10 @@ def shortlist_of(club: Club) -> Shortlist:
     return shortlist
 
 
-def nights_of(club: Club) -> QuerySet[Night]:
+def nights_of(club: Club, viewer: User) -> QuerySet[Night]:
     """The nights whose film is chosen, the latest first."""
-    return club.nights.filter(movie__listed=True).select_related("movie").order_by("-pk")
+    nights = within_age_limit(club.nights.filter(movie__listed=True), viewer)
+    return nights.select_related("movie").order_by("-pk")
 
 
 def closed_night(club: Club) -> Night | None:

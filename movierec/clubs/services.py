@@ -9,7 +9,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from movierec.clubs.models import Candidate, Club, ClubInvitation, Membership, Night
-from movierec.movies.models import Movie
+from movierec.clubs.queries import audience
+from movierec.movies.models import Movie, age_limit_of
+from movierec.movies.queries import within_age_limit
 from movierec.movies.services import lock_movie
 from movierec.users.models import User
 
@@ -23,6 +25,7 @@ CLUB_WILL_SEE = [
     gettext_lazy("The stars that we predict you would give each suggested film."),
     gettext_lazy("Whether you have seen a suggested film and, if you rated it, your rating."),
     gettext_lazy("Which films are on your watchlist, when the club picks from watchlists."),
+    gettext_lazy("Your age limit, if you have one, and which films your media library holds."),
 ]
 
 
@@ -126,6 +129,7 @@ def set_present(*, by: Membership, member_ids: Collection[int]) -> None:
     if not set(member_ids) <= set(memberships.values_list("pk", flat=True)):
         raise ValidationError(_("Someone you ticked is not in the club."))
     memberships.update(present=Q(pk__in=member_ids) if member_ids else False)
+    _require_suitable_choice(by.club, member_ids)
 
 
 @transaction.atomic
@@ -134,6 +138,8 @@ def set_attendance(*, by: Membership, member_id: int, present: bool) -> None:
     _lock(by)
     if not by.club.memberships.filter(pk=member_id).update(present=present):
         raise ValidationError(_("They have left the club."))
+    if present:
+        _require_suitable_choice(by.club, [member_id])
 
 
 @transaction.atomic
@@ -142,7 +148,9 @@ def shortlist(*, by: Membership, movie: Movie) -> None:
     _lock_open_night(by)
     movie = lock_movie(movie)
     others = by.club.shortlist.filter(removed=False, movie__listed=True).exclude(movie=movie)
-    if others.count() >= LONGEST_SHORTLIST:
+    people = audience(by)
+    _require_suitable(movie, people)
+    if within_age_limit(others, *people).count() >= LONGEST_SHORTLIST:
         message = _("The shortlist holds %(most)d films. Take one off first.")
         raise ValidationError(message % {"most": LONGEST_SHORTLIST})
     Candidate.objects.update_or_create(club=by.club, movie=movie, defaults={"removed": False})
@@ -172,6 +180,7 @@ def close_night(*, by: Membership, movie: Movie) -> Night:
         return already
     _require_open_night(by.club)
     movie = lock_movie(movie)
+    _require_suitable(movie, audience(by))
     night = by.club.nights.create(movie=_candidate(by.club, movie).movie)
     night.attendees.set(by.club.memberships.filter(present=True, user__is_active=True))
     return night
@@ -196,6 +205,20 @@ def _candidate(club: Club, movie: Movie) -> Candidate:
     if candidate := club.shortlist.filter(movie=movie, removed=False).first():
         return candidate
     raise ValidationError(_("This film is not on the shortlist."))
+
+
+def _require_suitable(movie: Movie, people: Collection[User]) -> None:
+    if not Movie.objects.suitable_for(*people).filter(pk=movie.pk).exists():
+        message = _("Tonight keeps to films rated for age %(age)d or younger.")
+        raise ValidationError(message % {"age": age_limit_of(*people)})
+
+
+def _require_suitable_choice(club: Club, member_ids: Collection[int]) -> None:
+    """Nobody joins a night whose chosen film is over their age limit."""
+    chosen = club.nights.filter(current=True)
+    people = User.objects.filter(memberships__in=member_ids)
+    if chosen.exists() and not within_age_limit(chosen, *people).exists():
+        raise ValidationError(_("The chosen film is over their age limit. Reopen the vote first."))
 
 
 def _lock_open_night(by: Membership) -> None:

@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from movierec.movies.models import Movie, year_or
+from movierec.movies.models import Movie, MovieQuerySet, year_or
 
 
 def newest_first() -> QuerySet[Movie]:
@@ -14,6 +14,6 @@ def newest_year() -> int:
     return newest_first().values_list("year", flat=True).first() or 0
 
 
-def released_since(year: int) -> QuerySet[Movie]:
+def released_since(movies: MovieQuerySet, year: int) -> MovieQuerySet:
     # The index is on this expression, not on the plain year.
-    return Movie.objects.alias(known_year=year_or(0)).filter(known_year__gte=year)
+    return movies.alias(known_year=year_or(0)).filter(known_year__gte=year)

@@ -13,9 +13,11 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import F, Q, TextChoices
 from django.utils.translation import gettext_lazy as _
 
-from filtering.queries import similar_ids
+from filtering.queries import Filters, eligible, popular_ids, rank_for_group, similar_ids
 from movierec.discovery.recent import newest_year, released_since
-from movierec.movies.models import Movie, MovieFeature
+from movierec.friends.likes import loved_by_friends
+from movierec.libraries.queries import has_library
+from movierec.movies.models import Movie, MovieFeature, MovieQuerySet, age_limit_of
 from movierec.ratings.models import MarkKind
 from movierec.users.models import User
 
@@ -25,6 +27,7 @@ NEWLY_ADDED = 30
 
 SIMILAR_DRAFTS = 3  # One more than is shown, in case they have seen all of one.
 SIMILAR_FILMS = 60
+SIMILAR_UNDER_AGE_LIMIT = 200
 CLOSELY_SIMILAR = 10
 LATEST_SOURCES = 15
 LOVED_FROM = 8  # In half stars.
@@ -42,6 +45,8 @@ class ShelfKind(TextChoices):
     BECAUSE = "because", _("Because you liked a film")
     WATCHED = "watched", _("Because you watched a film")
     WATCHLIST = "watchlist", _("From your watchlist")
+    LIBRARY = "library", _("In our library")
+    FRIENDS = "friends", _("Your friends loved")
     RECENT = "recent", _("Recent and well liked")
     GEMS = "gems", _("Hidden gems")
     NEW = "new", _("New to the catalogue")
@@ -59,11 +64,36 @@ class Draft(NamedTuple):
 def drafts_for(user: User | AnonymousUser) -> list[Draft]:
     """In the order of the page. A film goes on the first shelf that takes it."""
     recent_since = newest_year() - RECENT_YEARS + 1
-    recent, gems = _recent(recent_since), _gems(recent_since)
+    listed = Movie.objects.visible_to(user, unlisted=False)
+    recent, gems, new = _recent(listed, recent_since), _gems(listed, recent_since), _new(listed)
     if not isinstance(user, User):
-        return [recent, gems, _newly_added()]
+        return [recent, gems, new]
     similar = list(islice(_similar(user), SIMILAR_DRAFTS))
-    return [_watchlist(user), *similar[:1], recent, *similar[1:], gems, _newly_added()]
+    return [
+        _watchlist(user),
+        _library(user),
+        _friends(user),
+        *similar[:1],
+        recent,
+        *similar[1:],
+        gems,
+        new,
+    ]
+
+
+def _library(user: User) -> Draft:
+    if not has_library([user.pk]):
+        return Draft(ShelfKind.LIBRARY, [])
+    owned = Filters(library_only=True)
+    ids = rank_for_group([user], CANDIDATES, owned) or popular_ids(user, owned, CANDIDATES)
+    return Draft(ShelfKind.LIBRARY, ids)
+
+
+def _friends(user: User) -> Draft:
+    if ids := loved_by_friends(user.pk):
+        unseen = set(eligible(Movie.objects.with_ids(ids), user).values_list("pk", flat=True))
+        ids = [pk for pk in ids if pk in unseen][:CANDIDATES]
+    return Draft(ShelfKind.FRIENDS, ids)
 
 
 def _watchlist(user: User) -> Draft:
@@ -72,17 +102,16 @@ def _watchlist(user: User) -> Draft:
     return Draft(ShelfKind.WATCHLIST, ids, ranked=True)
 
 
-def _recent(since: int) -> Draft:
-    films = released_since(since).filter(listed=True, acclaim__gte=RECENT_ACCLAIM)
+def _recent(listed: MovieQuerySet, since: int) -> Draft:
+    films = released_since(listed, since).filter(acclaim__gte=RECENT_ACCLAIM)
     # Adding 0 keeps the database on the index of years, which leaves few films to sort.
     films = films.order_by((F("popularity") + 0).desc(), "pk")
     ids = list(films.values_list("pk", flat=True)[:CANDIDATES])
     return Draft(ShelfKind.RECENT, ids, ranked=True, suggested=True, fewest=FEWEST_FILMS)
 
 
-def _gems(recent_since: int) -> Draft:
+def _gems(listed: MovieQuerySet, recent_since: int) -> Draft:
     """Little-known films that are well liked. A recent film has had no time to become known."""
-    listed = Movie.objects.listed()
     most = listed.order_by("-popularity").values_list("popularity", flat=True).first() or 0
     # Adding 0 keeps the database on the index of acclaim, which gives the order too.
     films = listed.alias(known=F("popularity") + 0).filter(
@@ -95,8 +124,8 @@ def _gems(recent_since: int) -> Draft:
     return Draft(ShelfKind.GEMS, ids, ranked=True, suggested=True)
 
 
-def _newly_added() -> Draft:
-    latest = Movie.objects.listed().order_by("-pk").values_list("pk", flat=True)
+def _new(listed: MovieQuerySet) -> Draft:
+    latest = listed.order_by("-pk").values_list("pk", flat=True)
     return Draft(ShelfKind.NEW, list(latest[:NEWLY_ADDED]))
 
 
@@ -108,12 +137,15 @@ def _similar(user: User) -> Iterator[Draft]:
     muted = list(user.muted.values_list("feature", flat=True))
     switched_off = MovieFeature.objects.filter(feature__in=muted).values_list("movie", flat=True)
     usable = Q(movie__listed=True) & (~Q(movie__in=switched_off) if muted else Q())
+    if age_limit_of(user) is not None:
+        usable &= Q(movie__in=Movie.objects.suitable_for(user))
     sources = _sources(user, usable)
+    n = SIMILAR_FILMS if age_limit_of(user) is None else SIMILAR_UNDER_AGE_LIMIT
     covered: set[int] = set()
     for source in sources:
         if source.movie_id not in covered:
-            ids = similar_ids(source.movie_id, SIMILAR_FILMS)
-            covered.update(ids[:CLOSELY_SIMILAR])
+            ids = similar_ids(source.movie_id, n)
+            covered.update([source.movie_id, *ids[:CLOSELY_SIMILAR]])
             unwanted = set(switched_off.filter(movie__in=ids)) if muted else set()
             ids = [pk for pk in ids if pk not in unwanted]
             kind = ShelfKind.BECAUSE if source.half_stars else ShelfKind.WATCHED
@@ -127,7 +159,7 @@ class _Source(NamedTuple):
 
 
 def _sources(user: User, usable: Q) -> list[_Source]:
-    """The latest films that the member loved, or watched without rating. The best rated lead."""
+    """The latest films that the member loved or hearted, and then those only watched."""
     loved = user.ratings.filter(usable, half_stars__gte=LOVED_FROM).order_by("-time", "-half_stars")
     sources = [
         _Source(half_stars, datetime.fromtimestamp(time, UTC).date(), pk)
@@ -135,8 +167,14 @@ def _sources(user: User, usable: Q) -> list[_Source]:
             :LATEST_SOURCES
         ]
     ]
-    hidden = user.marks.filter(kind=MarkKind.HIDDEN).values("movie")
-    unrated = usable & ~Q(movie__in=user.ratings.values("movie")) & ~Q(movie__in=hidden)
+    marks = user.marks.filter(kind__in=[MarkKind.LIKED, MarkKind.HIDDEN])
+    hearts = marks.filter(usable, kind=MarkKind.LIKED).order_by("-created_at")
+    sources += [
+        _Source(LOVED_FROM, at.date(), pk)
+        for at, pk in hearts.values_list("created_at", "movie")[:LATEST_SOURCES]
+    ]
+    judged = Q(movie__in=user.ratings.values("movie")) | Q(movie__in=marks.values("movie"))
+    unrated = usable & ~judged
     viewings = user.viewings.filter(unrated).order_by("-date")
     days = dict(viewings.values_list("movie", "date")[:LATEST_SOURCES])
     if not (sources or days):

@@ -17,7 +17,7 @@ from filtering import services
 from movierec.core.disk import optional_write
 from movierec.discovery.models import StoredShelves
 from movierec.discovery.shelf_drafts import ShelfKind, drafts_for
-from movierec.movies.models import Movie
+from movierec.movies.models import CARD_FIELDS, Movie
 from movierec.users.models import User
 
 TOP_PICKS = 4
@@ -90,7 +90,7 @@ def _stored(user: User, key: str, top: set[int]) -> list[ShelfIds]:
 def _deal(user: User | AnonymousUser, taken: set[int]) -> list[ShelfIds]:
     """Fill the shelves in turn, each with the best of its films that no earlier one has taken."""
     drafts = drafts_for(user)
-    candidates = Movie.objects.filter(pk__in={pk for draft in drafts for pk in draft.ids} - taken)
+    candidates = Movie.objects.with_ids({pk for draft in drafts for pk in draft.ids} - taken)
     free = set(filtering.eligible(candidates, user).values_list("pk", flat=True))
     estimates = filtering.predict(user, free)
     doubtful = {pk for pk, estimate in estimates.items() if estimate.stars < DOUBTFUL_BELOW}
@@ -114,7 +114,7 @@ def _deal(user: User | AnonymousUser, taken: set[int]) -> list[ShelfIds]:
 def _with_films(user: User | AnonymousUser, dealt: list[ShelfIds]) -> list[Shelf]:
     ids = [pk for shelf in dealt for pk, _estimate in shelf.films]
     ids += [shelf.source_id for shelf in dealt if shelf.source_id]
-    movies = Movie.objects.visible_to(user, unlisted=False).in_bulk(ids)
+    movies = Movie.objects.visible_to(user, unlisted=False).only(*CARD_FIELDS).by_id(ids)
     found = []
     for kind, source_id, films in dealt:
         items = [

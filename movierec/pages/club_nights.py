@@ -19,7 +19,8 @@ from movierec.clubs import queries, services
 from movierec.clubs.models import Membership
 from movierec.clubs.options import OptionsSerializer
 from movierec.clubs.picks import MOST_PICKS, Strategy, pick_films
-from movierec.movies.models import Movie
+from movierec.libraries.queries import has_library
+from movierec.movies.models import Movie, age_limit_of
 from movierec.movies.search import search
 from movierec.pages.access import MemberRequest, member_required
 from movierec.pages.clubs import membership
@@ -28,6 +29,7 @@ from movierec.pages.toasts import toast
 
 PAGE_SIZE = 10
 PAST_NIGHTS = 5
+MATCHES = 5
 
 
 class CandidateForm(forms.Form):
@@ -48,23 +50,28 @@ class FindForm(forms.Form):
 @require_safe
 def night(request: MemberRequest, pk: int) -> HttpResponse:
     me = membership(request, pk)
-    form = OptionsSerializer(data=request.GET)
+    form = OptionsSerializer(data=request.GET, context={"user": request.user})
     if not form.is_valid():
-        messages.error(request, _("Those filters didn’t make sense, so they were cleared."))
+        cleared = _("Those filters didn’t make sense, so they were cleared.")
+        messages.error(request, form.errors.get("list", [cleared])[0])
         return redirect(me.club)
     context = _shared_state(me)
     asked = Paginator(range(MOST_PICKS), PAGE_SIZE).get_page(request.GET.get("page"))
     picks = pick_films(me.club, **form.validated_data, offset=asked[0], limit=PAGE_SIZE)
+    lists, chosen_list = queries.lists_to_pick_from(request.user), form.validated_data["movie_list"]
     context |= {
+        "lists": [chosen_list, *lists] if chosen_list and chosen_list not in lists else lists,
+        "has_library": has_library([member.user_id for member in context["roster"]]),
         "options": form.validated_data,
         "strategies": Strategy.choices,
         "picks": picks,
         "page": Paginator(range(picks.total), PAGE_SIZE).get_page(asked.number),
-        "past_nights": queries.nights_of(me.club).filter(current=False)[:PAST_NIGHTS],
+        "past_nights": queries.nights_of(me.club, request.user).filter(current=False)[:PAST_NIGHTS],
     }
     if title := valid(FindForm(request.GET))["title"]:
-        found = search(title, request.user, limit=5, people=0).movies
-        context |= {"title": title, "found": [movie for movie in found if movie.listed]}
+        ids = search(title, request.user, people=0).results.ids
+        found = Movie.objects.listed().suitable_for(*context["audience"]).by_id(ids)
+        context |= {"title": title, "found": [found[pk] for pk in ids if pk in found][:MATCHES]}
     return render(request, "clubs/night.html", context)
 
 
@@ -162,7 +169,9 @@ def _picks_are_old(request: MemberRequest, state: dict[str, Any]) -> bool:
 def _shared_state(me: Membership) -> dict[str, Any]:
     """What every member's page shows alike, with checksums by which a page knows it is behind."""
     roster = list(queries.roster(me.club).filter(user__is_active=True))
-    shortlist, closed = queries.shortlist_of(me.club), queries.closed_night(me.club)
+    audience = queries.audience(me, roster)
+    age_limit = age_limit_of(*audience)
+    shortlist, closed = queries.shortlist_of(me.club, audience), queries.closed_night(me.club)
     shortlisted = [film.movie.pk for film in shortlist.films]
     attendance = [(member.pk, member.present) for member in roster]
     return {
@@ -174,8 +183,11 @@ def _shared_state(me: Membership) -> dict[str, Any]:
         "shortlist": shortlist,
         "shortlisted": shortlisted,
         "closed": closed,
-        "tally": _checksum(attendance, shortlist, closed),
-        "picks_stamp": _checksum(attendance, shortlisted, closed),
+        "chosen": closed and queries.nights_of(me.club, me.user).filter(current=True).first(),
+        "audience": audience,
+        "age_limit": age_limit,
+        "tally": _checksum(attendance, shortlist, closed, age_limit),
+        "picks_stamp": _checksum(attendance, shortlisted, closed, age_limit),
     }
 
 

@@ -22,7 +22,7 @@ def films(host, guest):
 
 
 def leader(member):
-    return queries.shortlist_of(member.club).leader.movie
+    return queries.shortlist_of(member.club, []).leader.movie
 
 
 def test_members_tick_themselves_without_unticking_one_another(pages_as, host, guest):
@@ -75,8 +75,8 @@ def test_a_past_nights_film_is_remembered_and_not_suggested_again(pages_as, film
     services.close_night(by=host, movie=films[0])
     services.start_new_night(by=host)
     kept = merge_movies(duplicate=films[0], into=make_movie("Alien, again"))
-    assert [pick.movie for pick in pick_films(host.club).items] == [films[1]]
-    assert pick_films(host.club, allow_seen=True).total == 2
+    assert [pick.movie for pick in pick_films(host.club, viewer=host.user).items] == [films[1]]
+    assert pick_films(host.club, viewer=host.user, allow_seen=True).total == 2
     page = pages_as(host.user).get(host.club.get_absolute_url())
     assert [night.movie for night in page.context["past_nights"]] == [kept]
     assert page.context["shortlist"].films == []

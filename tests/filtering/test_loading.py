@@ -1,5 +1,7 @@
 import datetime
+import json
 import uuid
+import zlib
 
 import numpy as np
 import pytest
@@ -8,6 +10,8 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from filtering.engine.core.data import Action, Index
+from filtering.models import MODEL_FORMAT
+from filtering.queries import live_run
 from filtering.training import loading, model_files
 from movierec.movies.facts import Facts
 from movierec.movies.models import MovieFeature
@@ -79,3 +83,11 @@ def test_actions_outside_facts_and_private_films_are_loaded(site, alice, bob):
     assert others.ids.tolist() == [private.pk]
     assert theirs.unlisted.histories.counts.tolist() == [0, 1]
     assert theirs.unlisted.content.years.tolist() == [1999]
+
+
+def test_the_default_models_layout_is_that_of_its_format(trained_site):
+    """If this fails, raise MODEL_FORMAT, so that sites which upgrade train afresh."""
+    stored = live_run().manifest["arrays"]
+    layout = sorted((name, len(shape)) for name, (_, shape, *_) in stored.items())
+    digest = zlib.crc32(json.dumps([layout, stored["model/weights"][1]]).encode())
+    assert (MODEL_FORMAT, digest) == (4, 2538893750)
