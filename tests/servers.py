@@ -25,7 +25,9 @@ def serving(answer):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
-            request = SimpleNamespace(path=self.path, headers=self.headers, body=body)
+            request = SimpleNamespace(
+                method=self.command, path=self.path, headers=self.headers, body=body
+            )
             server.requests.append(request)
             reply = (server.first.pop(0) if server.first else None) or answer(request)
             data = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
@@ -37,8 +39,7 @@ def serving(answer):
                 self.end_headers()
                 self.wfile.write(data[: len(data) // 2] if reply.cut else data)
 
-        def do_POST(self):
-            self.do_GET()
+        do_POST = do_PUT = do_DELETE = do_GET
 
         def log_message(self, *args):
             pass

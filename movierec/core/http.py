@@ -46,7 +46,7 @@ class Client:
 
     Redirects are followed only on request, because the headers go along and may hold a secret.
     `before_request` may raise to stop the work, and `on_pause` hears of each pause, in seconds,
-    that the service asks for.
+    that the service asks for. An empty reply is read as None.
     """
 
     def __init__(
@@ -71,14 +71,22 @@ class Client:
         self.http.close()
 
     def request(
-        self, method: str, url: str, read: Callable[[Any], T], interval: float = 0, **options: Any
+        self,
+        method: str,
+        url: str,
+        read: Callable[[Any], T],
+        interval: float = 0,
+        *,
+        retry: bool = True,
+        **options: Any,
     ) -> T:
         """What `read` makes of the JSON reply, asked `interval` seconds after the last request.
 
-        A time-out, a server's error, and a reply that `read` can't use are tried again.
+        A time-out, a server's error, and a reply that `read` can't use are tried again, unless
+        `retry` is off.
         """
         wait = 0.0
-        for pause in [0.0, *RETRY_PAUSES]:
+        for pause in [0.0, *RETRY_PAUSES] if retry else [0.0]:
             time.sleep(max(pause, wait, self.sent_at + interval - time.monotonic()))
             try:
                 response = self._send(method, url, options)
@@ -95,7 +103,7 @@ class Client:
                     continue
                 raise failure
             try:
-                return read(response.json())
+                return read(response.json() if response.content else None)
             except (ValueError, LookupError, TypeError, AttributeError):
                 message = _("%(host)s sent a reply that can’t be read.")
                 failure = ServiceError(message % {"host": response.url.host}, response.status_code)

@@ -33,6 +33,7 @@ class Library(models.Model):
     server = models.ForeignKey(Server, models.CASCADE, "libraries")
     remote_id = models.CharField(max_length=100)
     name = models.CharField(max_length=200)
+    folders = models.JSONField(default=list)  # Jellyfin gives a renamed library a new id.
     chosen = models.BooleanField(default=False)
     missing = models.BooleanField(default=False)  # The server no longer lists it.
 

@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.apps import AppConfig
+
+from movierec.users.signals import account_closing
+
+
+def on_account_closing(user: Any, **kwargs: object) -> None:
+    from movierec.mediaservers.services import accounts, hooks
+
+    accounts.forget_accounts(user=user)
+    hooks.revoke_hook(user=user)
+
+
+class MediaServersConfig(AppConfig):
+    name = "movierec.mediaservers"
+
+    def ready(self) -> None:
+        account_closing.connect(on_account_closing)
