@@ -258,6 +258,7 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
+        "ServerKindEnum": "movierec.libraries.models.ServerKind",
         "ModelEnum": "filtering.engine.registry.MODELS",
         "EnrichmentKindEnum": "movierec.enrichment.models.EnrichmentJob.Kind",
     },
@@ -290,6 +291,7 @@ SWEEPS = [
     "movierec.enrichment.tasks.sweep",
     "movierec.experiments.tasks.sweep",
     "movierec.imports.tasks.sweep",
+    "movierec.mediaservers.tasks.sweep",
     "movierec.opinions.tasks.sweep",
     "movierec.users.tasks.sweep",
 ]
