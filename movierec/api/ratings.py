@@ -2,23 +2,25 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
-from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from movierec.api.authentication import member
+from movierec.api.browsing import BrowsedSerializer, BrowsingView
 from movierec.api.serializers import MovieSerializer, validated
 from movierec.movies import queries as movie_queries
 from movierec.movies.models import Movie
 from movierec.ratings import queries, services
 from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
+from movierec.ratings.services import MOST_TAGS
 
 
 class StarsField(serializers.FloatField):
@@ -28,25 +30,24 @@ class StarsField(serializers.FloatField):
         return super().to_internal_value(data)
 
 
-class RatingSerializer(serializers.Serializer[Rating]):
+class RatingSerializer(BrowsedSerializer):
     movie = MovieSerializer(read_only=True)
     rating = StarsField(source="stars", min_value=0.5, max_value=5, help_text="In half stars.")
     rated_at = serializers.DateTimeField(read_only=True, allow_null=True)
     date_only = serializers.BooleanField(read_only=True)
 
 
-class RatingOrderSerializer(serializers.Serializer[Any]):
-    sort = serializers.ChoiceField(list(queries.RATING_ORDERS), default="recent")
-
-
-class ViewingSerializer(serializers.Serializer[Viewing]):
+class ViewingSerializer(BrowsedSerializer):
     id = serializers.IntegerField(read_only=True)
     movie = MovieSerializer(read_only=True)
     date = serializers.DateField()
     rewatch = serializers.BooleanField(read_only=True)
+    tags = serializers.ListField(
+        source="tag_names", child=serializers.CharField(), required=False, max_length=MOST_TAGS
+    )
 
 
-class MarkSerializer(serializers.Serializer[Mark]):
+class MarkSerializer(BrowsedSerializer):
     movie = MovieSerializer()
     created_at = serializers.DateTimeField()
 
@@ -78,24 +79,22 @@ class RatingView(APIView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-@extend_schema_view(get=extend_schema(parameters=[RatingOrderSerializer]))
-class RatingsView(ListAPIView[Rating]):
+class RatingsView(BrowsingView):
     """Your ratings."""
 
     serializer_class = RatingSerializer
 
     def get_queryset(self) -> QuerySet[Rating]:
-        order = validated(RatingOrderSerializer, self.request.query_params)["sort"]
-        return queries.ratings_of(member(self.request), order)
+        return queries.ratings_of(member(self.request))
 
 
-class DiaryView(ListAPIView[Viewing]):
+class DiaryView(BrowsingView):
     """When you watched what, latest first."""
 
     serializer_class = ViewingSerializer
 
     def get_queryset(self) -> QuerySet[Viewing]:
-        return queries.diary_of(member(self.request))
+        return queries.diary_of(member(self.request)).prefetch_related("tags")
 
 
 class LogViewingView(APIView):
@@ -103,19 +102,36 @@ class LogViewingView(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """Add a viewing of this film to your diary."""
         movie = visible_movie(request, pk)
-        date = validated(ViewingSerializer, request.data)["date"]
-        viewing = services.log_viewing(user=member(request), movie=movie, date=date)
+        given = validated(ViewingSerializer, request.data)
+        viewing = services.log_viewing(
+            user=member(request), movie=movie, date=given["date"], tags=given.get("tag_names", ())
+        )
         return Response(ViewingSerializer(viewing).data, status.HTTP_201_CREATED)
 
 
 class ViewingView(APIView):
     @extend_schema(request=ViewingSerializer, responses=ViewingSerializer)
     def patch(self, request: Request, pk: int) -> Response:
-        """Give a viewing another date."""
-        old = get_object_or_404(queries.diary_of(member(request)), pk=pk)
-        to = validated(ViewingSerializer, request.data)["date"]
-        moved = services.move_viewing(user=member(request), movie=old.movie, date=old.date, to=to)
-        return Response(ViewingSerializer(moved).data)
+        """Give a viewing another date, or other tags."""
+        user = member(request)
+        viewing = get_object_or_404(queries.diary_of(user), pk=pk)
+        form = ViewingSerializer(data=request.data, partial=True)
+        form.is_valid(raise_exception=True)
+        given, movie = form.validated_data, viewing.movie
+        if not given:
+            raise serializers.ValidationError(
+                {"date": [form.fields["date"].error_messages["required"]]}
+            )
+        with transaction.atomic():
+            if "date" in given:
+                viewing = services.move_viewing(
+                    user=user, movie=movie, date=viewing.date, to=given["date"]
+                )
+            if "tag_names" in given:
+                services.tag_viewing(
+                    user=user, movie=movie, date=viewing.date, tags=given["tag_names"]
+                )
+        return Response(ViewingSerializer(viewing).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
@@ -140,7 +156,7 @@ class MarkView(APIView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-class MarksView(ListAPIView[Mark]):
+class MarksView(BrowsingView):
     """The films on this list of yours, latest first."""
 
     serializer_class = MarkSerializer

@@ -61,8 +61,13 @@ def delete_list(*, movie_list: NamedList) -> None:
 
 
 @transaction.atomic
-def add_movie(*, movie_list: NamedList, movie: Movie, note: str | None = None) -> ListEntry:
-    """Put the film at the end. If it is on the list already, only a given note changes."""
+def add_movie(
+    *, movie_list: NamedList, movie: Movie, note: str | None = None, number: int | None = None
+) -> ListEntry:
+    """Put the film on the list, at the end unless there is a `number`.
+
+    If it is on the list already, only what is given changes.
+    """
     _check_note(note or "")
     movie = lock_movie(movie)
     with _changing(movie_list):
@@ -76,6 +81,8 @@ def add_movie(*, movie_list: NamedList, movie: Movie, note: str | None = None) -
         if note is not None:
             entry.note = note
         entry.save()
+        if number is not None:
+            move_to(movie_list=movie_list, movie_id=movie.pk, number=number)
         return entry
 
 
@@ -90,11 +97,14 @@ def remove_movie(*, movie_list: NamedList, movie: Movie) -> ListEntry | None:
 
 
 @transaction.atomic
-def set_note(*, movie_list: NamedList, movie: Movie, note: str) -> None:
+def set_note(*, movie_list: NamedList, movie: Movie, note: str) -> str:
+    """Return the note that the film had."""
     _check_note(note)
     movie = lock_movie(movie)
     with _changing(movie_list):
-        movie_list.entries.filter(pk=_entry(movie_list, movie.pk).pk).update(note=note)
+        entry = _entry(movie_list, movie.pk)
+        movie_list.entries.filter(pk=entry.pk).update(note=note)
+    return entry.note
 
 
 def move_beside(*, movie_list: NamedList, movie_id: int, other_id: int, after: bool) -> None:

@@ -1,20 +1,21 @@
-"""A member's own ratings, diary and lists."""
+"""A member's own ratings, diary and marks."""
 
 from itertools import groupby
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
+from movierec.discovery.library import narrow
 from movierec.movies.models import Movie
 from movierec.pages.access import MemberRequest, member_required
+from movierec.pages.browsing import browsed
 from movierec.pages.movies import FILMS_A_PAGE, visible_film
 from movierec.pages.ratings import announce, mark_kind
 from movierec.pages.toasts import Undo, confirm
@@ -23,12 +24,6 @@ from movierec.ratings.models import MarkKind
 from movierec.users.models import User
 
 VIEWINGS_A_PAGE = 30
-RATING_SORTS = {
-    "recent": _("Latest"),
-    "highest": _("Highest"),
-    "lowest": _("Lowest"),
-    "title": _("Title"),
-}
 
 # What to tell the member, and the fields that undo the change, if anything changed.
 Outcome = tuple[str, dict[str, Any] | None]
@@ -41,34 +36,30 @@ class ViewingForm(forms.Form):
     remove = forms.BooleanField(required=False)
     move = forms.BooleanField(required=False)
     to = forms.DateField(required=False)
+    tags = forms.CharField(required=False)
+    old_tags = forms.CharField(required=False)  # These are the tags that the page was drawn with.
     watchlist = forms.BooleanField(required=False)  # Undo sends this to put the film back on it.
 
 
 @require_safe
 @member_required
 def my_ratings(request: MemberRequest) -> HttpResponse:
-    sort = request.GET.get("sort", "")
-    sort = sort if sort in RATING_SORTS else "recent"
-    ratings = Paginator(queries.ratings_of(request.user, sort), FILMS_A_PAGE)
-    context = {
-        "page": ratings.get_page(request.GET.get("page")),
-        "sort": sort,
-        "sorts": RATING_SORTS.items(),
-    }
+    context = browsed(request, queries.ratings_of(request.user), FILMS_A_PAGE)
     return render(request, "library/ratings.html", context)
 
 
 @require_safe
 @member_required
 def diary(request: MemberRequest) -> HttpResponse:
-    viewings = Paginator(queries.diary_of(request.user), VIEWINGS_A_PAGE)
-    page = viewings.get_page(request.GET.get("page"))
-    months = groupby(page, key=lambda viewing: viewing.date.replace(day=1))
-    context = {
-        "page": page,
+    viewings = queries.diary_of(request.user)
+    context = browsed(request, viewings, VIEWINGS_A_PAGE)
+    shown = queries.with_tags(context["page"])
+    months = groupby(shown, key=lambda viewing: viewing.date.replace(day=1))
+    films = narrow(viewings, request.user, context["query"]).order_by().values("movie")
+    context |= {
         "months": [(month, list(viewings)) for month, viewings in months],
-        "stances": queries.stances(request.user, [viewing.movie_id for viewing in page]),
-        "films": request.user.viewings.values("movie").distinct().count(),
+        "stances": queries.stances(request.user, [viewing.movie_id for viewing in shown]),
+        "films": films.distinct().count(),
     }
     return render(request, "library/diary.html", context)
 
@@ -83,7 +74,7 @@ def film_viewings(request: MemberRequest, pk: int) -> HttpResponse:
 @require_POST
 @member_required
 def log_viewing(request: MemberRequest) -> HttpResponse:
-    """Adds an entry to the diary, takes one out with `remove`, or changes its day with `move`."""
+    """Adds an entry to the diary, takes one out with `remove`, or edits one with `move`."""
     form = ViewingForm(request.POST)
     if not form.is_valid() or (form.cleaned_data["move"] and not form.cleaned_data["to"]):
         return confirm(request, gettext("Choose the day that you watched it."), error=True)
@@ -106,21 +97,35 @@ def log_viewing(request: MemberRequest) -> HttpResponse:
 
 def _add(user: User, movie: Movie, given: dict[str, Any]) -> Outcome:
     new = not user.viewings.filter(movie=movie, date=given["date"]).exists()
-    services.log_viewing(user=user, movie=movie, date=given["date"], rewatch=given["rewatch"])
+    services.log_viewing(
+        user=user,
+        movie=movie,
+        date=given["date"],
+        rewatch=given["rewatch"],
+        tags=services.tag_names([given["tags"]]),
+    )
     undoing = {"remove": True} if new else None
     return gettext("%(title)s is in your diary."), undoing
 
 
+@transaction.atomic
 def _move(user: User, movie: Movie, given: dict[str, Any]) -> Outcome:
     services.move_viewing(user=user, movie=movie, date=given["date"], to=given["to"])
     undoing = {"move": True, "date": given["to"].isoformat(), "to": given["date"].isoformat()}
-    return gettext("That viewing of %(title)s has its new date."), undoing
+    if given["tags"] == given["old_tags"]:
+        return gettext("That viewing of %(title)s has its new date."), undoing
+    services.tag_viewing(user=user, movie=movie, date=given["to"], tags=[given["tags"]])
+    undoing |= {"tags": given["old_tags"], "old_tags": given["tags"]}
+    return gettext("That viewing of %(title)s is saved."), undoing
 
 
 def _remove(user: User, movie: Movie, given: dict[str, Any]) -> Outcome:
     entry = user.viewings.filter(movie=movie, date=given["date"]).first()
+    undoing = None
+    if entry:
+        rewatch = entry.rewatch and not entry.rewatch_inferred
+        undoing = {"rewatch": rewatch, "tags": ", ".join(entry.tag_names)}
     services.remove_viewing(user=user, movie=movie, date=given["date"])
-    undoing = {"rewatch": entry.rewatch and not entry.rewatch_inferred} if entry else None
     return gettext("That viewing of %(title)s is out of your diary."), undoing
 
 
@@ -128,8 +133,8 @@ def _remove(user: User, movie: Movie, given: dict[str, Any]) -> Outcome:
 @member_required
 def marks(request: MemberRequest, kind: str) -> HttpResponse:
     kind = mark_kind(kind)
-    marked = Paginator(queries.marks_of(request.user, kind), FILMS_A_PAGE)
-    context = {"page": marked.get_page(request.GET.get("page")), "kind": kind}
+    context = browsed(request, queries.marks_of(request.user, kind), FILMS_A_PAGE)
+    context |= {"kind": kind, "offer_watchlist": kind != MarkKind.WATCHLIST}
     return render(request, "library/marks.html", context)
 
 

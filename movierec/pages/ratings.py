@@ -2,6 +2,7 @@
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -13,6 +14,7 @@ from django_htmx.http import trigger_client_event
 from movierec.movies.models import Movie
 from movierec.pages.access import MemberRequest, member_required
 from movierec.pages.movies import estimate_for, visible_film
+from movierec.pages.refusals import valid
 from movierec.pages.stars import stars_label, stars_number
 from movierec.pages.toasts import Undo, confirm
 from movierec.ratings import queries, services
@@ -37,33 +39,45 @@ class RatingForm(forms.Form):
     date_only = forms.BooleanField(required=False)
 
 
+class RatingUndoForm(forms.Form):
+    undoes = forms.FloatField()  # The stars that are to be taken back, or 0 for a cleared rating.
+    rating = forms.FloatField(required=False)
+
+
 @require_POST
 @member_required
 def rate(request: MemberRequest, pk: int) -> HttpResponse:
     movie = visible_film(request, pk)
     old = request.user.ratings.filter(movie=movie).first()
     before = _stance(request, movie)
-    form = RatingForm(request.POST)
     try:
-        if "clear" in request.POST:
-            services.clear_rating(user=request.user, movie=movie)
-            text = gettext("Your rating of %(title)s is cleared.") % {"title": movie.title}
-        elif form.is_valid():
-            given = form.cleaned_data
-            rating = services.rate(
-                user=request.user, movie=movie, stars=given.pop("rating"), **given
-            )
-            stars = stars_label(rating.stars)
-            text = gettext("You gave %(title)s %(stars)s.") % {"title": movie.title, "stars": stars}
-        else:
-            raise ValidationError(form.errors.as_data())
+        with transaction.atomic():
+            if "undoes" in request.POST:
+                given = valid(RatingUndoForm(request.POST))
+                among = [given["undoes"], given["rating"] or 0]
+                services.require_rating(user=request.user, movie=movie, among=among)
+            stars, text = _write_rating(request, movie)
     except ValidationError as error:
         return confirm(request, error.messages[0], error=True)
     _restore_watchlist(request, movie)
     fields: dict[str, object] = {"clear": 1}
     if old:
         fields = {"rating": old.stars, "time": old.time, "date_only": old.date_only}
-    return announce(request, movie, text, _undo(request, before, fields))
+    return announce(request, movie, text, _undo(request, before, fields | {"undoes": stars}))
+
+
+def _write_rating(request: MemberRequest, movie: Movie) -> tuple[float, str]:
+    """The stars that the film has afterwards, or 0 for none, and what to tell the member."""
+    if "clear" in request.POST:
+        services.clear_rating(user=request.user, movie=movie)
+        return 0, gettext("Your rating of %(title)s is cleared.") % {"title": movie.title}
+    form = RatingForm(request.POST)
+    if not form.is_valid():
+        raise ValidationError(form.errors.as_data())
+    given = form.cleaned_data
+    stars = services.rate(user=request.user, movie=movie, stars=given.pop("rating"), **given).stars
+    text = gettext("You gave %(title)s %(stars)s.")
+    return stars, text % {"title": movie.title, "stars": stars_label(stars)}
 
 
 @require_POST

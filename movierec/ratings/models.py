@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from movierec.movies.models import Feature, Movie
@@ -62,6 +63,10 @@ class Viewing(models.Model):
 
     def __str__(self) -> str:
         return str(self.date)
+
+    @cached_property
+    def tag_names(self) -> list[str]:
+        return [tag.name for tag in self.tags.all()]
 
 
 class ViewingTag(models.Model):

@@ -1,25 +1,24 @@
 """Reading a member's ratings and marks."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import QuerySet
+from django.db.models import Count, Model, QuerySet
 
 from movierec.core.sql import fetch, id_list
 from movierec.movies.models import CARD_FIELDS, Movie
-from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
+from movierec.movies.queries import within_age_limit
+from movierec.ratings.models import SEEN_MARKS, Mark, MarkKind, Rating, Viewing, ViewingTag
 from movierec.users.models import User
 
-M = TypeVar("M", Rating, Mark, Viewing)
+M = TypeVar("M", bound=Model)
 
 RATING_ORDERS = {
     "recent": ["-time", "movie_id"],
     "highest": ["-half_stars", "-time", "movie_id"],
-    "lowest": ["half_stars", "-time", "movie_id"],
-    "title": ["movie__sort_key", "movie_id"],
 }
 
 
@@ -49,11 +48,14 @@ def stances(user: User | AnonymousUser, movie_ids: Collection[int]) -> dict[int,
 
 
 def ratings_of(user: User, order: str = "recent") -> QuerySet[Rating]:
-    return _with_cards(user.ratings.all()).order_by(*RATING_ORDERS[order])
+    return with_cards(user.ratings.all()).order_by(*RATING_ORDERS[order])
 
 
 def marks_of(user: User, kind: MarkKind) -> QuerySet[Mark]:
-    return _with_cards(user.marks.filter(kind=kind)).order_by("-created_at", "-pk")
+    """Films past the member's age limit are left out, unless the member has seen them."""
+    marks = user.marks.filter(kind=kind)
+    shown = marks if kind in SEEN_MARKS else within_age_limit(marks, user)
+    return with_cards(shown).order_by("-created_at", "-pk")
 
 
 def watchlist_ids(user_id: int) -> list[int]:
@@ -62,16 +64,36 @@ def watchlist_ids(user_id: int) -> list[int]:
     return list(marks.order_by("movie_id").values_list("movie_id", flat=True))
 
 
-def viewings_of(user: User | AnonymousUser, movie: Movie) -> QuerySet[Viewing]:
+def viewings_of(user: User | AnonymousUser, movie: Movie) -> list[Viewing]:
     if not isinstance(user, User):
-        return Viewing.objects.none()
-    return movie.viewings.filter(user=user).order_by("-date")
+        return []
+    return with_tags(movie.viewings.filter(user=user).order_by("-date"))
 
 
 def diary_of(user: User) -> QuerySet[Viewing]:
-    return _with_cards(user.viewings.all()).order_by("-date", "-pk")
+    return with_cards(user.viewings.all()).order_by("-date", "-pk")
 
 
-def _with_cards(rows: QuerySet[M]) -> QuerySet[M]:
+def with_tags(viewings: Iterable[Viewing]) -> list[Viewing]:
+    """The viewings, each with its `tag_names` filled in by one query for all."""
+    viewings = list(viewings)
+    names = defaultdict(list)
+    if viewings:
+        tags = ViewingTag.objects.filter(viewing__in=[viewing.pk for viewing in viewings])
+        for pk, name in tags.values_list("viewing", "name"):
+            names[pk].append(name)
+    for viewing in viewings:
+        viewing.tag_names = names[viewing.pk]
+    return viewings
+
+
+def tag_counts(user: User | AnonymousUser) -> list[tuple[str, int]]:
+    """The member's tags by name, each with how many viewings have it."""
+    tags = ViewingTag.objects.filter(viewing__user=user.pk or 0)
+    return list(tags.values_list("name").annotate(Count("pk")).order_by("name"))
+
+
+def with_cards(rows: QuerySet[M]) -> QuerySet[M]:
+    """Any rows that have a `movie`, with as much of the film as a card shows."""
     own = [field.name for field in rows.model._meta.concrete_fields]
     return rows.select_related("movie").only(*own, *(f"movie__{name}" for name in CARD_FIELDS))

@@ -25,7 +25,7 @@ from movierec.ratings.models import (
     Viewing,
     ViewingTag,
 )
-from movierec.ratings.signals import diary_changed, rating_changed, taste_changed
+from movierec.ratings.signals import taste_changed
 from movierec.users.models import User
 
 HALF_STARS = {half / 2: half for half in range(1, 11)}
@@ -72,7 +72,6 @@ def rate(
         tallies.shift({movie.pk: (old, rating.half_stars)})
         if old is None and time is None:
             _leave_watchlist(user, movie)
-        rating_changed.send(Rating, user=user, movie=movie, rating=rating)
     return rating
 
 
@@ -82,7 +81,6 @@ def clear_rating(*, user: User, movie: Movie) -> None:
         if old := _half_stars(user, movie):
             Rating.objects.filter(user=user, movie=movie).delete()
             tallies.shift({movie.pk: (old, None)})
-            rating_changed.send(Rating, user=user, movie=movie, rating=None)
 
 
 def require_rating(*, user: User, movie: Movie, among: Collection[float]) -> None:
@@ -141,7 +139,6 @@ def log_viewing(
             _write_tags(viewing, [*tags, *viewing.tags.values_list("name", flat=True)])
         mark_rewatches(user=user, movie_ids=[movie.pk])
         viewing.refresh_from_db(fields=["rewatch", "rewatch_inferred"])
-        diary_changed.send(Viewing, user=user, movie=movie, added=new)
     return viewing
 
 
@@ -182,7 +179,6 @@ def remove_viewing(*, user: User, movie: Movie, date: datetime.date) -> None:
         movie = lock_movie(movie)
         Viewing.objects.filter(user=user, movie=movie, date=date).delete()
         mark_rewatches(user=user, movie_ids=[movie.pk])
-        diary_changed.send(Viewing, user=user, movie=movie, added=False)
 
 
 def mark_rewatches(*, user: User, movie_ids: Collection[int]) -> None:

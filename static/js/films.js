@@ -63,6 +63,7 @@ document.addEventListener("stance", ({ detail }) => {
       button.setAttribute("aria-pressed", pressed);
       button.value = pressed ? 0 : 1;
     }
+    for (const heart of holder.querySelectorAll(".film-heart")) heart.hidden = !marks.includes("liked");
     for (const figure of holder.querySelectorAll("[data-stars]")) {
       figure.textContent = shown;
       figure.parentElement.hidden = !stars;
@@ -123,3 +124,15 @@ on("htmx:afterSwap", "[data-live]", (list, { target }) => {
   const film = films[Math.min(place, films.length - 1)];
   film?.querySelector("a:not([tabindex])").focus({ preventScroll: true });
 });
+
+// Whatever shows a member's named lists follows once every press is saved.
+let listSaved = false;
+
+document.addEventListener("list-saved", () => (listSaved = true));
+
+document.addEventListener("presses-done", () => {
+  if (listSaved) htmx.trigger(document.body, "lists-changed");
+  listSaved = false;
+});
+
+on("press-done", "form[data-reset]", (form, { detail }) => detail.successful && form.reset());

@@ -39,7 +39,7 @@ function close(details) {
 
 on("change", ".filters-panel", (panel) => {
   const badge = panel.parentElement.querySelector("[data-filter-count]");
-  const used = [...panel.querySelectorAll("input")].filter((input) =>
+  const used = [...panel.querySelectorAll("input, select")].filter((input) =>
     input.type === "checkbox" ? input.checked : input.value,
   );
   badge.textContent = used.length;

@@ -22,9 +22,17 @@ def viewing_form(context: Context, viewing: Viewing) -> str:
     return macros("diary.html").viewing_form(viewing, *_form_parts(context))
 
 
+@register.simple_tag
+def viewing_tags(viewing: Viewing) -> str:
+    return macros("diary.html").tags(viewing, reverse("diary"))
+
+
 def _form_parts(context: Context) -> tuple[str, str, dict[str, str]]:
     labels = {
-        "change": _("Change the date"),
+        "change": _("Change the date or tags"),
+        "date": _("Watched on"),
+        "tags": _("Tags, separated by commas"),
+        "liked": _("Liked"),
         "save": _("Save"),
         "remove": _("Remove from the diary"),
         "rewatch": _("Rewatch"),

@@ -1,8 +1,8 @@
 """Template tags that show films. Their markup is in templates/ui/macros.
 
-A list of `films` holds Movies, or anything with a `movie` and perhaps an `estimate`, `reasons`
-or a `note`. Each tag looks up what the member has said about its films, unless the page has put
-`stances` (from `ratings.queries`) in its context to do that once.
+A list of `films` holds Movies, or anything with a `movie` and perhaps an `estimate`, `reasons`,
+a `note` or a `number`. Each tag looks up what the member has said about its films, unless the page
+has put `stances` (from `ratings.queries`) in its context to do that once.
 """
 
 from collections.abc import Iterable, Sequence
@@ -26,6 +26,7 @@ class Card(NamedTuple):
     estimate: Estimate | None
     reasons: Sequence[Reason]
     note: str
+    number: int | None
 
 
 @register.simple_tag
@@ -109,6 +110,7 @@ def _cards(context: Context, films: Iterable[Any]) -> list[Card]:
             getattr(item, "estimate", None),
             getattr(item, "reasons", None) or [],
             getattr(item, "note", ""),
+            getattr(item, "number", None),
         )
         for movie, item in items
     ]

@@ -31,6 +31,7 @@ MENUS: dict[str, list[tuple[Any, ...]]] = {
     ],
     "account": [
         (_("My ratings"), "star", "my_ratings"),
+        (_("My lists"), "list", "lists"),
         (_("My taste"), "chart", "my_taste"),
         (_("Clubs"), "users", "clubs"),
         (_("My comments"), "comment", "my_comments"),
@@ -42,6 +43,8 @@ MENUS: dict[str, list[tuple[Any, ...]]] = {
         (_("Watchlist"), "", "marks", "watchlist"),
         (_("Ratings"), "", "my_ratings"),
         (_("Diary"), "", "diary"),
+        (_("Liked"), "", "marks", "liked"),
+        (_("Lists"), "", "lists"),
         (_("Seen"), "", "marks", "seen"),
         (_("Not interested"), "", "marks", "hidden"),
     ],
