@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from filtering.queries import Estimate, predict, similar_movies
+from movierec.libraries.queries import has_library, playable_ids
 from movierec.movies import browsing, coverage, queries
 from movierec.movies.genres import genre_name
 from movierec.movies.models import FeatureKind, Movie
@@ -46,6 +47,7 @@ class CatalogueForm(forms.Form):
     genre = forms.CharField(label=_("Genre"), required=False, max_length=200)
     year_from = year_field()
     year_to = year_field()
+    library = forms.BooleanField(required=False)
     sort = forms.ChoiceField(label=_("Sort by"), required=False, choices=browsing.SORTS.items())
 
     def clean_genre(self) -> str:
@@ -59,10 +61,12 @@ def catalogue(request: Request) -> HttpResponse:
     form.is_valid()
     asked = form.cleaned_data
     text, sort = asked.get("q", ""), asked.get("sort", "")
+    members = [request.user.pk] if request.user.pk else []
     selection = browsing.Selection(
         genres=(asked["genre"],) if asked.get("genre") else (),
         year_from=asked.get("year_from"),
         year_to=asked.get("year_to"),
+        within=playable_ids(members) if asked["library"] else None,
     )
     films = find_films(text, request.user, selection, sort)
     context = {
@@ -71,6 +75,7 @@ def catalogue(request: Request) -> HttpResponse:
         "narrowed": text or selection != browsing.Selection(),
         "page": Paginator(films, FILMS_A_PAGE).get_page(request.GET.get("page")),
         "genres": [(genre.name, genre.label) for genre in queries.genres()],
+        "library": asked["library"] or has_library(members),
         "sorts": browsing.SORTS.items(),
     }
     if not films:
@@ -85,7 +90,7 @@ def film(request: Request, pk: int) -> HttpResponse:
     movie = visible_film(request, pk)
     if movie.pk != pk:
         return redirect(movie, permanent=True)
-    similar = similar_movies(movie, SIMILAR_FILMS)
+    similar = similar_movies(movie, SIMILAR_FILMS, request.user)
     features = queries.features_of(movie)
     links = {
         "IMDb": movie.imdb_url,

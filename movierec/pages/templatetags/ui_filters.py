@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from rest_framework.fields import BooleanField
 
 from movierec.discovery.library import MODEL_SORTS, RATING_SORTS, SORTS
+from movierec.libraries.queries import has_library
 from movierec.movies import queries
 from movierec.pages.macros import macros
 from movierec.ratings.queries import tag_counts
@@ -18,12 +19,17 @@ NARROWING = ["genre", "not_genre", "year_from", "year_to", "runtime_min", "runti
 
 @register.inclusion_tag("ui/filters.html", takes_context=True)
 def filter_fields(
-    context: Context, adventure: bool = True, watchlist: bool = True, tags: bool = False
+    context: Context,
+    adventure: bool = True,
+    watchlist: bool = True,
+    library: bool = True,
+    tags: bool = False,
 ) -> dict[str, Any]:
     query, user = context["request"].GET, context["request"].user
     genres = [(genre.name, genre.label) for genre in queries.genres()]
     chips = macros("shell.html").genre_chips
     on_watchlist = query.get("watchlist", "").lower() in BooleanField.TRUE_VALUES
+    in_library = library and query.get("library", "").lower() in BooleanField.TRUE_VALUES
     used = [value for name in NARROWING for value in query.getlist(name) if value]
     return {
         "query": query,
@@ -35,6 +41,8 @@ def filter_fields(
         "adventure": adventure,
         "watchlist": watchlist,
         "on_watchlist": on_watchlist,
+        "library": library and user.pk and (in_library or has_library([user.pk])),
+        "in_library": in_library,
     }
 
 
