@@ -21,7 +21,7 @@ from movierec.pages.refusals import refusal_in_form, valid
 LISTS_A_PAGE = 24
 
 
-class ListForm(forms.ModelForm[NamedList]):
+class ListForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = NamedList
         fields = ["name", "description", "ordered", "visibility"]
