@@ -56,11 +56,11 @@ def test_the_diary(alice, bob, api_as):
 
 
 @pytest.mark.parametrize("path", ["ratings/", "ratings/?sort=title", "watchlist/", "diary/"])
-def test_lists_take_three_queries(alice, api_as, count_queries, path):
+def test_lists_take_three_queries_and_one_for_tags(alice, api_as, count_queries, path):
     client = api_as(alice)
     for n in range(4):
         movie = make_movie(f"Film {n}")
         client.put(f"/api/v1/movies/{movie.pk}/rating/", {"rating": 3})
         client.put(f"/api/v1/movies/{movie.pk}/watchlist/")
         Viewing.objects.create(user=alice, movie=movie, date="2020-01-01")
-    assert count_queries(client, f"/api/v1/{path}") == 3
+    assert count_queries(client, f"/api/v1/{path}") == 3 + (path == "diary/")
