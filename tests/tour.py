@@ -13,6 +13,8 @@ from movierec.comments.models import ReportReason
 from movierec.core.jobs.services import perform
 from movierec.discovery.models import Collection
 from movierec.experiments import offline
+from movierec.friends import services as friends
+from movierec.friends.sending import send_film
 from movierec.imports.services import import_now
 from movierec.movies.models import Feature
 from movierec.pages.urls import urlpatterns
@@ -20,6 +22,7 @@ from movierec.ratings import services as ratings
 from movierec.ratings.models import MarkKind
 from movierec.users.invitations import invite
 from tests.discovery.sites import build_collections
+from tests.factories import make_member
 
 
 def furnish(member, friend, films):
@@ -41,6 +44,18 @@ def furnish(member, friend, films):
     comments.write_comment(user=friend, movie=film, text="And on a third.", parent=own.pk)
     spoiler = comments.write_comment(user=friend, movie=film, text="They all live.", spoiler=True)
     comments.report_comment(user=member, comment=spoiler, reason=ReportReason.SPOILER)
+
+    friends.follow(user=member, member=friend)
+    friends.approve(user=friend, username=member.username)
+    friends.follow(user=friend, member=member)
+    friends.approve(user=member, username=friend.username)
+    friends.set_findable(user=member, findable=True)
+    newcomer = make_member("newcomer")
+    friends.set_findable(user=newcomer, findable=True)
+    friends.follow(user=newcomer, member=member)
+    friends.block(user=member, member=make_member("nuisance"))
+    ratings.log_viewing(user=friend, movie=films[1], date=datetime.date(2024, 5, 1))
+    sent = send_film(user=friend, to=member.username, movie=films[6], text="Your kind of film.")
 
     host = clubs.create_club(user=member, name="Friday films")
     invitation = clubs.invite(by=host)
@@ -65,6 +80,8 @@ def furnish(member, friend, films):
         "comments/<int:pk>/report/": {"pk": spoiler.pk},
         "features/": {"pk": Feature.objects.get(kind="genre", name=film.genres[0]).pk},
         "films/": {"pk": film.pk, "kind": "seen"},
+        "friends/inbox/": {"pk": sent.pk},
+        "friends/members/": {"username": friend.username},
         "import/": {"pk": upload.pk, "row_pk": upload.rows.earliest("pk").pk},
         "lists/": {"kind": "watchlist"},
         "manage/experiments/": {"pk": experiment.pk},

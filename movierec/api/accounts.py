@@ -13,8 +13,15 @@ from rest_framework.views import APIView
 
 from movierec.api.authentication import member
 from movierec.api.serializers import validated
+from movierec.friends.queries import is_findable
+from movierec.friends.services import set_findable
 from movierec.users import services, tokens
 from movierec.users.models import Token, User
+
+
+class FindableField(serializers.BooleanField):
+    def get_attribute(self, instance: User) -> bool:
+        return is_findable(instance)
 
 
 class MeSerializer(serializers.Serializer[User]):
@@ -22,6 +29,7 @@ class MeSerializer(serializers.Serializer[User]):
     email = serializers.CharField(read_only=True)
     is_admin = serializers.BooleanField(source="is_staff", read_only=True)
     ratings_public = serializers.BooleanField()
+    findable = FindableField(help_text="Whether other members can find you and ask to follow.")
     language = serializers.ChoiceField(settings.LANGUAGES, allow_blank=True)
 
 
@@ -54,6 +62,8 @@ class Me(APIView):
     def patch(self, request: Request) -> Response:
         changes = MeSerializer(data=request.data, partial=True)
         changes.is_valid(raise_exception=True)
+        if (findable := changes.validated_data.pop("findable", None)) is not None:
+            set_findable(user=member(request), findable=findable)
         services.change_preferences(user=member(request), **changes.validated_data)
         return self.get(request)
 

@@ -1,17 +1,22 @@
 from typing import Any
 
 from django.apps import AppConfig
-from django.db.models import Q
 
+from movierec.comments.signals import replying
 from movierec.core.jobs.broker import enqueue
 from movierec.ratings.signals import taste_changed
-from movierec.users.signals import account_closing, member_restored, member_suspended
+from movierec.users.signals import (
+    account_closing,
+    member_restored,
+    member_suspended,
+    ratings_publicity_changed,
+)
 
 
 def queue_taste_change(user_id: int, **kwargs: object) -> None:
-    from movierec.friends.models import Follow
+    from movierec.friends.queries import has_follows
 
-    if Follow.objects.filter(Q(follower_id=user_id) | Q(followed_id=user_id)).exists():
+    if has_follows(user_id):
         enqueue("movierec.friends.tasks.spread_taste_change", user_id)
 
 
@@ -27,6 +32,12 @@ def forget_on_closing(user: Any, **kwargs: object) -> None:
     forget_member(user=user)
 
 
+def refuse_blocked_reply(user: Any, author_ids: set[int], **kwargs: object) -> None:
+    from movierec.friends.services import check_reply
+
+    check_reply(user=user, author_ids=author_ids)
+
+
 class FriendsConfig(AppConfig):
     name = "movierec.friends"
 
@@ -34,4 +45,6 @@ class FriendsConfig(AppConfig):
         taste_changed.connect(queue_taste_change)
         member_suspended.connect(expire_lists)
         member_restored.connect(expire_lists)
+        ratings_publicity_changed.connect(expire_lists)
+        replying.connect(refuse_blocked_reply)
         account_closing.connect(forget_on_closing)

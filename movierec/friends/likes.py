@@ -1,12 +1,12 @@
 """What a member's friends liked, for the ranking and for the shelf on the home page."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
 from movierec.friends.agreement import weight_of
 from movierec.friends.models import Follow
-from movierec.ratings.models import Rating
+from movierec.ratings.models import Mark, MarkKind, Rating
 
 LIKED_HALF_STARS = 8
 CLOSEST_FRIENDS = 20
@@ -22,7 +22,8 @@ class FriendLike(NamedTuple):
 def likes_of_friends(user_ids: Collection[int]) -> dict[int, list[FriendLike]]:
     """For each of these members who follows anyone, the listed films that their friends liked.
 
-    Only the friends who agree most count, and only their latest likes, which come first.
+    A like is four stars or more, or the heart of a friend who approved the member. Only the
+    friends who agree most count, and only their latest likes.
     """
     follows = defaultdict(list)
     for follow in Follow.objects.active().filter(follower_id__in=user_ids).order_by("pk"):
@@ -36,10 +37,10 @@ def likes_of_friends(user_ids: Collection[int]) -> dict[int, list[FriendLike]]:
 
 def loved_by_friends(user_id: int) -> list[int]:
     """The ids of those films, best supported first. The caller leaves out what the member saw."""
-    support: Counter[int] = Counter()
+    support: dict[int, float] = defaultdict(float)
     for like in likes_of_friends([user_id]).get(user_id, []):
-        support[like.movie_id] += like.weight  # type: ignore[assignment]
-    return [movie_id for movie_id, _ in support.most_common()]
+        support[like.movie_id] += like.weight
+    return sorted(support, key=support.__getitem__, reverse=True)
 
 
 def _likes(follows: list[Follow]) -> list[FriendLike]:
@@ -47,5 +48,13 @@ def _likes(follows: list[Follow]) -> list[FriendLike]:
     ratings = Rating.objects.filter(
         user_id__in=weights, half_stars__gte=LIKED_HALF_STARS, movie__listed=True
     )
-    latest = ratings.order_by("-time", "movie_id").values_list("movie_id", "user_id")[:MOST_LIKES]
-    return [FriendLike(movie_id, friend_id, weights[friend_id]) for movie_id, friend_id in latest]
+    hearts = Mark.objects.filter(
+        user_id__in=[follow.followed_id for follow in follows if follow.approved],
+        kind=MarkKind.LIKED,
+        movie__listed=True,
+    )
+    pairs = [
+        *ratings.order_by("-time", "movie_id").values_list("movie_id", "user_id")[:MOST_LIKES],
+        *hearts.order_by("-created_at", "movie_id").values_list("movie_id", "user_id")[:MOST_LIKES],
+    ]
+    return [FriendLike(movie, friend, weights[friend]) for movie, friend in dict.fromkeys(pairs)]

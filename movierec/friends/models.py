@@ -73,6 +73,10 @@ class Follow(models.Model):
         return not (self.approved or self.followed.ratings_public)
 
     @property
+    def films_in_common(self) -> int | None:
+        return None if self.is_pending else self.in_common
+
+    @property
     def agreement(self) -> int | None:
         """From 0 for opposite tastes, through 50 for unrelated ones, to 100."""
         if self.is_pending or self.correlation is None or self.in_common < FEWEST_IN_COMMON:

@@ -3,16 +3,22 @@
 The functions that end in `_ids` give subqueries, for use in `filter(user__in=...)`.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from movierec.friends.models import Block, Follow
+from movierec.friends.models import Block, Follow, SentFilm
+from movierec.movies.models import Movie
 from movierec.users.models import User, fold_username
 from movierec.users.queries import members, named
 
 Viewer = User | AnonymousUser
+
+
+class Waiting(NamedTuple):
+    requests: int
+    films: int
 
 
 def followed_ids(user: Viewer) -> QuerySet[Any]:
@@ -72,6 +78,41 @@ def known_member(user: User, username: str) -> QuerySet[User]:
             | Q(pk__in=user.followers.values("follower_id"))
         )
     )
+
+
+def blockable_member(user: User, username: str) -> QuerySet[User]:
+    """As `known_member`, and also one who has sent this member a film or is blocked already."""
+    return named(username).filter(
+        Q(pk__in=known_member(user, username))
+        | Q(pk__in=user.received_films.values("sender_id"))
+        | Q(pk__in=user.blocks.values("blocked_id"))
+    )
+
+
+def has_follows(user_id: int) -> bool:
+    """Whether the member has any follow or request, in either direction."""
+    return Follow.objects.filter(Q(follower_id=user_id) | Q(followed_id=user_id)).exists()
+
+
+def recipients(user: User) -> QuerySet[User]:
+    """Those who chose to hear from this member, by following them or by approving them."""
+    followers = user.followers.active().values("follower_id")
+    willing = members().filter(Q(pk__in=followers) | Q(pk__in=approving_ids(user)))
+    return willing.order_by("folded_username")
+
+
+def inbox(user: User) -> QuerySet[SentFilm]:
+    suitable = Movie.objects.visible_to(user, unlisted=False).filter(pk=OuterRef("movie"))
+    sent = user.received_films.filter(Exists(suitable), dismissed=False, sender__is_active=True)
+    return sent.select_related("sender", "movie").order_by("-pk")
+
+
+def waiting_for(user: User) -> Waiting:
+    """How many requests and unread films the member has. With none, it costs one query."""
+    asked = user.followers.filter(approved=False).values("pk")
+    if not asked.union(user.received_films.filter(read=False).values("pk"), all=True).exists():
+        return Waiting(0, 0)
+    return Waiting(requests_to(user).count(), inbox(user).filter(read=False).count())
 
 
 def _unblocked(user: User) -> QuerySet[User]:

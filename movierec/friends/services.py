@@ -16,6 +16,7 @@ from movierec.friends import queries
 from movierec.friends.agreement import update_agreement
 from movierec.friends.models import Block, Findable, Follow, SentFilm
 from movierec.users.models import User
+from movierec.users.queries import named
 
 MOST_FOLLOWED = 1000
 
@@ -42,11 +43,16 @@ def follow(*, user: User, member: User) -> Follow:
         return user.following.select_related("followed").get(followed=member)
 
 
-def approve(*, user: User, follower: User) -> None:
-    with locking(user, follower):
-        if not user.followers.filter(follower=follower).update(approved=True):
-            raise ValidationError(_("They no longer ask to follow you."))
-        _expire_lists(User.objects.filter(pk=follower.pk))
+def approve(*, user: User, username: str) -> None:
+    """Let in a member who asked, or show the diary to one who follows public ratings."""
+    follows = user.followers.current().filter(follower__in=named(username))
+    refusal = ValidationError(_("They no longer ask to follow you."))
+    if not (request := follows.select_related("follower").first()):
+        raise refusal
+    with locking(user, request.follower):
+        if not follows.update(approved=True):
+            raise refusal
+        _expire_lists(User.objects.filter(pk=request.follower_id))
 
 
 def end_follow(*, follower: User, followed: User) -> None:
@@ -63,12 +69,17 @@ def block(*, user: User, member: User) -> None:
         Block.objects.get_or_create(blocker=user, blocked=member)
         end_follow(follower=member, followed=user)
         end_follow(follower=user, followed=member)
-        user.received_films.filter(sender=member).update(dismissed=True)
-        user.sent_films.filter(recipient=member).update(dismissed=True)
+        user.received_films.filter(sender=member).update(dismissed=True, read=True)
+        user.sent_films.filter(recipient=member).update(dismissed=True, read=True)
 
 
 def unblock(*, user: User, member: User) -> None:
     user.blocks.filter(blocked=member).delete()
+
+
+def check_reply(*, user: User, author_ids: set[int]) -> None:
+    if Block.objects.filter(blocker__in=author_ids, blocked=user).exists():
+        raise ValidationError({"text": _("You can’t reply to this comment.")})
 
 
 @transaction.atomic

@@ -14,6 +14,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
+from movierec.friends.queries import is_findable
+from movierec.friends.services import set_findable
 from movierec.pages.access import MemberRequest, member_required
 from movierec.pages.refusals import refusal_in_form
 from movierec.users import services, tokens
@@ -23,7 +25,15 @@ from movierec.users.adapters import remember_language
 class PreferencesForm(forms.Form):
     ratings_public = forms.BooleanField(
         label=gettext_lazy("Publish my ratings"),
-        help_text=gettext_lazy("Anyone who can open this site can then see them on your profile."),
+        help_text=gettext_lazy(
+            "Anyone who can open this site can then see them on your profile, and members can"
+            " follow you without asking. Your diary stays with the followers you approve."
+        ),
+        required=False,
+    )
+    findable = forms.BooleanField(
+        label=gettext_lazy("Let other members find me"),
+        help_text=gettext_lazy("They see your username and can ask to follow you."),
         required=False,
     )
     language = forms.ChoiceField(label=gettext_lazy("Language"), choices=settings.LANGUAGES)
@@ -46,8 +56,9 @@ class ProofForm(forms.Form):
 def account_settings(request: MemberRequest) -> HttpResponse:
     user = request.user
     now = {"ratings_public": user.ratings_public, "language": translation.get_language()}
-    form = PreferencesForm(request.POST or None, initial=now)
+    form = PreferencesForm(request.POST or None, initial=now | {"findable": is_findable(user)})
     if form.is_valid():
+        set_findable(user=user, findable=form.cleaned_data.pop("findable"))
         services.change_preferences(user=user, **form.cleaned_data)
         with translation.override(user.language):
             messages.success(request, _("Your settings are saved."))

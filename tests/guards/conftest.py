@@ -3,7 +3,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from movierec.friends.models import Block, Follow
+from movierec.ratings.services import rate
+from tests.factories import make_member
 from tests.guards.rules import subjects
+
+RELATED = ["follower", "pending", "blocked"]
 
 
 @pytest.fixture
@@ -24,8 +29,16 @@ def world(trained_site, alice, bob, admin, work, settings, monkeypatch):
         site=trained_site, alice=alice, bob=bob, admin=admin, film=film, other_film=other_film
     )
     world.work = work
+    for role in RELATED:
+        setattr(world, role, make_member(role))
+    Follow.objects.create(follower=world.follower, followed=alice, approved=True)
+    Follow.objects.create(follower=world.pending, followed=alice)
+    Block.objects.create(blocker=alice, blocked=world.blocked)
     for subject in subjects().values():
         if hasattr(subject, "furnish"):
             subject.furnish(world)
+    for rating in bob.ratings.all():  # Otherwise they would be refused for having none to show.
+        for role in RELATED:
+            rate(user=getattr(world, role), movie=rating.movie, stars=rating.stars)
     yield world
     assert attempts == []

@@ -2,7 +2,11 @@
 
 Each module in `expectations` has `URLS`, a `Url` for each URL name, and may have `furnish(world)`,
 which adds what those URLs point at. Whatever is private there belongs to `world.alice`, and
-should have `SECRET` in its text.
+should have `SECRET` in its text. What she shares with her followers should have `FOR_FOLLOWERS`.
+
+Bob is a stranger to her. She has approved `follower`, has not yet answered `pending`, and has
+blocked `blocked`. Those three are among the `MEMBERS`, so they may do what Bob may unless a `Url`
+says otherwise, as with `OWNER_OR_FOLLOWERS` or `ANYONE - BLOCKED`.
 """
 
 from importlib import import_module
@@ -11,12 +15,16 @@ from pathlib import Path
 from django.urls import URLResolver, get_resolver
 
 SECRET = "for-her-eyes"
+FOR_FOLLOWERS = "for-her-followers"
 
 NOBODY = frozenset()
 OWNER = frozenset({"alice"})
 ADMINS = frozenset({"admin"})
 OWNER_OR_ADMINS = OWNER | ADMINS
-MEMBERS = OWNER_OR_ADMINS | {"bob"}
+FOLLOWERS = frozenset({"follower"})
+BLOCKED = frozenset({"blocked"})
+OWNER_OR_FOLLOWERS = OWNER | FOLLOWERS
+MEMBERS = OWNER_OR_ADMINS | FOLLOWERS | BLOCKED | {"pending", "bob"}
 ANYONE = MEMBERS | {"visitor"}
 
 

@@ -1,4 +1,4 @@
-"""Every URL, by every method, as a visitor, its owner Alice, another member and an admin."""
+"""Every URL, by every method, in every role that `rules` describes."""
 
 import json
 import re
@@ -12,8 +12,19 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import reverse
 
+from movierec.friends.models import Block, Follow
 from movierec.users.models import User
-from tests.guards.rules import ADMINS, ANYONE, NOBODY, SECRET, named_patterns, subjects
+from tests.guards.rules import (
+    ADMINS,
+    ANYONE,
+    FOR_FOLLOWERS,
+    NOBODY,
+    OWNER_OR_ADMINS,
+    OWNER_OR_FOLLOWERS,
+    SECRET,
+    named_patterns,
+    subjects,
+)
 
 METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
 WRITE = re.compile(r'\s*(INSERT|UPDATE|DELETE)(?!.*"django_session")', re.IGNORECASE)
@@ -34,6 +45,7 @@ def ask(world, pages_as, api_as):
     scripts = {who: api_as(user) for who, user in people.items()}
     cookies = {who: deepcopy(browser.cookies) for who, browser in browsers.items()}
     alices = data_of(world.alice)
+    ties = {who: ties_of(world.alice, user) for who, user in people.items()}
 
     def asked(who, method, path, body):
         with undone() as writes:
@@ -49,8 +61,14 @@ def ask(world, pages_as, api_as):
                 faults.append(f"was refused, but ran {writes[0][:60]}")
             if who != "alice" and SECRET.encode() in response.getvalue():
                 faults.append("saw Alice's secret")
-            if writes and who in ("visitor", "bob") and data_of(world.alice) != alices:
-                faults.append("changed Alice's data")
+            if who not in OWNER_OR_FOLLOWERS and FOR_FOLLOWERS.encode() in response.getvalue():
+                faults.append("saw what Alice shares with her followers")
+            if writes and who not in OWNER_OR_ADMINS:
+                now, person = data_of(world.alice), people[who]
+                if not_shared(now, person) != not_shared(alices, person):
+                    faults.append("changed Alice's data")
+                if ties_of(world.alice, person) - ties[who]:
+                    faults.append("came closer to Alice without her consent")
         return outcome, faults
 
     return asked
@@ -131,11 +149,27 @@ def undone():
 
 
 def data_of(user):
-    owned = [
-        model._base_manager.filter(**{field.attname: user.pk})
-        for model in apps.get_models()
-        for field in model._meta.concrete_fields
-        if field.related_model is User
-    ]
-    rows = [User.objects.filter(pk=user.pk), *owned]
-    return [list(each.order_by("pk").values_list()) for each in rows]
+    """Each row that points to the member, with the ids of all the members that it points to."""
+    rows = [({user.pk}, row) for row in User.objects.filter(pk=user.pk).values()]
+    for model in apps.get_models():
+        keys = [each.attname for each in model._meta.concrete_fields if each.related_model is User]
+        for key in keys:
+            owned = model._base_manager.filter(**{key: user.pk}).order_by("pk").values()
+            rows += [({row[each] for each in keys}, row) for row in owned]
+    return rows
+
+
+def not_shared(rows, other):
+    """A follow, a block or a sent film belongs to two members, and goes when either leaves."""
+    return [row for members, row in rows if getattr(other, "pk", 0) not in members]
+
+
+def ties_of(user, other):
+    """A set that grows as the other member gains access to this one."""
+    other_id = getattr(other, "pk", 0)
+    follows = Follow.objects.filter(followed=user, follower=other_id)
+    unblocked = User.objects.filter(pk=other_id, is_member=True).exclude(
+        pk__in=Block.objects.filter(blocker=user).values("blocked")
+    )
+    ties = {"follows": follows.active(), "approved": follows.approved(), "unblocked": unblocked}
+    return {name for name, rows in ties.items() if rows.exists()}

@@ -4,6 +4,7 @@ from django.utils.html import escape
 
 from movierec.clubs.models import Club
 from movierec.comments.models import Comment
+from movierec.friends.models import SentFilm
 from movierec.imports.models import Import, ImportRow
 from movierec.movies.models import Feature, Movie
 from movierec.users.models import Invitation, User
@@ -17,6 +18,7 @@ TEXTS = {
     Import: ["name"],
     ImportRow: ["title", "file", "detail"],
     Invitation: ["note"],
+    SentFilm: ["text"],
     Movie: ["title", "plot"],
 }
 

@@ -1,0 +1,155 @@
+"""Reading a feed. Nothing is copied to followers, so each read applies the rules as they stand.
+
+Every query starts from the members whom the viewer follows, and walks an index on the member.
+"""
+
+import datetime
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+
+from movierec.comments.models import Comment
+from movierec.core.jobs.models import JobState
+from movierec.feed.models import Event, EventKind
+from movierec.friends.queries import approving_ids, followed_ids
+from movierec.imports.models import Import
+from movierec.lists.models import NamedList
+from movierec.lists.queries import visible_lists
+from movierec.movies.models import Movie
+from movierec.ratings.models import Rating, Viewing
+from movierec.users.models import User
+
+PAGE_SIZE = 30
+EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
+MICROSECOND = datetime.timedelta(microseconds=1)
+EVENTS, LISTS, IMPORTS = range(3)
+CURSOR_PATTERN = r"^[0-9]{1,17}-[0-9]-[0-9]{1,18}$"
+
+
+class Cursor(NamedTuple):
+    """An item's place in the feed. The table and the row's id order items of the same moment."""
+
+    time: datetime.datetime
+    table: int
+    pk: int
+
+    def __str__(self) -> str:
+        return f"{(self.time - EPOCH) // MICROSECOND}-{self.table}-{self.pk}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Cursor":
+        microseconds, table, pk = map(int, text.split("-"))
+        return cls(EPOCH + microseconds * MICROSECOND, table, pk)
+
+
+@dataclass
+class FeedItem:
+    kind: str  # An `EventKind`, "list" or "import".
+    member: User
+    cursor: Cursor
+    movie: Movie | None = None
+    stars: float | None = None
+    date: datetime.date | None = None
+    comment: Comment | None = None
+    movie_list: NamedList | None = None
+    imported_ratings: int | None = None
+    imported_viewings: int | None = None
+
+
+class FeedPage(NamedTuple):
+    items: list[FeedItem]
+    next: Cursor | None
+
+
+def feed_of(viewer: User, *, before: str = "", member: User | None = None) -> FeedPage:
+    """The newest items before a cursor, of everyone whom the viewer follows or of one of them."""
+    followed, approving = followed_ids(viewer), approving_ids(viewer)
+    if member:
+        followed, approving = followed.filter(followed=member), approving.filter(followed=member)
+    cursor = Cursor.parse(before) if before else None
+    items = [
+        *_events(viewer, followed, approving, cursor),
+        *_lists(viewer, followed, cursor),
+        *_imports(followed, approving, cursor),
+    ]
+    items.sort(key=lambda item: item.cursor, reverse=True)
+    more = len(items) > PAGE_SIZE
+    return FeedPage(items[:PAGE_SIZE], items[PAGE_SIZE - 1].cursor if more else None)
+
+
+def _events(
+    viewer: User, followed: QuerySet[Any], approving: QuerySet[Any], cursor: Cursor | None
+) -> list[FeedItem]:
+    same = {"user": OuterRef("user"), "movie": OuterRef("movie")}
+    ratings, viewings = Rating.objects.filter(**same), Viewing.objects.filter(**same)
+    comments = Comment.objects.filter(private=False, **same)
+    shown = Event.objects.filter(
+        Q(Exists(ratings), kind=EventKind.RATING)
+        | Q(Exists(viewings), kind=EventKind.VIEWING, user__in=approving)
+        | Q(Exists(comments), kind=EventKind.COMMENT),
+        Exists(Movie.objects.visible_to(viewer, unlisted=False).filter(pk=OuterRef("movie"))),
+        user__in=followed,
+    )
+    newest = _newest(shown, "created_at", EVENTS, cursor).values("pk")
+    events = (
+        Event.objects.filter(pk__in=newest)
+        .select_related("user", "movie")
+        .annotate(
+            half_stars=Subquery(ratings.values("half_stars")),
+            date=Subquery(viewings.order_by("-pk").values("date")[:1]),
+            comment_id=Subquery(comments.order_by("-created_at").values("pk")[:1]),
+        )
+    )
+    texts = Comment.objects.in_bulk([e.comment_id for e in events if e.kind == EventKind.COMMENT])
+    return [
+        FeedItem(
+            event.kind,
+            event.user,
+            Cursor(event.created_at, EVENTS, event.pk),
+            movie=event.movie,
+            stars=event.half_stars and event.half_stars / 2,
+            date=event.date if event.kind == EventKind.VIEWING else None,
+            comment=texts.get(event.comment_id) if event.kind == EventKind.COMMENT else None,
+        )
+        for event in events
+    ]
+
+
+def _lists(viewer: User, followed: QuerySet[Any], cursor: Cursor | None) -> list[FeedItem]:
+    shared = visible_lists(viewer).filter(user__in=followed).select_related("user")
+    return [
+        FeedItem("list", each.user, Cursor(each.updated_at, LISTS, each.pk), movie_list=each)
+        for each in _newest(shared, "updated_at", LISTS, cursor)
+    ]
+
+
+def _imports(
+    followed: QuerySet[Any], approving: QuerySet[Any], cursor: Cursor | None
+) -> list[FeedItem]:
+    shows_diary = Q(user__in=approving)
+    finished = Import.objects.filter(
+        Q(totals__ratings__gt=0) | Q(shows_diary, totals__viewings__gt=0),
+        user__in=followed,
+        state=JobState.DONE,
+        undo=False,
+    ).annotate(shows_diary=shows_diary)
+    return [
+        FeedItem(
+            "import",
+            job.user,
+            Cursor(job.created_at, IMPORTS, job.pk),
+            imported_ratings=job.totals.get("ratings", 0),
+            imported_viewings=job.totals.get("viewings", 0) if job.shows_diary else None,
+        )
+        for job in _newest(finished.select_related("user"), "created_at", IMPORTS, cursor)
+    ]
+
+
+def _newest(rows: QuerySet[Any], time: str, table: int, cursor: Cursor | None) -> QuerySet[Any]:
+    """One more than a page of the rows that come after the cursor in the feed."""
+    if cursor:
+        rows = rows.filter(**{f"{time}__{'lt' if table > cursor.table else 'lte'}": cursor.time})
+        if table == cursor.table:
+            rows = rows.exclude(**{time: cursor.time}, pk__gte=cursor.pk)
+    return rows.order_by(f"-{time}", "-pk")[: PAGE_SIZE + 1]
