@@ -52,7 +52,7 @@ def test_the_diary(alice, bob, api_as):
     assert client.post(url, {"date": "2999-01-01"}).status_code == 400
     assert api_as(bob).delete(f"/api/v1/diary/{first['id']}/").status_code == 404
     client.delete(f"/api/v1/diary/{first['id']}/")
-    assert client.get("/api/v1/diary/").json()["results"] == [again]
+    assert client.get("/api/v1/diary/").json()["results"] == [again | {"rewatch": False}]
 
 
 @pytest.mark.parametrize("path", ["ratings/", "ratings/?sort=title", "watchlist/", "diary/"])

@@ -53,6 +53,7 @@ MENUS: dict[str, list[tuple[Any, ...]]] = {
         (_("Training"), "", "manage_training"),
         (_("Data sets"), "", "manage_datasets"),
         (_("Enrichment"), "", "manage_enrichment"),
+        (_("Media servers"), "", "manage_servers"),
         (_("Curation"), "", "manage_curation"),
         (_("Members"), "", "manage_members"),
         (_("Moderation"), "", "manage_moderation"),
