@@ -11,7 +11,7 @@ from filtering.serving.filters import NO_FILTERS, Filters
 from filtering.serving.filters_serializer import FiltersSerializer
 from filtering.serving.freshness import freshness_key
 from filtering.serving.groups import predict_for_group, rank_for_group
-from filtering.serving.member_lists import predict, rank, recommend
+from filtering.serving.member_lists import predict, rank, rank_and_predict, recommend
 from filtering.serving.popular import popular_among, popular_ids
 from filtering.serving.ranking import LIST_LENGTH
 from filtering.serving.reasons import Reason
@@ -52,6 +52,7 @@ __all__ = [
     "predict",
     "predict_for_group",
     "rank",
+    "rank_and_predict",
     "rank_for_group",
     "recommend",
     "similar_ids",

@@ -69,6 +69,14 @@ def rank(user: Viewer, movie_ids: Collection[int]) -> list[int]:
     return scorer.order(movie_ids) if scorer else list(movie_ids)
 
 
+def rank_and_predict(user: Viewer, movie_ids: Collection[int]) -> dict[int, Estimate | None]:
+    """The answers of both `rank` and `predict`, from one reading of the member's history."""
+    if not (user.pk and (scorer := _personal_scorer(user))):
+        return dict.fromkeys(movie_ids)
+    estimates = scorer.estimates(movie_ids)[user.pk]
+    return {pk: estimates.get(pk) for pk in scorer.order(movie_ids)}
+
+
 def prepare_first_page(user_id: int) -> None:
     """Bring a member's list up to date, with the reasons and stars that they will see first."""
     user = User.objects.filter(pk=user_id, is_member=True).first()

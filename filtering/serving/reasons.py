@@ -67,7 +67,7 @@ class Reason(NamedTuple):
 
     @property
     def text(self) -> str:
-        return f"{self.before}{self.label}{self.after}"
+        return self._sentence.replace(NAME, self.label) + self._link_sentence
 
     @property
     def before(self) -> str:
@@ -79,11 +79,7 @@ class Reason(NamedTuple):
 
     @property
     def after(self) -> str:
-        rest = self._sentence.partition(NAME)[2]
-        if not self.link_name:
-            return rest
-        shared = gettext(LINK_SENTENCES.get(self.link_kind, OTHER_LINK))
-        return f"{rest} {shared.replace(LINK, feature_label(self.link_kind, self.link_name))}"
+        return self._sentence.partition(NAME)[2] + self._link_sentence
 
     @property
     def url(self) -> str:
@@ -94,6 +90,13 @@ class Reason(NamedTuple):
     @property
     def _sentence(self) -> str:
         return gettext(SENTENCES.get(self.kind, OTHER_FEATURE))
+
+    @property
+    def _link_sentence(self) -> str:
+        if not self.link_name:
+            return ""
+        shared = gettext(LINK_SENTENCES.get(self.link_kind, OTHER_LINK))
+        return f" {shared.replace(LINK, feature_label(self.link_kind, self.link_name))}"
 
 
 def name_reasons(

@@ -92,10 +92,11 @@ def _deal(user: User | AnonymousUser, taken: set[int]) -> list[ShelfIds]:
     drafts = drafts_for(user)
     candidates = Movie.objects.with_ids({pk for draft in drafts for pk in draft.ids} - taken)
     free = set(filtering.eligible(candidates, user).values_list("pk", flat=True))
-    estimates = filtering.predict(user, free)
-    doubtful = {pk for pk, estimate in estimates.items() if estimate.stars < DOUBTFUL_BELOW}
-    to_rank = [pk for draft in drafts if draft.ranked for pk in draft.ids if pk in free]
-    place = {pk: n for n, pk in enumerate(filtering.rank(user, dict.fromkeys(to_rank)))}
+    # Where nothing personal is known, the films of a ranked shelf keep their draft's order.
+    ordered = [pk for draft in sorted(drafts, key=lambda d: not d.ranked) for pk in draft.ids]
+    estimates = filtering.rank_and_predict(user, dict.fromkeys(pk for pk in ordered if pk in free))
+    doubtful = {pk for pk, guess in estimates.items() if guess and guess.stars < DOUBTFUL_BELOW}
+    place = {pk: n for n, pk in enumerate(estimates)}
 
     dealt: list[ShelfIds] = []
     for draft in drafts:

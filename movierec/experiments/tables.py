@@ -40,7 +40,7 @@ class FigureTable:
 
     figures: list[Figure]
 
-    @property
+    @cached_property
     def title(self) -> str:
         first = self.figures[0]
         if first.setting is not None:
@@ -105,7 +105,7 @@ class Section:
         metric = "f@10" if self.kind == Kind.RANKING else self.figures[0].metric
         return [f for f in self.figures if f.metric == metric and f.value is not None]
 
-    @property
+    @cached_property
     def plot_title(self) -> str:
         metric = self.plotted[0].metric
         lower = metric in LOWER_IS_BETTER
