@@ -99,6 +99,12 @@ def test_a_list_alone_with_a_long_description_that_looks_like_a_table():
     assert [(entry.title, entry.line) for entry in data.entries] == [("Ran", 48)]
 
 
+def test_a_list_that_a_spreadsheet_has_saved_with_another_column():
+    rows = "".join(f"{line};x\r\n" for line in BEST.replace(",", ";").splitlines() if line)
+    data = reading_of(rows)
+    assert ([each.name for each in data.lists], len(data.entries)) == (["Best"], 3)
+
+
 def test_a_newer_export_of_a_renamed_list_adds_to_it(alice):
     run_import(alice, BEST)
     run_import(alice, letterboxd_list("Finest", "Jaws,1975,u5,", "Heat,1995,u3,", link="Best"))

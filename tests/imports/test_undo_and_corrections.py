@@ -17,6 +17,7 @@ from movierec.curation.merging import merge_movies
 from movierec.imports import services
 from movierec.imports.corrections import settle_row
 from movierec.imports.models import Import, ImportRow
+from movierec.imports.queries import with_candidates
 from movierec.movies.models import Movie
 from movierec.operations import tables
 from movierec.ratings.services import clear_rating, log_viewing, rate, remove_viewing, set_mark
@@ -280,3 +281,13 @@ def test_a_later_viewing_takes_a_film_off_the_watchlist_until_it_is_undone(alice
         assert wanted == (set() if 0 not in jobs else {"Up"} if len(jobs) > 1 else {"Up", "Ran"})
         undo(jobs.pop(number))
     assert not alice.marks.exists()
+
+
+def test_a_member_with_an_age_limit_can_settle_a_row_of_their_own_history(alice):
+    films = [make_movie("Alien", 1979, imdb_id=number, minimum_age=17) for number in (1, 2)]
+    alice.age_limit = 7
+    alice.save()
+    row = run_import(alice, SHEET + "Alien,1979,4.5,").rows.get()
+    assert with_candidates(alice, [row])[0].movies == films
+    settle_row(row=row, choice="film", movie_id=films[1].pk)
+    assert alice.ratings.get().movie == films[1]

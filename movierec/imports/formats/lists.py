@@ -1,7 +1,6 @@
 """A member's own named lists, as every format gives them."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import islice
@@ -10,7 +9,7 @@ from pathlib import PurePosixPath
 from django.utils.translation import gettext as _
 
 from movierec.core.files.tables import Row, Table, column_name
-from movierec.imports.formats import values
+from movierec.imports.formats import layouts, values
 from movierec.imports.formats.dates import seconds
 from movierec.imports.formats.entries import ImportEntry, ListDetails, Listing, Note
 from movierec.lists.models import LONGEST_DESCRIPTION, LONGEST_NAME, LONGEST_NOTE
@@ -46,9 +45,9 @@ def add_to_list(
     entry.activity.lists[named.key] = listing
 
 
-def is_letterboxd_block(header: Sequence[str]) -> bool:
+def is_letterboxd_block(header: list[str]) -> bool:
     """Whether this is the header of the block in which Letterboxd describes the list itself."""
-    return set(header) - {"", "description"} == LETTERBOXD_BLOCK
+    return set(header) >= LETTERBOXD_BLOCK and not layouts.is_header(header)
 
 
 def below_letterboxd_block(block: Table) -> tuple[Row | None, Table | None]:
