@@ -1,6 +1,5 @@
 """Films like a given one."""
 
-from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count
 
 from filtering.serving.eligibility import Viewer
@@ -12,10 +11,9 @@ SPARE_UNDER_AGE_LIMIT = 300
 BEST_KNOWN = 1000
 
 
-def similar_movies(movie: Movie, limit: int = 12, user: Viewer = AnonymousUser()) -> list[Movie]:  # noqa: B008
-    ids = similar_ids(
-        movie.pk, limit + (SPARE if age_limit_of(user) is None else SPARE_UNDER_AGE_LIMIT)
-    )
+def similar_movies(movie: Movie, limit: int, user: Viewer) -> list[Movie]:
+    spare = SPARE if age_limit_of(user) is None else SPARE_UNDER_AGE_LIMIT
+    ids = similar_ids(movie.pk, limit + spare)
     movies = Movie.objects.recommendable().suitable_for(user).only(*CARD_FIELDS).by_id(ids)
     return [movies[pk] for pk in ids if pk in movies][:limit]
 

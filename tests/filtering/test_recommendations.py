@@ -1,4 +1,5 @@
 import pytest
+from django.contrib.auth.models import AnonymousUser
 from django.http import QueryDict
 
 from filtering.models import StoredList
@@ -149,7 +150,7 @@ def test_a_plot_word_is_never_a_reason(alice):
 def test_similar_films(site, trained):
     if trained:
         train_now(may_tune=False)
-    similar = similar_movies(site.horror[0], 5)
+    similar = similar_movies(site.horror[0], 5, AnonymousUser())
     assert len(similar) == 5
     assert set(similar) <= set(site.horror[1:])
 

@@ -57,18 +57,21 @@ def search(
     each_role: bool = False,
     selection: Selection | None = None,
     sort: str = "",
+    with_history: bool = False,
 ) -> Found:
     """The films that this user may see, and the people, that fit the text.
 
     The best match comes first, unless there is a `sort`. With no `limit`, every film that fits is
-    found. A person is given in their best-known role, or in `each_role`.
+    found. A person is given in their best-known role, or in `each_role`. A film over the user's age
+    limit is found only `with_history`, and only if it is in theirs.
     """
     text = article_first(tidy(text[:LONGEST_QUERY]))
     if not text:
         return Found(MovieList([]), [])
     narrowed = bool(sort) or selection not in (None, Selection())
     most = None if limit is None or narrowed else max(limit, FILMS_COMPARED)
-    visible = Films(Movie.objects.visible_to(user).suitable_for(user), most)
+    movies = Movie.objects.visible_to(user)
+    visible = Films(movies if with_history else movies.suitable_for(user), most)
     films, persons = _Scorer(visible, max(people, PEOPLE_COMPARED)).scores(text)
 
     roles: dict[str, list[Candidate]] = {}
