@@ -24,6 +24,7 @@ from movierec.imports.formats.reading import read_upload
 from movierec.imports.ledger import Ledger, lock_rows, open_ledger
 from movierec.imports.matching import match_entries
 from movierec.imports.models import Import, ImportRow, Outcome, PendingBatch, Upload
+from movierec.imports.signals import rows_saved
 from movierec.movies.queries import shown_features
 from movierec.movies.services import lock_current
 from movierec.ratings.models import MutedFeature
@@ -130,6 +131,7 @@ def _save_rows(job: Import, rows: Sequence[ImportRow]) -> None:
         row.movie_id = pk
     with open_ledger(job.user, {row.movie_id for row in rows if row.movie_id}) as ledger:
         ledger.add(rows)
+    rows_saved.send(Import, job=job, rows=rows)
 
 
 def _mute_features(job: Import, features: list[list[str]]) -> None:
