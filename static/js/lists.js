@@ -16,7 +16,7 @@ let outOfDate = false;
 function send(row, side, other) {
   moves += 1;
   const values = { movie: row.dataset.movie, [side]: other };
-  htmx.ajax("post", row.parentElement.dataset.move, { source: row, values, swap: "none" });
+  htmx.ajax("post", row.parentElement.dataset.move, { source: row, values });
   // Even a move that fails is followed by the order that the server has.
   outOfDate = true;
 }
