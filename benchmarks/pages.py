@@ -1,6 +1,7 @@
 """What each page costs, in this checkout alone or side by side with another.
 
     python -m benchmarks.pages DATA_FOLDER [--against CHECKOUT] [--rater typical|busiest]
+        [--only PAGE ...]
 
 Each checkout runs in a process of its own, where it builds a site from the data set with its own
 commands and its own tests/tour.py. Requests go through the whole WSGI application, as a signed-in
@@ -123,9 +124,10 @@ def serve(checkout: Path, home: str, data: Path, rater: str, pipe: Connection) -
         pipe.send([request(urls[name])[1] for _view in ("first", "repeat")])
 
 
-def measure(pipes: list[Connection], rounds: int) -> dict[str, list[list[float]]]:
+def measure(pipes: list[Connection], rounds: int, only: list[str]) -> dict[str, list[list[float]]]:
     """For each page that all checkouts have, each one's median first view and repeat view."""
     names = sorted(set.intersection(*(set(pipe.recv()) for pipe in pipes)))
+    names = [name for name in names if name in only or not only]
     times = defaultdict(list)
     for n in range(rounds):
         for name in names:
@@ -157,6 +159,7 @@ def main() -> None:
     parser.add_argument("--against", type=Path, help="another checkout, such as the last release")
     parser.add_argument("--rater", choices=["typical", "busiest"], default="typical")
     parser.add_argument("--rounds", type=int, default=20)
+    parser.add_argument("--only", nargs="+", default=[], help="names of URLs, such as diary")
     options = parser.parse_args()
 
     processes = multiprocessing.get_context("spawn")
@@ -172,7 +175,7 @@ def main() -> None:
             stack.callback(process.join)
             stack.callback(process.terminate)
             pipes.append(ours)
-        report(measure(pipes, options.rounds))
+        report(measure(pipes, options.rounds, options.only))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from movierec.clubs.queries import memberships_of
 from movierec.lists import queries, services
 from movierec.lists.models import LONGEST_NAME, NamedList
 from movierec.pages import lists_entries
@@ -17,6 +18,7 @@ from movierec.pages.access import MemberRequest, Request, member_required
 from movierec.pages.browsing import browsed
 from movierec.pages.movies import FILMS_A_PAGE
 from movierec.pages.refusals import refusal_in_form, valid
+from movierec.users.models import User
 
 LISTS_A_PAGE = 24
 
@@ -69,6 +71,8 @@ def detail(request: Request, pk: int) -> HttpResponse:
         for entry in context["page"]:
             entry.number = numbers.get(entry.movie_id)
     context |= {"list": movie_list, "own": movie_list.user_id == request.user.pk}
+    if isinstance(request.user, User):
+        context["memberships"] = memberships_of(request.user)
     return render(request, "lists/list.html", context)
 
 
