@@ -45,10 +45,14 @@ def add_members(count: int, films: list[int], random: np.random.Generator) -> li
     users = User.objects.bulk_create(User(username=f"m{first + n}") for n in range(count))
     popularity = 1 / np.arange(10, FILMS + 10)
     for user in users:
-        seen = random.choice(films, RATINGS, replace=False, p=popularity / popularity.sum()).tolist()
+        seen = random.choice(
+            films, RATINGS, replace=False, p=popularity / popularity.sum()
+        ).tolist()
         scores = [(user.pk, pk, int(random.integers(1, 11)), 0) for pk in seen]
         events = [
-            Event(user=user, movie_id=pk, kind=kind, created_at=now - timedelta(random.random() * 365))
+            Event(
+                user=user, movie_id=pk, kind=kind, created_at=now - timedelta(random.random() * 365)
+            )
             for kind, number in EVENTS.items()
             for pk in seen[:number]
         ]
@@ -68,8 +72,9 @@ def add_members(count: int, films: list[int], random: np.random.Generator) -> li
             then = events[0].created_at
             NamedList.objects.create(user=user, name="L", visibility="followers", updated_at=then)
             Import.objects.create(user=user, state="done", totals={"ratings": 100}, created_at=then)
-    with connection.cursor() as cursor:
-        cursor.execute("ANALYZE")
+    if connection.vendor == "postgresql":  # Autovacuum does this on a real site.
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")
     return [user.pk for user in users]
 
 

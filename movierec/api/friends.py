@@ -227,7 +227,7 @@ class Recipients(ListAPIView[User]):
 class SendFilm(APIView):
     @extend_schema(request=SendSerializer, responses={201: SentFilmSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        movie = get_object_or_404(Movie.objects.visible_to(request.user, unlisted=False), pk=pk)
+        movie = get_object_or_404(Movie.objects.visible_to(request.user), pk=pk)
         data = validated(SendSerializer, request.data)
         sent = sending.send_film(user=member(request), movie=movie, **data)
         return Response(SentFilmSerializer(sent).data, 201)

@@ -12,7 +12,7 @@ class EventKind(models.TextChoices):
 
 
 class Event(models.Model):
-    """When a member last rated, logged or commented on a film, other than by an import.
+    """When a member last rated, logged or commented on a film, other than by a file.
 
     It holds only the time. The feed reads the stars, the day or the text from their own tables,
     so whatever is changed or deleted there is changed or gone in the feed.

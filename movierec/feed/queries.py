@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from movierec.comments.models import Comment
-from movierec.core.jobs.models import JobState
 from movierec.feed.models import Event, EventKind
 from movierec.friends.queries import approving_ids, followed_ids
+from movierec.imports.formats.entries import MEDIA_SERVERS
 from movierec.imports.models import Import
 from movierec.lists.models import NamedList
 from movierec.lists.queries import visible_lists
@@ -97,7 +97,7 @@ def _events(
         .select_related("user", "movie")
         .annotate(
             half_stars=Subquery(ratings.values("half_stars")),
-            date=Subquery(viewings.order_by("-pk").values("date")[:1]),
+            date=Subquery(viewings.order_by("-date").values("date")[:1]),
             comment_id=Subquery(comments.order_by("-created_at").values("pk")[:1]),
         )
     )
@@ -128,12 +128,16 @@ def _imports(
     followed: QuerySet[Any], approving: QuerySet[Any], cursor: Cursor | None
 ) -> list[FeedItem]:
     shows_diary = Q(user__in=approving)
-    finished = Import.objects.filter(
-        Q(totals__ratings__gt=0) | Q(shows_diary, totals__viewings__gt=0),
-        user__in=followed,
-        state=JobState.DONE,
-        undo=False,
-    ).annotate(shows_diary=shows_diary)
+    # What a media server delivers shows as events, film by film.
+    uploads = (
+        Import.objects.exclude(source__in=MEDIA_SERVERS)
+        .filter(
+            Q(totals__ratings__gt=0) | Q(shows_diary, totals__viewings__gt=0),
+            user__in=followed,
+            undo=False,
+        )
+        .annotate(shows_diary=shows_diary)
+    )
     return [
         FeedItem(
             "import",
@@ -142,7 +146,7 @@ def _imports(
             imported_ratings=job.totals.get("ratings", 0),
             imported_viewings=job.totals.get("viewings", 0) if job.shows_diary else None,
         )
-        for job in _newest(finished.select_related("user"), "created_at", IMPORTS, cursor)
+        for job in _newest(uploads.select_related("user"), "created_at", IMPORTS, cursor)
     ]
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from movierec.friends.models import Block, Follow, SentFilm
+from movierec.friends.models import Block, Findable, Follow, SentFilm
 from movierec.movies.models import Movie
 from movierec.users.models import User, fold_username
 from movierec.users.queries import members, named
@@ -55,12 +55,12 @@ def blocked_by(user: User) -> QuerySet[User]:
 
 
 def is_findable(user: User) -> bool:
-    return members().filter(pk=user.pk, findable__isnull=False).exists()
+    return Findable.objects.filter(user=user).exists()
 
 
 def find_members(user: User, start: str = "") -> QuerySet[User]:
     """The others who chose to be found, and whose name starts like this."""
-    found = _unblocked(user).filter(findable__isnull=False)
+    found = _unblocked(user).filter(pk__in=Findable.objects.values("user"))
     return found.filter(folded_username__startswith=fold_username(start)).order_by(
         "folded_username"
     )

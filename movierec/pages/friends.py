@@ -184,7 +184,7 @@ def dismiss(request: MemberRequest, pk: int) -> HttpResponse:
 @member_required
 @require_http_methods(["GET", "POST"])
 def send(request: MemberRequest, pk: int) -> HttpResponse:
-    movie = get_object_or_404(Movie.objects.visible_to(request.user, unlisted=False), pk=pk)
+    movie = get_object_or_404(Movie.objects.visible_to(request.user), pk=pk)
     form = SendForm(request.POST or None)
     if form.is_valid():
         with refusal_in_form(form):

@@ -11,8 +11,9 @@ from movierec.curation.merging import merge_movies
 from movierec.feed import queries
 from movierec.feed.models import Event
 from movierec.friends import services
+from movierec.imports.formats.entries import ImportEntry, ImportSource
 from movierec.imports.models import Import
-from movierec.imports.services import import_now
+from movierec.imports.services import import_entries, import_now
 from movierec.lists.models import NamedList
 from movierec.lists.services import create_list
 from movierec.ratings.services import clear_rating, log_viewing, rate, remove_viewing
@@ -91,6 +92,17 @@ def test_an_import_is_one_line(alice, feed):
 
     Import.objects.filter(pk=job.pk).update(undo=True)
     assert feed() == []
+
+
+def test_a_media_server_shows_only_its_fresh_viewings(alice, film, feed, work):
+    today, entries = timezone.localdate(), []
+    for movie, day in [(film, today), (make_movie("Heat"), DAY)]:
+        entries.append(ImportEntry("", len(entries) + 1, title=movie.title, year=movie.year))
+        entries[-1].activity.add_viewing(day)
+    import_entries(user=alice, source=ImportSource.JELLYFIN, name="Home", entries=entries)
+    work()
+    assert alice.viewings.count() == 2
+    assert [(item.kind, item.movie, item.date) for item in feed()] == [("viewing", film, today)]
 
 
 @pytest.mark.parametrize("same_moment", [False, True])
