@@ -54,6 +54,11 @@ def document_of(user: User) -> Record:
         "blocked": [{"username": username, "since": since} for username, since in blocks],
         "sent_films": _sent_films(user),
         "reports": _reports(user),
+        "media_accounts": list(
+            user.media_accounts.order_by("pk").values(
+                "name", "wants_playlist", on=F("server__name"), kind=F("server__kind")
+            )
+        ),
     }
 
 

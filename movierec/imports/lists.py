@@ -29,7 +29,7 @@ def make_lists(job: Import, wanted: Sequence[ListDetails]) -> list[str]:
     lists = _locked(user.lists.defer("description"))
     by_key = {list_key(each.pk, each.created_at.isoformat()): each.pk for each in lists}
     by_key |= dict(_links(user).values_list("key", "movie_list"))
-    claimed = set(job.lists.values_list("movie_list", flat=True))
+    claimed: set[int | None] = set(job.lists.values_list("movie_list", flat=True))
     clubs = set(user.memberships.values_list("club__name", "joined_at"))
     room, refused = MOST_LISTS - len(lists), []
     for details in wanted:
@@ -69,7 +69,7 @@ def take_back_lists(job: Import) -> None:
             other.save(update_fields=["saved"])
             _recount(other.job)
         elif not link.changed:
-            job.user.lists.filter(pk=link.movie_list_id, entries=None).delete()
+            job.user.lists.filter(pk=link.movie_list_id or 0, entries=None).delete()
     job.lists.all().delete()
     _recount(job)
 

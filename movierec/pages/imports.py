@@ -16,6 +16,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from movierec.imports import corrections, queries, services
 from movierec.imports.formats import limits
+from movierec.imports.formats.entries import MEDIA_SERVERS
 from movierec.imports.models import Import, ImportRow, Outcome
 from movierec.movies.facts import IDS
 from movierec.movies.search import search
@@ -53,8 +54,14 @@ def _upload(request: MemberRequest) -> HttpResponse:
 
 
 def _upload_page(request: MemberRequest, error: str = "") -> HttpResponse:
-    past = Paginator(queries.imports_of(request.user), IMPORTS_A_PAGE)
+    # Each play on a media server is an import of its own, and those would bury the uploads.
+    jobs, from_servers = queries.imports_of(request.user), request.GET.get("from") == "servers"
+    delivered = jobs.filter(source__in=MEDIA_SERVERS)
+    shown = delivered if from_servers else jobs.exclude(source__in=MEDIA_SERVERS)
+    past = Paginator(shown, IMPORTS_A_PAGE)
     context = {
+        "from_servers": from_servers,
+        "has_servers": delivered.exists(),
         "page": past.get_page(request.GET.get("page")),
         "error": error,
         "largest": limits.LARGEST_FILE,

@@ -11,6 +11,7 @@ from movierec.clubs.models import Club, Membership
 from movierec.comments.models import Comment
 from movierec.friends.models import Block, Findable, Follow
 from movierec.imports import exporting
+from movierec.libraries.models import Server
 from movierec.movies.models import Feature, Movie
 from movierec.movies.titles import title_key
 from movierec.ratings.bulk import write_scores
@@ -180,6 +181,8 @@ def sociable(alice, bob):
 def test_the_archive_holds_what_the_member_did_with_others_and_no_secret(alice, bob):
     invitation = sociable(alice, bob).invitations.create()
     create_token(user=alice, name="Phone")
+    server = Server.objects.create(kind="plex", name="Den", token="the server’s token")
+    alice.media_accounts.create(server=server, name="al", token="her own token")
     text = zipfile.ZipFile(io.BytesIO(exporting.archive(alice))).read("movierec.json").decode()
     document = json.loads(text)
     assert [vote["title"] for vote in document["clubs"][0]["votes"]] == ["Ran"]
@@ -189,7 +192,8 @@ def test_the_archive_holds_what_the_member_did_with_others_and_no_secret(alice, 
     assert (sent["to"], sent["title"], sent["text"]) == ("bob", "Ran", "For you")
     assert (report["title"], report["reason"], report["note"]) == ("Heat", "spam", "An advert")
     assert document["profile"]["findable"] and document["lists"][0]["visibility"] == "everyone"
-    for secret in ["Bob’s", alice.password, alice.tokens.get().digest, invitation.key]:
+    assert document["media_accounts"][0]["on"] == "Den"
+    for secret in ["Bob’s", " token", alice.password, alice.tokens.get().digest, invitation.key]:
         assert secret not in text
 
 

@@ -79,3 +79,13 @@ def test_a_fixed_number_of_queries(alice, pages_as, url):
             assert client.get(url.format(job.pk)).status_code == 200
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_plays_from_a_media_server_do_not_bury_the_uploads(client, alice):
+    alice.imports.create(name="old.zip")
+    for _ in range(11):
+        alice.imports.create(name="Plex: Alien", source="plex")
+    client.force_login(alice)
+    files, plays = client.get("/import/").text, client.get("/import/?from=servers").text
+    assert "old.zip" in files and "Plex: Alien" not in files
+    assert "Plex: Alien" in plays and "old.zip" not in plays and "from=servers&amp;page=2" in plays

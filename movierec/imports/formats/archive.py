@@ -128,6 +128,7 @@ def _not_restored(document: Any) -> dict[str, Any]:
         "following": names("following", "username"),
         "followers": names("followers", "username"),
         "blocked": names("blocked", "username"),
+        "media_servers": names("media_accounts", "on"),
         "sent_films": len(list_at(document, "sent_films")),
         "reports": len(list_at(document, "reports")),
         "shared_lists": sum(at(x, "visibility") in shared for x in list_at(document, "lists")),

@@ -63,7 +63,7 @@ def _find_table(content: bytes, name: str) -> tuple[Row | None, Table]:
     table = find_table(
         io.BytesIO(content), name, lambda h: layouts.is_header(h) or lists.is_letterboxd_block(h)
     )
-    if table and lists.is_letterboxd_block(table.header):
+    if table and lists.is_letterboxd_block(list(table.header)):
         about, table = lists.below_letterboxd_block(table)
     table = table or find_table(io.BytesIO(content), name, layouts.is_header_of_bare_list)
     if table is None:
