@@ -24,7 +24,7 @@ def test_who_can_read_a_list_and_that_only_its_owner_can_change_it(
     friends.set_findable(user=alice, findable=True)
     for name in ["follower", "pending", "blocked"]:
         friends.follow(user=people[name], member=alice)
-    friends.approve(user=alice, follower=people["follower"])
+    friends.approve(user=alice, username="follower")
     friends.block(user=alice, member=people["blocked"])
     for name, user in (people | {"alice": alice, "admin": admin, "visitor": None}).items():
         pages, api, status = pages_as(user), api_as(user), 200 if name in readers else 404

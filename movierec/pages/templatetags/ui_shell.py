@@ -28,11 +28,13 @@ MENUS: dict[str, list[tuple[Any, ...]]] = {
         *BROWSING,
         (_("Watchlist"), "bookmark", "marks", "watchlist"),
         (_("Clubs"), "users", "clubs"),
+        (_("Friends"), "user", "friends"),
     ],
     "account": [
         (_("My ratings"), "star", "my_ratings"),
         (_("My lists"), "list", "lists"),
         (_("My taste"), "chart", "my_taste"),
+        (_("Friends"), "user", "friends"),
         (_("Clubs"), "users", "clubs"),
         (_("My comments"), "comment", "my_comments"),
         (_("Import"), "upload", "imports"),
