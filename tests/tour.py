@@ -16,6 +16,7 @@ from movierec.experiments import offline
 from movierec.friends import services as friends
 from movierec.friends.sending import send_film
 from movierec.imports.services import import_now
+from movierec.lists import services as lists
 from movierec.movies.models import Feature
 from movierec.pages.urls import urlpatterns
 from movierec.ratings import services as ratings
@@ -62,6 +63,10 @@ def furnish(member, friend, films):
     clubs.join(user=friend, invitation=invitation)
     clubs.shortlist(by=host, movie=films[17])
 
+    named = lists.create_list(user=member, name="Rainy days", ordered=True, visibility="followers")
+    for listed in films[:6]:
+        lists.add_movie(movie_list=named, movie=listed, note="With soup." if listed == film else "")
+
     sheet = (
         f'Title,Year,Rating\n"{films[18].title}",{films[18].year},4.5\nA Lost Reel,1921,3\n,,2\n'
     )
@@ -84,6 +89,7 @@ def furnish(member, friend, films):
         "friends/members/": {"username": friend.username},
         "import/": {"pk": upload.pk, "row_pk": upload.rows.earliest("pk").pk},
         "lists/": {"kind": "watchlist"},
+        "lists/<int:pk>/": {"pk": named.pk},
         "manage/experiments/": {"pk": experiment.pk},
         "manage/films/": {"pk": film.pk, "into": films[1].pk},
         "manage/members/": {"pk": friend.pk},

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from movierec.comments.models import Comment
+from movierec.comments.queries import readable
 from movierec.feed.models import Event, EventKind
 from movierec.friends.queries import approving_ids, followed_ids
 from movierec.imports.formats.entries import MEDIA_SERVERS
@@ -101,7 +102,8 @@ def _events(
             comment_id=Subquery(comments.order_by("-created_at").values("pk")[:1]),
         )
     )
-    texts = Comment.objects.in_bulk([e.comment_id for e in events if e.kind == EventKind.COMMENT])
+    written = [event.comment_id for event in events if event.kind == EventKind.COMMENT]
+    texts = readable(viewer).in_bulk(written)
     return [
         FeedItem(
             event.kind,
