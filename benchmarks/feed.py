@@ -25,6 +25,7 @@ FOLLOWED = 500
 FILMS = 5000
 RATINGS = 200
 EVENTS = {"rating": 100, "viewing": 20, "comment": 3}
+YEAR = timedelta(days=365)
 REPEATS = 15
 
 
@@ -44,15 +45,12 @@ def add_members(count: int, films: list[int], random: np.random.Generator) -> li
     first, now = User.objects.count(), timezone.now()
     users = User.objects.bulk_create(User(username=f"m{first + n}") for n in range(count))
     popularity = 1 / np.arange(10, FILMS + 10)
+    popularity /= popularity.sum()
     for user in users:
-        seen = random.choice(
-            films, RATINGS, replace=False, p=popularity / popularity.sum()
-        ).tolist()
+        seen = random.choice(films, RATINGS, replace=False, p=popularity).tolist()
         scores = [(user.pk, pk, int(random.integers(1, 11)), 0) for pk in seen]
         events = [
-            Event(
-                user=user, movie_id=pk, kind=kind, created_at=now - timedelta(random.random() * 365)
-            )
+            Event(user=user, movie_id=pk, kind=kind, created_at=now - YEAR * random.random())
             for kind, number in EVENTS.items()
             for pk in seen[:number]
         ]

@@ -94,6 +94,7 @@ def furnish(member, friend, films):
         "manage/films/": {"pk": film.pk, "into": films[1].pk},
         "manage/members/": {"pk": friend.pk},
         "members/": {"username": friend.username},
+        "posters/": {"name": "0" * 12},
         "welcome/": {"pk": films[19].pk},
     }
 

@@ -1,6 +1,7 @@
 from movierec.friends.models import Follow
 from movierec.friends.sending import send_film
 from movierec.friends.services import set_findable
+from movierec.lists.services import add_movie, create_list
 from tests.factories import make_member
 from tests.guards.rules import BLOCKED, FOLLOWERS, FOR_FOLLOWERS, MEMBERS, OWNER, SECRET, Url
 
@@ -15,6 +16,8 @@ def furnish(world):
     Follow.objects.create(follower=world.alice, followed=fay, approved=True)
     world.sent_film = send_film(user=fay, to="alice", movie=world.film, text=SECRET)
     send_film(user=world.alice, to="follower", movie=world.other_film, text=FOR_FOLLOWERS)
+    shared = create_list(user=world.alice, name=FOR_FOLLOWERS, visibility="followers")
+    add_movie(movie_list=shared, movie=world.film, note=FOR_FOLLOWERS)
 
 
 URLS = {
