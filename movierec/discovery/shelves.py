@@ -126,5 +126,5 @@ def _with_films(user: User | AnonymousUser, dealt: list[ShelfIds]) -> list[Shelf
             if pk in movies
         ]
         if source_id is None or source_id in movies:
-            found.append(Shelf(ShelfKind(kind), items, movies.get(source_id)))
+            found.append(Shelf(ShelfKind(kind), items, movies[source_id] if source_id else None))
     return found
