@@ -32,10 +32,12 @@ def update_agreement(*, user_id: int, other_id: int | None = None) -> None:
     }
     own = Rating.objects.filter(user_id=user_id, movie__listed=True)
     stars = dict(own.values_list("movie_id", "half_stars"))
-    theirs = Rating.objects.filter(user_id__in=set(others.values()))
+    theirs = Rating.objects.filter(
+        user_id__in=set(others.values()), movie_id__in=own.values("movie_id")
+    )
     pairs = defaultdict(list)
     for other, movie_id, half_stars in theirs.values_list("user_id", "movie_id", "half_stars"):
-        if movie_id in stars:
+        if movie_id in stars:  # The member may have rated another film between the two reads.
             pairs[other].append((stars[movie_id], half_stars))
     for follow, other in others.items():
         measured = {"in_common": len(pairs[other]), "correlation": _correlation(pairs[other])}

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from movierec.friends.queries import approving_ids, followed_ids
-from movierec.movies.models import Movie
-from movierec.ratings.models import SEEN_MARKS, MarkKind, Rating
+from movierec.core.sql import fetch, id_list
+from movierec.friends.queries import followed_ids
+from movierec.movies.models import Movie, age_limit_of
+from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
 from movierec.ratings.queries import ratings_of
 from movierec.users.models import User
 
@@ -22,22 +23,31 @@ class FriendWhoSaw:
 
 def friends_who_saw(user: User, movie: Movie) -> list[FriendWhoSaw]:
     """The highest rating first. Only a friend who approved the member shows more than stars."""
-    if not Movie.objects.visible_to(user, unlisted=False).filter(pk=movie.pk).exists():
+    limited = age_limit_of(user) is not None
+    if not movie.listed or (limited and not Movie.objects.suitable_for(user).contains(movie)):
         return []
-    found: dict[str, FriendWhoSaw] = {}
-
-    def friend(username: str) -> FriendWhoSaw:
-        return found.setdefault(username, FriendWhoSaw(username))
-
-    ratings = movie.ratings.filter(user__in=followed_ids(user))
-    for username, half_stars in ratings.values_list("user__username", "half_stars"):
-        friend(username).stars = half_stars / 2
-    viewings = movie.viewings.filter(user__in=approving_ids(user)).order_by("date")
-    for username, date in viewings.values_list("user__username", "date"):
-        friend(username).date = date
-    marks = movie.marks.filter(user__in=approving_ids(user), kind__in=SEEN_MARKS)
-    for username, kind in marks.values_list("user__username", "kind"):
-        friend(username).liked |= kind == MarkKind.LIKED
+    follows = user.following.active().values_list("followed_id", "followed__username", "approved")
+    names = {pk: username for pk, username, _approved in follows}
+    approving = [pk for pk, _username, approved in follows if approved]
+    # Building these three queries through the ORM took a seventh of the film page's time.
+    among = f"WHERE movie_id = {movie.pk:d} AND user_id IN"
+    rows = fetch(
+        f"SELECT user_id, 'stars', CAST(half_stars AS TEXT) FROM {Rating._meta.db_table}"
+        f" {among} {id_list(names)}"
+        f" UNION ALL SELECT user_id, 'day', CAST(MAX(date) AS TEXT) FROM {Viewing._meta.db_table}"
+        f" {among} {id_list(approving)} GROUP BY user_id"
+        f" UNION ALL SELECT user_id, kind, NULL FROM {Mark._meta.db_table}"
+        f" {among} {id_list(approving)} AND kind IN ('{MarkKind.SEEN}', '{MarkKind.LIKED}')"
+    )
+    found: dict[int, FriendWhoSaw] = {}
+    for pk, kind, value in rows:
+        friend = found.setdefault(pk, FriendWhoSaw(names[pk]))
+        if kind == "stars":
+            friend.stars = int(value) / 2
+        elif kind == "day":
+            friend.date = datetime.date.fromisoformat(value)
+        elif kind == MarkKind.LIKED:
+            friend.liked = True
     return sorted(found.values(), key=lambda each: (-(each.stars or 0), each.username.casefold()))
 
 

@@ -110,6 +110,20 @@ def test_unlisted_films_and_those_past_the_age_limit_never_show(alice, befriend,
     assert films["Wedding"].pk not in loved_by_friends(admin.pk)
 
 
+def test_the_film_page_names_friends_who_saw_it(alice, bob, film, befriend, pages_as):
+    carol, dave = make_member("carol"), make_member("dave")
+    for friend in (alice, carol, dave):
+        befriend(bob, friend)
+    for day in (DAY, DAY.replace(year=2020)):
+        log_viewing(user=alice, movie=film, date=day)
+    set_mark(user=carol, movie=film, kind=MarkKind.SEEN, on=True)
+    set_mark(user=dave, movie=film, kind=MarkKind.WATCHLIST, on=True)
+    saw = [(each.username, each.date) for each in friends_who_saw(bob, film)]
+    assert saw == [("alice", DAY), ("carol", None)]
+    assert "carol" in pages_as(bob).get(film.get_absolute_url()).text
+    assert "carol" not in pages_as(alice).get(film.get_absolute_url()).text
+
+
 def test_a_friends_rating_makes_the_followers_list_stale(alice, bob, film, befriend, work):
     befriend(bob, alice)
     bob.refresh_from_db()

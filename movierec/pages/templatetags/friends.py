@@ -20,7 +20,6 @@ def friends_on_film(context: Context, movie: Movie) -> str:
         return ""
     saw = friends_who_saw(user, movie)
     shown = {"movie": movie, "first": saw[:SHOWN_AT_FIRST], "rest": saw[SHOWN_AT_FIRST:]}
-    shown["can_send"] = queries.recipients(user).exists()
     return render_to_string("friends/on_film.html", shown)
 
 
