@@ -102,7 +102,7 @@ class Accounts(ListAPIView[User]):
         return queries.search_members(query["search"])
 
 
-class Account(APIView):
+class AccountView(APIView):
     permission_classes = [IsAdminUser]
 
     @extend_schema(request=AccountSerializer, responses=AccountSerializer)
@@ -176,7 +176,7 @@ urlpatterns = [
         rf"^members/{queries.USERNAME}/ratings/$", PublishedRatings.as_view(), name="member_ratings"
     ),
     path("accounts/", Accounts.as_view(), name="accounts"),
-    path("accounts/<int:pk>/", Account.as_view(), name="account"),
+    path("accounts/<int:pk>/", AccountView.as_view(), name="account"),
     path("accounts/<int:pk>/reset-link/", ResetLink.as_view(), name="reset_link"),
     path("invitations/", Invitations.as_view(), name="invitations"),
     path("invitations/<int:pk>/", OneInvitation.as_view(), name="invitation"),

@@ -42,7 +42,7 @@ class AttendanceForm(forms.Form):
     present = forms.BooleanField(required=False)
 
 
-class FindForm(forms.Form):
+class TitleSearchForm(forms.Form):
     title = forms.CharField(required=False, max_length=200)
 
 
@@ -68,7 +68,7 @@ def night(request: MemberRequest, pk: int) -> HttpResponse:
         "page": Paginator(range(picks.total), PAGE_SIZE).get_page(asked.number),
         "past_nights": queries.nights_of(me.club, request.user).filter(current=False)[:PAST_NIGHTS],
     }
-    if title := valid(FindForm(request.GET))["title"]:
+    if title := valid(TitleSearchForm(request.GET))["title"]:
         ids = search(title, request.user, people=0).results.ids
         found = Movie.objects.listed().suitable_for(*context["audience"]).by_id(ids)
         context |= {"title": title, "found": [found[pk] for pk in ids if pk in found][:MATCHES]}

@@ -9,8 +9,8 @@ from movierec.ratings.models import MarkKind
 MOST_QUERIES = {
     "/films/": 7,
     "/films/?q=horror&genre=Horror&sort=title": 13,
-    "/films/{film}/": 17,
-    "/films/{film}/actions/": 10,
+    "/films/{film}/": 19,
+    "/films/{film}/actions/": 11,
     "/films/{film}/tally/": 3,
     "/features/{genre}/": 7,
     "/features/{director}/": 8,

@@ -27,7 +27,7 @@ LINKS = MovieFeature._meta.db_table
 Term = tuple[str, ...]
 
 
-class Candidate(NamedTuple):
+class SearchHit(NamedTuple):
     pk: int
     text: str  # See `indexing.search_text`.
     popularity: int
@@ -46,21 +46,21 @@ class Films:
         self.table = f"({sql}) AS film"
         self.limit = "" if most is None else f"LIMIT {most:d}"
 
-    def named(self, terms: list[Term]) -> list[Candidate]:
+    def named(self, terms: list[Term]) -> list[SearchHit]:
         """Those in whose titles each term starts a word, the best known first."""
         if not terms:
             return []
         condition, params = _has_words(terms, MovieWord._meta.db_table, "movie_id")
         rest = f"WHERE {condition} ORDER BY popularity DESC, id"
-        return [Candidate(*row) for row in self._fetch("film.*", rest, params)]
+        return [SearchHit(*row) for row in self._fetch("film.*", rest, params)]
 
-    def with_key_from(self, prefix: str) -> list[tuple[Candidate, str, bool]]:
+    def with_key_from(self, prefix: str) -> list[tuple[SearchHit, str, bool]]:
         return self._titled("title.key >= %s AND title.key < %s", [prefix, prefix + LAST])
 
-    def with_key_in(self, keys: Collection[str]) -> list[tuple[Candidate, str, bool]]:
+    def with_key_in(self, keys: Collection[str]) -> list[tuple[SearchHit, str, bool]]:
         return self._titled(f"title.key IN ({_marks(keys)})", list(keys)) if keys else []
 
-    def of_people(self, people: Collection[int]) -> list[tuple[Candidate, int]]:
+    def of_people(self, people: Collection[int]) -> list[tuple[SearchHit, int]]:
         """Their films, the best known first, each with whose it is."""
         if not people:
             return []
@@ -68,7 +68,7 @@ class Films:
             f"JOIN {LINKS} ON movie_id = film.id WHERE feature_id IN {id_list(people)}"
             " ORDER BY popularity DESC, film.id"
         )
-        return [(Candidate(*row), pk) for *row, pk in self._fetch("film.*, feature_id", rest, [])]
+        return [(SearchHit(*row), pk) for *row, pk in self._fetch("film.*, feature_id", rest, [])]
 
     def known_words(self, spellings: Collection[str], stem: str) -> list[str]:
         """The words of titles and names that are among the spellings or begin with the stem."""
@@ -82,7 +82,7 @@ class Films:
         )
         return [word for (word,) in found]
 
-    def _titled(self, condition: str, params: list[str]) -> list[tuple[Candidate, str, bool]]:
+    def _titled(self, condition: str, params: list[str]) -> list[tuple[SearchHit, str, bool]]:
         """Each film with the key of its title that fits, and whether that is its main title.
 
         They come in the order of the keys, so a whole title precedes those that it begins.
@@ -92,14 +92,14 @@ class Films:
             " ORDER BY title.key, popularity DESC"
         )
         found = self._fetch("film.*, title.key, main", rest, params)
-        return [(Candidate(*row), key, main) for *row, key, main in found]
+        return [(SearchHit(*row), key, main) for *row, key, main in found]
 
     def _fetch(self, columns: str, rest: str, params: Sequence[str]) -> list[tuple[Any, ...]]:
         sql = f"SELECT {columns} FROM {self.table} {rest} {self.limit}"
         return fetch(sql, [*self.params, *params])
 
 
-def people_named(terms: list[Term], most: int) -> list[Candidate]:
+def people_named(terms: list[Term], most: int) -> list[SearchHit]:
     """People in whose names each term starts a word. Each is as well known as their films."""
     if not terms:
         return []
@@ -114,7 +114,7 @@ def people_named(terms: list[Term], most: int) -> list[Candidate]:
         ") AS person",
         params,
     )
-    return [Candidate(pk, text, int(popularity)) for pk, text, popularity in found]
+    return [SearchHit(pk, text, int(popularity)) for pk, text, popularity in found]
 
 
 def _has_words(terms: list[Term], index: str, link: str) -> tuple[str, list[str]]:

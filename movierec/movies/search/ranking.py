@@ -12,7 +12,7 @@ from movierec.core.files.text import tidy
 from movierec.movies.browsing import Catalogue, MovieList, Selection
 from movierec.movies.indexing import STOP_WORDS, search_words
 from movierec.movies.models import VOTES_A_RATING, Feature, Movie
-from movierec.movies.search.candidates import Candidate, Films, Term, people_named
+from movierec.movies.search.candidates import Films, SearchHit, Term, people_named
 from movierec.movies.search.spelling import respell, slips
 from movierec.movies.titles import ENGLISH_ARTICLES, article_first, title_key
 
@@ -35,7 +35,7 @@ MAIN_TITLE = 1
 
 _YEAR = re.compile(r"(.+?)[\s,(]+((?:18|19|20)\d\d)\)?")
 
-Scores = dict[Candidate, float]
+Scores = dict[SearchHit, float]
 
 
 @dataclass
@@ -74,7 +74,7 @@ def search(
     visible = Films(movies if with_history else movies.suitable_for(user), most)
     films, persons = _Scorer(visible, max(people, PEOPLE_COMPARED)).scores(text)
 
-    roles: dict[str, list[Candidate]] = {}
+    roles: dict[str, list[SearchHit]] = {}
     for person in _ranked(persons):
         roles.setdefault(person.text, []).append(person)
     followed = {
@@ -155,11 +155,11 @@ class _Scorer:
         }
 
 
-def _ranked(scores: Scores) -> list[Candidate]:
+def _ranked(scores: Scores) -> list[SearchHit]:
     return sorted(scores, key=lambda each: (-scores[each], each.pk))
 
 
-def _fame(candidate: Candidate) -> float:
+def _fame(candidate: SearchHit) -> float:
     return math.log1p(candidate.popularity / VOTES_A_RATING)
 
 
@@ -176,7 +176,7 @@ def _terms(text: str) -> list[Term]:
     return [(word,) for word in [w for w in typed if w not in STOP_WORDS] or typed]
 
 
-def _scored(found: list[Candidate], terms: list[Term], text: str) -> Scores:
+def _scored(found: list[SearchHit], terms: list[Term], text: str) -> Scores:
     typed = f" {' '.join(search_words(text))}"
     return {each: _fit(each.text, terms, typed) + _fame(each) for each in found}
 
