@@ -15,6 +15,7 @@ FEWEST_KNOWN = 5  # A person is tested only if they have this many ratings befor
 FEWEST_PEOPLE = 5
 MOST_PEOPLE = 2000
 NEWCOMERS_SHARE = 0.3
+MOST_NEWCOMERS = 200
 MEMBERS_SHARE = 0.8  # The site's own members get at least this share of the total weight.
 MEMBER_WEIGHT_LIMIT = 50.0
 
@@ -85,7 +86,8 @@ def at_date(data: TrainingData, time: int) -> Holdout:
 def at_random(data: TrainingData, share: float, seed: int = 0) -> Holdout:
     """Hide a random share of the ratings. Some people keep only a few, as if they were new."""
     histories, rng = data.histories, np.random.default_rng(seed)
-    is_new = rng.random(len(histories)) < NEWCOMERS_SHARE
+    tested = np.clip(len(histories), 1, MOST_PEOPLE)
+    is_new = rng.random(len(histories)) < min(NEWCOMERS_SHARE, MOST_NEWCOMERS / tested)
     shares = np.where(is_new, 1 - (FEWEST_KNOWN + 1) / np.maximum(histories.counts, 1), share)
     # Those who won't be tested keep all their ratings, so that the model is nearly the whole one.
     shares[_in_turn(data, np.arange(len(histories)))[MOST_PEOPLE:]] = 0

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from filtering.engine.core.data import ABSENT, Floats, Histories, Ints
-from filtering.engine.core.model import Arrays
+from filtering.engine.core.model import Arrays, best
 from filtering.engine.hybrid.algebra import floats, gram, inverse
 
 # The head is the films that get weights. Up to this many, it is every film with a rating.
@@ -18,6 +18,8 @@ RATINGS_SHARE = 0.97
 WEIGHTS_PER_RATING = 40  # More weights than this cost time and memory, and learn next to nothing.
 RIDGE_PER_ROOT_MEMBER = 4.2
 RIDGE_BY_POPULARITY = 0.35  # the share of the ridge that grows with a film's ratings
+CO_OCCURRENCE_DAMPING = 1.5
+NEIGHBOURS = 200  # A sparse film-to-film matrix keeps this many entries for each film.
 TILE = 256
 
 
@@ -33,8 +35,8 @@ def choose_head(popularity: Ints) -> tuple[Ints, Ints]:
     return head, places
 
 
-def learn_ease(histories: Histories, head: Ints, places: Ints) -> Floats:
-    """The head × head weights, as tiles."""
+def learn_ease(histories: Histories, head: Ints, places: Ints) -> tuple[Floats, sparse.csr_array]:
+    """The head × head weights as tiles, and the co-occurrences that they were learned from."""
     # Heavy raters are damped, so that they don't drown out the rest.
     counts = np.maximum(histories.counts, 5)
     damping = floats((counts * len(counts) / max(counts.sum(), 1)) ** -0.25)
@@ -44,7 +46,19 @@ def learn_ease(histories: Histories, head: Ints, places: Ints) -> Floats:
     relative = mass * len(mass) / max(mass.sum(), 1e-9)
     ridge = RIDGE_PER_ROOT_MEMBER * len(histories) ** 0.5
     ridges = ridge * (1 + RIDGE_BY_POPULARITY * (relative - 1))
-    return _tiles(ease(together, ridges))
+    tiles, damped = _tiles(ease(together, ridges)), mass + CO_OCCURRENCE_DAMPING
+    np.fill_diagonal(together, 0)
+    return tiles, strongest_shares(together, damped, head, histories.n_films)
+
+
+def strongest_shares(counts: Floats, totals: Floats, head: Ints, n_films: int) -> sparse.csr_array:
+    """head × films: the largest of each row of head × head `counts`, as shares of its total."""
+    targets, kept = best(counts, min(NEIGHBOURS, len(head)))
+    indptr = np.arange(len(head) + 1, dtype=np.int32) * kept.shape[1]
+    parts = ((kept / totals[:, None]).ravel(), head[targets].ravel().astype(np.int32), indptr)
+    shares = sparse.csr_array(parts, shape=(len(head), n_films), dtype=np.float32)
+    shares.eliminate_zeros()
+    return shares
 
 
 def ease(together: Floats, ridges: Floats | float) -> Floats:

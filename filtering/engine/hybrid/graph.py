@@ -26,6 +26,7 @@ from filtering.engine.hybrid.films import (
 from filtering.engine.hybrid.threads import in_parallel
 from filtering.engine.hybrid.transitions import learn_transitions
 
+LINKS, TRANSITIONS, CO_OCCURRENCES = "films_by_link", "transitions", "co_occurrences"
 TREND_DAYS = {"short_trend": 14, "long_trend": 365}
 
 
@@ -43,8 +44,10 @@ class TrainedGraph:
             arrays["raters"],
             arrays["well_liked"],
         )
-        self.films_by_link = unpack(arrays, "films_by_link")
-        self.transitions = unpack(arrays, "transitions")
+        # Each of these has a column for every film.
+        self.matrices = {
+            name: unpack(arrays, name) for name in (LINKS, TRANSITIONS, CO_OCCURRENCES)
+        }
 
     def typical(self, columns: str) -> Floats:
         """The mean of these columns over films, each counted as often as its fame suggests."""
@@ -60,7 +63,7 @@ def learn_graph(data: TrainingData) -> Arrays:
     feedback = with_implicit(ratings)
     biases = collaborative.learn_biases(ratings, bias_prior(content))
     head, places = choose_head(feedback.popularity)
-    ease, transitions, audience, rating_factors = in_parallel(
+    (ease, co_occurrences), transitions, audience, rating_factors = in_parallel(
         lambda learn: learn(),
         [
             partial(learn_ease, feedback, head, places),
@@ -96,9 +99,10 @@ def learn_graph(data: TrainingData) -> Arrays:
         "head": head,
         "head_places": places,
         "ease": ease,
-        **pack("transitions", transitions),
+        **pack(CO_OCCURRENCES, co_occurrences),
+        **pack(TRANSITIONS, transitions),
         **pack("links", films.links),
-        **pack("films_by_link", films.links.T),
+        **pack(LINKS, films.links.T),
         "vectors": films.vectors,
         "rating_factors": rating_factors,  # They are kept in one piece too, for quick products.
         "has_votes": films.has_votes,

@@ -21,7 +21,7 @@ from filtering.engine.hybrid.graph import TrainedGraph
 MEMORY_FLOOR = 0.3  # A rating fades over a year or so, but keeps this share of its weight.
 RECENT_FILMS = 20.0
 LATEST_FILMS = 4.0
-LATEST_FLOOR = 0.1  # No transition is followed from a film that has faded below this.
+LATEST_FLOOR = 0.1  # A film that has faded below this is no longer among the latest.
 # How much a dislike counts against a film's people and its neighbours, where a like counts 1.
 DISLIKED_LINKS = 0.3
 DISLIKED_NEIGHBOURS = 0.1

@@ -10,6 +10,8 @@ import numpy as np
 from filtering.engine.core.data import Floats, Mask
 from filtering.engine.hybrid.algebra import floats
 
+HALF_CARE = 0.2  # A candidate this far down the list counts half as much as the first.
+
 
 class Candidates(NamedTuple):
     values: Floats  # members × candidates × signals
@@ -61,7 +63,11 @@ def _slopes(table: Floats, examples: Candidates) -> tuple[np.ndarray, np.ndarray
     """The loss's gradient and Hessian."""
     values, hits, usable, blend = examples
     scores = np.where(usable, (values @ (blend @ table.T)[:, :, None])[..., 0], -1e9)
-    chances = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30))
+    # As in nDCG, the top of the list counts for most.
+    ranks = np.argsort(np.argsort(-scores, axis=1), axis=1)
+    care = floats(1 / (1 + ranks / (HALF_CARE * scores.shape[1])))
+    hits = hits * care * (hits.sum() / ((hits * care).sum() + 1e-9))
+    chances = care * np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30))
     chances /= chances.sum(axis=1, keepdims=True)
     centred = values - chances[:, None] @ values
     gradients = -(hits[:, None] @ centred)[:, 0]

@@ -9,9 +9,9 @@ from filtering.engine.core.data import ABSENT, Floats, Histories, Ints, Mask
 from filtering.engine.hybrid.algebra import floats
 from filtering.engine.hybrid.ease import ease_scores
 from filtering.engine.hybrid.films import WIDTH
-from filtering.engine.hybrid.graph import TrainedGraph
+from filtering.engine.hybrid.graph import CO_OCCURRENCES, LINKS, TRANSITIONS, TrainedGraph
 from filtering.engine.hybrid.profiles import Profiles
-from filtering.engine.hybrid.signals import EASE, LINKS, SIGNALS, TRANSITIONS
+from filtering.engine.hybrid.signals import EASE, SIGNALS
 
 # Each signal has a weight for a history of each of these lengths, and is interpolated between.
 LENGTHS = (5, 40, 320)
@@ -33,9 +33,11 @@ class Scorer:
     def scores(self) -> Floats:
         """members × films."""
         graph = self.graph
-        scores = self.by_facts(graph.films.vectors, graph.films_by_link)
+        scores = self.by_facts(graph.films.vectors, graph.matrices[LINKS])
         scores[:, graph.arrays["head"]] += ease_scores(self.weighted(EASE), graph.arrays["ease"])
-        return _add_sparse(scores, self.weighted(TRANSITIONS) @ graph.transitions)
+        for basis in (CO_OCCURRENCES, TRANSITIONS):
+            _add_sparse(scores, self.weighted(basis) @ graph.matrices[basis])
+        return scores
 
     def unrated_scores(self, allowed: Mask | None = None) -> Floats:
         """The scores, with -inf for the films that a member has rated or that are not allowed."""
@@ -44,7 +46,7 @@ class Scorer:
         return scores if allowed is None else np.where(allowed, scores, np.float32(-np.inf))
 
     def by_facts(self, vectors: Floats, films_by_link: sparse.csr_array) -> Floats:
-        """members × films: the score without EASE and the transitions, which only the head has."""
+        """members × films: the score without the film-to-film weights, which only the head has."""
         return _add_sparse(self.vector() @ vectors.T, self.weighted(LINKS) @ films_by_link)
 
     def vector(self) -> Floats:
@@ -77,8 +79,7 @@ class Scorer:
                 scores = ease_scores(profile, graph.arrays["ease"])
                 value[:] = scores[rows, places] * (places != ABSENT)
             elif profile.nnz:
-                matrix = graph.films_by_link if signal.basis == LINKS else graph.transitions
-                value[:] = (profile @ matrix).toarray()[rows, films]
+                value[:] = (profile @ graph.matrices[signal.basis]).toarray()[rows, films]
         return np.ascontiguousarray(values.transpose(1, 2, 0))
 
 

@@ -1,8 +1,7 @@
 """The signals. Each is declared here once, for scoring, tuning and reasons alike.
 
 A signal's value is a member's profile times a film's description. The description is some columns
-of the film's vector, or its links to people and keywords, or its EASE weights or
-transitions from other films.
+of the film's vector, or its links to people and keywords, or its weights from other films.
 """
 
 from __future__ import annotations
@@ -14,13 +13,14 @@ import numpy as np
 
 from filtering.engine.core.model import ReasonKind
 from filtering.engine.hybrid.films import COLUMNS
+from filtering.engine.hybrid.graph import CO_OCCURRENCES, LINKS, TRANSITIONS
 from filtering.engine.hybrid.profiles import Profiles
 
-LINKS, EASE, TRANSITIONS = "links", "ease", "transitions"
+EASE = "ease"
 
 
 class Signal(NamedTuple):
-    basis: slice | str  # columns of the film's vector, or one of the three matrices above
+    basis: slice | str  # columns of the film's vector, or the name of a matrix
     profile: Callable[[Profiles], Any] = Profiles.ones
     reason: ReasonKind | None = None  # for a signal about the film alone: how to word it
     # People go on watching kinds of film that they rate badly, and a site can be unlucky in its
@@ -55,6 +55,7 @@ SIGNALS = {
     ),
     # Collaborative filtering: what people with similar histories have liked.
     "ease": Signal(EASE, Profiles.head_likes, lowest=0.1),
+    "co_occurrence": Signal(CO_OCCURRENCES, Profiles.head_latest),
     "sequence": Signal(TRANSITIONS, Profiles.head_latest),
     "audience": Signal(COLUMNS["audience"], lambda p: p.audience("likes")),
     "latest_audience": Signal(COLUMNS["audience"], lambda p: p.audience("latest")),

@@ -6,15 +6,14 @@ import numpy as np
 from scipy import sparse
 
 from filtering.engine.core.data import ABSENT, UNKNOWN_TIME, Histories, Ints
-from filtering.engine.core.model import best
 from filtering.engine.hybrid.algebra import floats
+from filtering.engine.hybrid.ease import strongest_shares
 from filtering.engine.hybrid.feedback import later_ratings
 
 REACH = 12  # in places of a history
 FADE = 10.0
 MOST_TIED = 8  # More ratings than this with one time are an import, which shows no order.
 DAMPING = 10
-KEPT = 100  # transitions from each film
 MOST_RATINGS = 2_000_000
 
 
@@ -36,10 +35,5 @@ def learn_transitions(histories: Histories, head: Ints, places: Ints) -> sparse.
         near = np.flatnonzero((gaps > 0) & (gaps <= REACH))
         cells = films[near + lag] * size + films[near]
         np.add.at(counts.ravel(), cells, np.exp(floats(gaps[near]) / -FADE))
-    targets, shares = best(counts, min(KEPT, size))
-    shares = shares / floats(dated.popularity[head, None] + DAMPING)
-    indptr = np.arange(size + 1, dtype=np.int32) * shares.shape[1]
-    parts = (shares.ravel(), head[targets].ravel().astype(np.int32), indptr)
-    transitions = sparse.csr_array(parts, shape=(size, histories.n_films))
-    transitions.eliminate_zeros()
-    return transitions
+    totals = floats(dated.popularity[head] + DAMPING)
+    return strongest_shares(counts, totals, head, histories.n_films)

@@ -68,7 +68,7 @@ def test_the_ranker_finds_the_weights_that_made_the_hits():
         lowest=np.full((2, 1), -9),
         free=np.ones(2, bool),
     )
-    np.testing.assert_allclose(weights[:, 0], [1.0, -0.5], atol=0.08)
+    np.testing.assert_allclose(weights[:, 0], [1.0, -0.5], atol=0.1)
 
 
 def test_stars_beat_the_biases_and_their_spread_is_the_size_of_their_errors():
