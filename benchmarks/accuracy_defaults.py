@@ -30,6 +30,7 @@ ROUNDS = 3  # Each round draws its candidates with the weights of the round befo
 PENALTY = Penalty(strength=3, smoothing=20)
 NEWCOMER_RATINGS = 6
 MOST_PEOPLE = 600
+FOLDS = 4
 # A few films drawn from a diary say little, but someone who starts by rating five horror films
 # means it. The diaries hold no such newcomers, so their tables get these floors, by length.
 FLOORS = {
@@ -43,6 +44,7 @@ FLOORS = {
 class Source(NamedTuple):
     """Some people at one cut, ready to give examples."""
 
+    label: str
     graph: TrainedGraph
     known: Histories
     hits: Histories
@@ -76,12 +78,12 @@ def without_outside_facts(data: TrainingData) -> TrainingData:
     return replace(data, content=replace(data.content, votes=None, average_ratings=None))
 
 
-def from_diaries(cuts: Iterable[Cut], weight: float = 1) -> Iterator[Source]:
+def from_diaries(label: str, cuts: Iterable[Cut], weight: float = 1) -> Iterator[Source]:
     """Each cut as it is, and again with its people as newcomers who have rated only a few films."""
     rng = np.random.default_rng(0)
     for cut in cuts:
         graph, known = TrainedGraph(learn_graph(cut.train)), cut.known
-        yield Source(graph, known, cut.hits, cut.people, 1000, weight)
+        yield Source(label, graph, known, cut.hits, cut.people, 1000, weight)
         # A newcomer goes on to rate their other old films as well, so those are hits too.
         undated = replace(known, times=np.full_like(known.times, UNKNOWN_TIME))
         kept = undated.places(rng) < NEWCOMER_RATINGS
@@ -89,26 +91,32 @@ def from_diaries(cuts: Iterable[Cut], weight: float = 1) -> Iterator[Source]:
             liked = known.where(~kept & (known.stars >= HIT_STARS)).matrix() + cut.hits.matrix()
             liked = liked.tocoo()
             hits = Histories.from_ratings(liked.row, liked.col, liked.data, shape=liked.shape)
-            yield Source(graph, undated.where(kept), hits, cut.people, 1000, weight / 4)
+            yield Source(
+                "new member", graph, undated.where(kept), hits, cut.people, 1000, weight / 4
+            )
 
 
-def from_movielens(train: TrainingData, known: Histories, hits: Histories, weight: float) -> Source:
-    return Source(TrainedGraph(learn_graph(train)), known, hits, np.arange(len(known)), 200, weight)
+def from_movielens(
+    label: str, train: TrainingData, known: Histories, hits: Histories, weight: float
+) -> Source:
+    return Source(
+        label, TrainedGraph(learn_graph(train)), known, hits, np.arange(len(known)), 200, weight
+    )
 
 
 def diary_sources(site: TrainingData) -> dict[str, list[Source]]:
     """What the two tables for a catalogue of today's films are learned from."""
     unknown = without_outside_facts(site)
     with_votes = [
-        *from_diaries(dated.diaries(site, "alone")),
-        *from_diaries(dated.diaries(site, "bare")),
-        *from_diaries(dated.diaries(site, "community")),
-        *from_diaries(dated.diaries(coarse(site), "alone"), 0.5),
+        *from_diaries("alone", dated.diaries(site, "alone")),
+        *from_diaries("bare", dated.diaries(site, "bare")),
+        *from_diaries("community", dated.diaries(site, "community")),
+        *from_diaries("coarse", dated.diaries(coarse(site), "alone"), 0.5),
     ]
     others = [
-        *from_diaries(dated.diaries(unknown, "alone")),
-        *from_diaries(dated.diaries(unknown, "community")),
-        *from_diaries(dated.diaries(without_votes(site), "alone"), 0.5),
+        *from_diaries("alone, no facts", dated.diaries(unknown, "alone")),
+        *from_diaries("community, no facts", dated.diaries(unknown, "community")),
+        *from_diaries("no votes", dated.diaries(without_votes(site), "alone"), 0.5),
     ]
     return {"with_votes": with_votes, "mostly_unrated": others}
 
@@ -121,18 +129,14 @@ def movielens_sources(folder: Path) -> list[Source]:
         if name != "ml-latest-small":
             data = next(dated.one_date(data)).train
         for cut in dated.one_date(data, (0.6, 0.8)):
-            chosen.append(from_movielens(cut.train, cut.known, cut.hits, 2))
-        for protocol, weight in (
-            (splits.next_films, 1),
-            (splits.undated, 0.2),
-            (splits.newcomer, 0.2),
-        ):
-            split = protocol(data, 0)
+            chosen.append(from_movielens("one date", cut.train, cut.known, cut.hits, 2))
+        for label, weight in {"next": 1, "undated": 0.2, "newcomer": 0.2}.items():
+            split = splits.PROTOCOLS[label](data, 0)
             rows = protocols.scored_members(split)[:MOST_PEOPLE]
             held_out = split.held_out.take(rows)
             hits = held_out.where(held_out.stars >= HIT_STARS)
             chosen.append(
-                from_movielens(split.train, split.train.histories.take(rows), hits, weight)
+                from_movielens(label, split.train, split.train.histories.take(rows), hits, weight)
             )
     return chosen
 
@@ -146,9 +150,10 @@ def floors() -> Floats:
     return np.array([FLOORS.get(name, [-np.inf] * len(LENGTHS)) for name in SIGNALS], np.float32)
 
 
-def learn(chosen: list[Source], prior: Floats | None = None) -> tuple[Floats, list[Candidates]]:
+def learn(
+    chosen: list[Source], prior: Floats | None = None, least: Floats | None = None
+) -> tuple[Floats, list[Candidates]]:
     """The weights, and the examples that they were last fitted to."""
-    least = floors() if prior is None else None
     prior, table = zero_weights() if prior is None else prior, zero_weights()
     table[list(SIGNALS).index("fame")] = 1
     for _ in range(ROUNDS):
@@ -157,11 +162,34 @@ def learn(chosen: list[Source], prior: Floats | None = None) -> tuple[Floats, li
     return table, parts
 
 
+def fold_tables(
+    sources: list[Source],
+    whole: Floats,
+    parts: list[Candidates],
+    least: Floats | None = None,
+    dropped: str = "",
+) -> list[Floats]:
+    """For each fold, the weights learned without its people, and without the `dropped` signal."""
+    kept = np.array([name != dropped for name in SIGNALS])
+    parts, tables = [part._replace(values=part.values * kept) for part in parts], []
+    for fold in range(FOLDS):
+        seen = [
+            part._replace(hits=part.hits * (source.people % FOLDS != fold)[:, None])
+            for source, part in zip(sources, parts, strict=True)
+        ]
+        table = tuning.fit(seen, zero_weights(), PENALTY, steps=3, start=whole, floors=least)
+        tables.append(table * kept[:, None])
+    return tables
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
-    learned = {name: learn(each)[0] for name, each in diary_sources(load_diaries(folder)).items()}
+    learned = {
+        name: learn(each, least=floors())[0]
+        for name, each in diary_sources(load_diaries(folder)).items()
+    }
     # MovieLens lacks some signals, such as countries, which keep the diaries' weights.
     learned["mostly_rated"] = learn(movielens_sources(folder), learned["mostly_unrated"])[0]
     tables = {name: tuning.by_name(table) for name, table in learned.items()}

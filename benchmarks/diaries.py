@@ -1,6 +1,6 @@
 """The Diaries protocol, with the built-in weights learned afresh without the people being scored.
 
-    python benchmarks/diaries.py DATA_FOLDER [--ablate]
+    python benchmarks/diaries.py DATA_FOLDER
 
 `movierec evaluate` runs the same protocol with the shipped weights, which have seen these people.
 """
@@ -21,14 +21,10 @@ from filtering.engine.core.data import (
     Ints,
     TrainingData,
 )
-from filtering.engine.hybrid import Hybrid, tuning
-from filtering.engine.hybrid.ranker import Candidates
-from filtering.engine.hybrid.signals import SIGNALS
+from filtering.engine.hybrid import Hybrid
 from filtering.evaluation import dated
 from filtering.evaluation.dated import Cut
 from filtering.evaluation.rivals import RIVALS
-
-FOLDS = 4
 
 
 def as_viewings(histories: Histories) -> Histories:
@@ -45,43 +41,14 @@ def without_stars(cut: Cut) -> Cut:
     return cut._replace(train=replace(cut.train, histories=train), known=as_viewings(cut.known))
 
 
-def fold_tables(
-    sources: list[defaults.Source], whole: Floats, parts: list[Candidates], dropped: str = ""
-) -> list[Floats]:
-    """For each fold, the weights learned without its people, and without the `dropped` signal."""
-    kept = np.array([name != dropped for name in SIGNALS])
-    tables = []
-    for fold in range(FOLDS):
-        seen = []
-        for source, part in zip(sources, parts, strict=True):
-            others = source.people % FOLDS != fold
-            seen.append(part._replace(values=part.values * kept, hits=part.hits * others[:, None]))
-        fitted = tuning.fit(
-            seen,
-            defaults.zero_weights(),
-            defaults.PENALTY,
-            steps=3,
-            start=whole,
-            floors=defaults.floors(),
-        )
-        tables.append(fitted * kept[:, None])
-    return tables
-
-
-def cross_validated(tables: list[Floats], models: dict[int, Hybrid]) -> dated.Ranker:
-    """`models` keeps each cut's model, since only its weights differ from one use to the next."""
-
+def cross_validated(tables: list[Floats]) -> dated.Ranker:
     def rank(cut: Cut, n: int) -> list[Ints]:
-        if id(cut) not in models:
-            assert not Hybrid.tune(cut.train), "A site this small should keep the built-in weights."
-            models[id(cut)] = Hybrid.fit(cut.train)
+        assert not Hybrid.tune(cut.train), "A site this small should keep the built-in weights."
+        arrays = Hybrid.fit(cut.train).arrays
         lists = np.empty((len(cut.people), n), dtype=np.int64)
         for fold, table in enumerate(tables):
-            for row in np.flatnonzero(cut.people % FOLDS == fold):
-                model, known = (
-                    Hybrid({**models[id(cut)].arrays, "weights": table}),
-                    cut.known.take([row]),
-                )
+            for row in np.flatnonzero(cut.people % defaults.FOLDS == fold):
+                model, known = Hybrid({**arrays, "weights": table}), cut.known.take([row])
                 allowed = np.ones(known.n_films, dtype=bool)
                 allowed[known.implicit.films if known.implicit else []] = False
                 lists[row] = model.top(known, n, allowed).films[0]
@@ -102,17 +69,15 @@ def show(label: str, ranker: dated.Ranker, cuts: list[Cut]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--ablate", action="store_true", help="leave out each signal in turn")
     parser.add_argument("--no-rivals", action="store_true")
     options = parser.parse_args()
     site = defaults.load_diaries(options.folder)
     sources = defaults.diary_sources(site)
-    learned = {name: (chosen, *defaults.learn(chosen)) for name, chosen in sources.items()}
-    tables = {name: fold_tables(*parts) for name, parts in learned.items()}
-    ablated = {
-        name: fold_tables(*learned["with_votes"], name)
-        for name in SIGNALS
-        if options.ablate and not name.startswith("muted")
+    tables = {
+        name: defaults.fold_tables(
+            each, *defaults.learn(each, least=defaults.floors()), least=defaults.floors()
+        )
+        for name, each in sources.items()
     }
     variants: dict[str, tuple[Callable[[TrainingData], TrainingData], str]] = {
         "coarse fame, no average": (defaults.coarse, "with_votes"),
@@ -120,16 +85,14 @@ def main() -> None:
         "no outside facts": (defaults.without_outside_facts, "mostly_unrated"),
     }
     for setting in ("alone", "bare", "community"):
-        cuts, models = list(dated.diaries(site, setting)), {}
+        cuts = list(dated.diaries(site, setting))
         print(f"{setting}: nDCG@10 and @100 over {sum(len(c.people) for c in cuts)} person-years")
-        show("hybrid", cross_validated(tables["with_votes"], models), cuts)
-        for name, without in ablated.items():
-            show(f"without {name}", cross_validated(without, models), cuts)
+        show("hybrid", cross_validated(tables["with_votes"]), cuts)
         starless = list(map(without_stars, cuts))
-        show("hybrid, no stars", cross_validated(tables["with_votes"], {}), starless)
+        show("hybrid, no stars", cross_validated(tables["with_votes"]), starless)
         for label, (change, table) in variants.items():
             changed = list(dated.diaries(change(site), setting))
-            show(f"hybrid, {label}", cross_validated(tables[table], {}), changed)
+            show(f"hybrid, {label}", cross_validated(tables[table]), changed)
         for name in () if options.no_rivals else ("ease", "most-votes", "most-liked", "chart"):
             show(name, RIVALS[name], cuts)
 

@@ -36,12 +36,11 @@ WIDTHS = {
     "newness": 1,
     "mean_rating": 1,
     "niche": 1,  # the squared length of the audience factors
-    "short_trend": 1,
-    "long_trend": 1,
+    "trend": 1,
     "eras": ERAS,
-    "categories": CATEGORIES,
     "audience": collaborative.AUDIENCE_FACTORS,
     "rating_factors": collaborative.RATING_FACTORS,
+    "categories": CATEGORIES,  # These come last, so that scoring can skip those that are unused.
 }
 COLUMNS = {
     name: slice(end - width, end)

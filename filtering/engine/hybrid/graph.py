@@ -27,7 +27,7 @@ from filtering.engine.hybrid.threads import in_parallel
 from filtering.engine.hybrid.transitions import learn_transitions
 
 LINKS, TRANSITIONS, CO_OCCURRENCES = "films_by_link", "transitions", "co_occurrences"
-TREND_DAYS = {"short_trend": 14, "long_trend": 365}
+TREND_DAYS = 21
 
 
 class TrainedGraph:
@@ -84,10 +84,7 @@ def learn_graph(data: TrainingData) -> Arrays:
         "audience": audience,
         "niche": np.square(audience).sum(axis=1, keepdims=True),
         "rating_factors": rating_factors,
-        **{
-            name: np.log1p(collaborative.recent_likes(feedback, now, days))[:, None]
-            for name, days in TREND_DAYS.items()
-        },
+        "trend": np.log1p(collaborative.recent_likes(feedback, now, TREND_DAYS))[:, None],
     }
     for name, values in learned.items():
         films.vectors[:, COLUMNS[name]] = values

@@ -24,7 +24,7 @@ from filtering.engine.hybrid.tuning import as_table, built_in_weights, tune
 
 # A thread scores at most this many members, or this many members × films, at once.
 BLOCK_MEMBERS = 512
-BLOCK_CELLS = 8_000_000
+BLOCK_CELLS = 16_000_000
 
 
 class Hybrid(Model):
@@ -48,7 +48,7 @@ class Hybrid(Model):
         ease = 16 * len(choose_head(histories.popularity)[0]) ** 2
         ratings = 56 * len(histories.films) + 1200 * len(histories)
         films = 16 * WIDTH * histories.n_films + 80 * features.nnz + 64 * features.shape[1]
-        return ease + ratings + films + thread_count() * 8 * BLOCK_CELLS
+        return ease + ratings + films + thread_count() * 6 * BLOCK_CELLS
 
     @cached_property
     def graph(self) -> TrainedGraph:

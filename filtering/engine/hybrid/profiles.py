@@ -67,17 +67,13 @@ class Profiles:
         lapse[self._latest_times == UNKNOWN_TIME] = 0
         return floats(1 / (1 + (lapse / days) ** 2))[:, None]
 
-    def leaning(self, column: str) -> Floats:
-        """How far above a typical film's value each member's recent films are, on average."""
+    def closeness(self, column: str) -> Floats:
+        """Weights on x and x² which give −(x − the member's recent mean)², less a constant."""
         films = self.films
         known = floats(films.has_votes | films.has_average | (films.raters > 0))
-        surplus = films.column(column) - self.graph.typical(column)
-        sums = self._matrices["recent"] @ np.column_stack([known * surplus, known])
-        return sums[:, :1] / (sums[:, 1:] + 3)
-
-    def closeness(self, column: str) -> Floats:
-        """Weights on x and x² which give −(x − the member's mean)², apart from a constant."""
-        return np.hstack([2 * (self.graph.typical(column) + self.leaning(column)), -self.ones()])
+        sums = self._matrices["recent"] @ np.column_stack([known * films.column(column), known])
+        means = (sums[:, :1] + 3 * self.graph.typical(column)) / (sums[:, 1:] + 3)
+        return np.hstack([2 * means, -self.ones()])
 
     def era_lift(self) -> Floats:
         observed = (self._sums("eras", "likes") + self._sums("eras", "recent")) / 2
@@ -104,8 +100,9 @@ class Profiles:
         share = disliked / (disliked + 2 * self._liked_categories + 1.5)
         return floats(share**4) * self.category_mask("genre", "keyword")
 
-    def audience(self, weighting: Weighting) -> Floats:
-        return unit(self._sums("audience", weighting))
+    def audience(self) -> Floats:
+        """The direction of the audience of each member's recent films, and most of the latest."""
+        return unit(unit(self._sums("audience", "recent")) + unit(self._sums("audience", "latest")))
 
     def rating_factors(self) -> Floats:
         """Each member's place on the axes on which people disagree about how good a film is."""

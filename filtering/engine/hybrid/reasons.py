@@ -147,7 +147,7 @@ def _true_statements(films: FilmVectors) -> dict[ReasonKind, Mask]:
         "acclaimed": acclaimed,
         "new_acclaimed": new & acclaimed,
         "well_known": films.has_votes & famous,
-        "trending": films.column("short_trend") >= np.log1p(FEWEST_LIKES),
+        "trending": films.column("trend") >= np.log1p(FEWEST_LIKES),
         "popular": films.well_liked,
     }
 

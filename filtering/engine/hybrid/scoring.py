@@ -8,7 +8,7 @@ from scipy import sparse
 from filtering.engine.core.data import ABSENT, Floats, Histories, Ints, Mask
 from filtering.engine.hybrid.algebra import floats
 from filtering.engine.hybrid.ease import ease_scores
-from filtering.engine.hybrid.films import WIDTH
+from filtering.engine.hybrid.films import COLUMNS, WIDTH
 from filtering.engine.hybrid.graph import CO_OCCURRENCES, LINKS, TRANSITIONS, TrainedGraph
 from filtering.engine.hybrid.profiles import Profiles
 from filtering.engine.hybrid.signals import EASE, SIGNALS
@@ -47,7 +47,10 @@ class Scorer:
 
     def by_facts(self, vectors: Floats, films_by_link: sparse.csr_array) -> Floats:
         """members × films: the score without the film-to-film weights, which only the head has."""
-        return _add_sparse(self.vector() @ vectors.T, self.weighted(LINKS) @ films_by_link)
+        used = COLUMNS["categories"].start + len(self.graph.arrays["categories"])
+        return _add_sparse(
+            self.vector()[:, :used] @ vectors[:, :used].T, self.weighted(LINKS) @ films_by_link
+        )
 
     def vector(self) -> Floats:
         """members × columns: the weighted profiles of all the signals that use a film's vector."""

@@ -38,11 +38,9 @@ SIGNALS = {
     "acclaim": Signal(COLUMNS["acclaim"], reason="acclaimed"),
     "newness": Signal(COLUMNS["newness"], lambda p: p.activity(days=2000), "new"),
     "mean_rating": Signal(COLUMNS["mean_rating"], reason="popular", lowest=0.1),
-    "short_trend": Signal(COLUMNS["short_trend"], lambda p: p.activity(days=45), "trending", 0.25),
-    "long_trend": Signal(COLUMNS["long_trend"], lambda p: p.activity(days=365), "popular"),
+    "trend": Signal(COLUMNS["trend"], lambda p: p.activity(days=45), "trending", 0.25),
     "niche": Signal(COLUMNS["niche"], lowest=-np.inf),
     # Content-based filtering: how the film's facts match those of the member's films.
-    "fame_affinity": Signal(COLUMNS["fame"], lambda p: p.leaning("fame")),
     "acclaim_affinity": Signal(ACCLAIM_AND_SQUARE, lambda p: p.closeness("acclaim")),
     "era": Signal(COLUMNS["eras"], Profiles.era_lift),
     "genre": Signal(
@@ -57,8 +55,7 @@ SIGNALS = {
     "ease": Signal(EASE, Profiles.head_likes, lowest=0.1),
     "co_occurrence": Signal(CO_OCCURRENCES, Profiles.head_latest),
     "sequence": Signal(TRANSITIONS, Profiles.head_latest),
-    "audience": Signal(COLUMNS["audience"], lambda p: p.audience("likes")),
-    "latest_audience": Signal(COLUMNS["audience"], lambda p: p.audience("latest")),
+    "audience": Signal(COLUMNS["audience"], Profiles.audience),
     "rating_factors": Signal(COLUMNS["rating_factors"], Profiles.rating_factors),
     # What the member has turned down.
     "aversion": Signal(COLUMNS["categories"], Profiles.aversion, fixed=-30),
