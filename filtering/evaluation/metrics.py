@@ -102,6 +102,3 @@ def diversity(lists: Ints, features: sparse.csr_array) -> Values:
     cosines = (listed @ unit).power(2).sum(axis=1) - listed @ (sizes > 0)
     lengths = listed.sum(axis=1)
     return 1 - cosines / np.maximum(lengths * (lengths - 1), 1)
-
-
-Estimate = Interval

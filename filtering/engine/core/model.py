@@ -174,6 +174,3 @@ def _largest(scores: Floats, n: int) -> Ints:
     )
     chosen = np.argpartition(np.take_along_axis(scores, columns, axis=1), -n, axis=1)[:, -n:]
     return np.take_along_axis(columns, chosen, axis=1)
-
-
-Reason = Explanation
