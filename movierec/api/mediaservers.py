@@ -145,7 +145,7 @@ class ServerLibraryView(AdminView):
     serializer_class = ServerLibrarySerializer
 
     def put(self, request: Request, pk: int, library_id: int) -> Response:
-        library = get_object_or_404(Library, server=pk, pk=library_id)
+        library = get_object_or_404(get_object_or_404(Server, pk=pk).libraries, pk=library_id)
         servers.choose_library(library=library, **validated(ServerLibrarySerializer, request.data))
         return Response(ServerLibrarySerializer(library).data)
 
@@ -173,7 +173,7 @@ class MediaAccountView(APIView):
         return Response(MediaAccountSerializer(account).data)
 
     def put(self, request: Request, pk: int) -> Response:
-        account = get_object_or_404(Account, user=request.user, server=pk)
+        account = _own_account(request, pk)
         wanted = validated(MediaAccountSerializer, request.data)["wants_playlist"]
         accounts.set_playlist(account=account, wanted=wanted)
         return Response(MediaAccountSerializer(account).data)
@@ -186,7 +186,7 @@ class MediaAccountView(APIView):
 class AccountSyncView(APIView):
     @extend_schema(request=None, responses={202: MediaAccountSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        account = get_object_or_404(Account, user=request.user, server=pk)
+        account = _own_account(request, pk)
         schedule.sync_account_soon(account)
         return Response(MediaAccountSerializer(account).data, status.HTTP_202_ACCEPTED)
 
@@ -260,6 +260,10 @@ class PlayLinksView(ListAPIView[Any]):
 
 def _member(request: Request) -> User:
     return cast(User, request.user)
+
+
+def _own_account(request: Request, server_id: int) -> Account:
+    return get_object_or_404(get_object_or_404(Server, pk=server_id).accounts, user=request.user)
 
 
 def _described(pk: int) -> Any:

@@ -21,6 +21,8 @@ def has_library(user_ids: Collection[int]) -> bool:
 
 def playable_copies(user_id: int, movie_id: int) -> list[Copy]:
     """One copy of the film from each server on which the member may play it."""
+    if not has_library([user_id]):  # Building the real query is slow beside this one.
+        return []
     copies = Copy.objects.filter(movie_id=movie_id, access__user_id=user_id)
     copies = copies.select_related("server").defer("server__token").order_by("server", "pk")
     return list({copy.server_id: copy for copy in copies}.values())

@@ -76,6 +76,7 @@ class LinkAttempt(models.Model):
 class EventResult(models.TextChoices):
     VIEWING = "viewing", _("A viewing was logged.")
     RATING = "rating", _("A rating was taken in.")
+    UNSETTLED = "unsettled", _("We couldn’t tell which film it was. Settle it under Import.")
     REPEATED = "repeated", _("We had it already.")
     IGNORED = "ignored", _("It was ignored, since it was not a finished film or a rating.")
     SOMEONE_ELSE = "someone_else", _("It was ignored, since it was someone else’s.")

@@ -14,7 +14,6 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from movierec.libraries.models import Server
 from movierec.mediaservers import queries
-from movierec.mediaservers.models import Account
 from movierec.mediaservers.services import accounts, hooks
 from movierec.mediaservers.sync import schedule
 from movierec.pages.access import MemberRequest, member_required
@@ -115,7 +114,7 @@ def unlink(request: MemberRequest, pk: int) -> HttpResponse:
 @member_required
 @require_POST
 def change_account(request: MemberRequest, pk: int) -> HttpResponse:
-    account = get_object_or_404(Account, user=request.user, server=pk)
+    account = get_object_or_404(get_object_or_404(Server, pk=pk).accounts, user=request.user)
     if "playlist" in request.POST:
         accounts.set_playlist(account=account, wanted=request.POST["playlist"] == "1")
     else:

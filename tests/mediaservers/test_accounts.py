@@ -245,3 +245,10 @@ def test_tokens_stay_out_of_exports_and_go_with_the_link(remote, server, link, a
     link(bob, server)
     close_account(bob)
     assert (Account.objects.count(), playable(alice), playable(bob)) == (0, set(), set())
+
+
+def test_an_id_too_large_for_the_database_is_not_found(admin, api_as, pages_as):
+    huge = 10**30
+    assert pages_as(admin).post(reverse("media_account", args=[huge])).status_code == 404
+    for url in (f"me/media-servers/{huge}/", f"media-servers/{huge}/libraries/{huge}/"):
+        assert api_as(admin).put(f"/api/v1/{url}").status_code == 404

@@ -193,3 +193,10 @@ def test_radarr_gets_what_is_not_owned(trained_site, alice, secret, client):
     User.objects.filter(pk=alice.pk).update(age_limit=10)
     assert listed("list=watchlist") == [up]
     assert "?list=watchlist" in listed("list=other")["detail"]
+
+
+def test_a_film_that_could_be_either_of_two_waits_for_the_member(post, alice):
+    make_movie("Alien", 1979)
+    make_movie("Alien", 1979)
+    assert post("plex", plex()).json()["result"] == "unsettled"
+    assert alice.imports.get().rows.get().outcome == "ambiguous"

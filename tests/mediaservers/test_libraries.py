@@ -137,7 +137,8 @@ def test_connecting_is_refused_with_the_reason(remote, db, monkeypatch):
 
     assert "refused that key" in refusal(token="wrong")
     assert "no spaces" in refusal(token="two\nlines")
-    assert "looks like" in refusal(address="attic:8096")
+    for address in ("attic:8096", "http://a..b", "http://127.0.0.1:99999"):
+        assert "looks like" in refusal(address=address)
     remote.http.first = [Reply(f"Bad header {ADMIN_TOKEN}".encode(), status=502)]
     assert "HTTP 502" in refusal()
     remote.version = "10.8.13"
@@ -195,3 +196,19 @@ def test_the_api_connects_chooses_and_removes(remote, admin, api_as, work):
     assert Movie.objects.count() == 3
     assert api.delete(url).status_code == 204
     assert Movie.objects.filter(server_poster="").count() == 3
+
+
+@only_jellyfin
+def test_one_bad_poster_holds_up_no_other(remote, connect, sync):
+    for film in remote.films:
+        film.poster = "p"
+    replies = [
+        Reply(JPEG, headers={"Content-Type": "image/jpeg"}, cut=True),
+        Reply(b"<svg/>", headers={"Content-Type": "image/svg+xml"}),
+    ]
+    usual = remote.image
+    remote.image = lambda *request: replies.pop(0) if replies else usual(*request)
+    server = connect()
+    assert Movie.objects.exclude(server_poster="").count() == 1
+    sync(server)
+    assert Movie.objects.exclude(server_poster="").count() == 3

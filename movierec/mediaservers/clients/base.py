@@ -146,8 +146,10 @@ class MediaClient(ABC):
                 method, self.url(path), read, retry=retry, timeout=timeout, **options
             )
         except ServiceError as error:
-            # The message quotes the reply, and a proxy's error page may quote our request.
-            message = str(error).partition(": “")[0] + "." if ": “" in str(error) else str(error)
+            message = str(error)
+            if error.status and error.status >= 300:
+                # That message quotes the reply, and a proxy's error page may quote our token.
+                message = _("The server answered with HTTP %(status)s.") % {"status": error.status}
             kind = TokenRefused if error.status == 401 else ServiceError
             raise kind(message, error.status) from None
 

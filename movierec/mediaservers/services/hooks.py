@@ -51,6 +51,8 @@ def receive_event(*, hook: Hook, kind: str, payload: str | bytes) -> EventResult
         return note_event(hook=hook, result=EventResult.REPEATED, subject=subject)
     perform_import(pk=job.pk)  # One film is quick, and needn't wait behind long jobs.
     result = EventResult.VIEWING if film.watched else EventResult.RATING
+    if job.rows.filter(movie=None).exists():
+        result = EventResult.UNSETTLED
     return note_event(hook=hook, result=result, subject=subject)
 
 

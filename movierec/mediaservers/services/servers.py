@@ -18,9 +18,10 @@ from movierec.mediaservers.models import Sync
 from movierec.mediaservers.services.refusals import failure_as_refusal
 from movierec.mediaservers.sync import libraries, posters, schedule
 
-# A host, a port and a base path. The second group is the web app's part of a pasted address.
+# A host, a port and a base path. A pasted address may go on into the server's web app.
 _ADDRESS = re.compile(
-    r"(https?://(?:[\w.-]+|\[[0-9a-f:]+\])(?::[0-9]{1,5})?(?:/[\w.~-]+)*?)(/web(?:[/#].*)?|/*)",
+    r"(?P<address>https?://(?:[\w-]{1,63}(?:\.[\w-]{1,63})*|\[[0-9a-f:]+\])"
+    r"(?::(?P<port>[0-9]{1,5}))?(?:/[\w.~-]+)*?)(?:/web(?:[/#].*)?|/*)",
     re.IGNORECASE | re.ASCII,
 )
 _TOKEN = re.compile(r"[\w.~+/=-]+", re.ASCII)
@@ -95,6 +96,6 @@ def _try_settings(
 
 
 def _clean_address(address: str) -> str:
-    if not (match := _ADDRESS.fullmatch(address)):
+    if not (match := _ADDRESS.fullmatch(address)) or int(match["port"] or 0) >= 2**16:
         raise ValidationError(_("An address looks like http://192.168.1.10:8096."))
-    return match[1]
+    return match["address"]

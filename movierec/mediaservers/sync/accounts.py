@@ -26,7 +26,7 @@ def sync_account(account: Account) -> None:
         _update_access(account, listing)
         _bring_history(account, listing)
         if account.wants_playlist:
-            _update_playlist(account, client)
+            _update_playlist(account, client, listing)
     if not listing.complete:
         raise JobFailed(_("The server didn’t list all your films, so nothing was removed."))
 
@@ -68,9 +68,11 @@ def _bring_history(account: Account, listing: Listing) -> None:
     )
 
 
-def _update_playlist(account: Account, client: MediaClient) -> None:
+def _update_playlist(account: Account, client: MediaClient, listing: Listing) -> None:
     """Ours is known by its id alone, so a playlist with the same name is never touched."""
-    wanted = _recommended_copies(account)
+    # The importer may not have saved the latest viewings yet.
+    watched = {film.remote_id for film in listing.films if film.watched}
+    wanted = [key for key in _recommended_copies(account) if key not in watched][:PLAYLIST_LENGTH]
     entries = None
     if account.playlist_id:
         try:
@@ -91,4 +93,4 @@ def _recommended_copies(account: Account) -> list[str]:
     movie_ids = [item.movie.pk for item in items]
     copies = account.server.copies.filter(access__user=account.user, movie_id__in=movie_ids)
     remote_ids = dict(copies.order_by("-pk").values_list("movie_id", "remote_id"))
-    return [remote_ids[pk] for pk in movie_ids if pk in remote_ids][:PLAYLIST_LENGTH]
+    return [remote_ids[pk] for pk in movie_ids if pk in remote_ids]

@@ -8,11 +8,14 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from movierec.core import bulk
+from movierec.core.http import ServiceError
 from movierec.libraries.models import Copy, Server
 from movierec.mediaservers.clients.base import MediaClient
 from movierec.mediaservers.queries import POSTER_FOLDER, poster_path
 from movierec.movies.models import Movie
 from movierec.movies.services import lock_movies
+
+MOST_FAILURES_IN_A_ROW = 3
 
 
 class Poster(NamedTuple):
@@ -34,9 +37,17 @@ def missing_posters(server: Server) -> list[Poster]:
 
 
 def fetch_posters(client: MediaClient, posters: Sequence[Poster]) -> None:
+    """A poster that fails is left for the next sync. Several in a row mean the server is down."""
     names = {}
+    failures = 0
     for poster in posters:
-        if image := client.poster(poster.film_id, poster.remote_name):
+        try:
+            image, failures = client.poster(poster.film_id, poster.remote_name), 0
+        except ServiceError:
+            image, failures = None, failures + 1
+            if failures == MOST_FAILURES_IN_A_ROW:
+                raise
+        if image:
             default_storage.save(poster_path(poster.name), ContentFile(image))
             names[poster.movie_id] = poster.name
     _set_names(names)
