@@ -9,7 +9,7 @@ from rich.table import Table
 
 from filtering.evaluation import diaries, movielens
 from filtering.evaluation.experiments import run_experiments
-from filtering.evaluation.figures import Report
+from filtering.evaluation.figures import EvaluationReport
 from filtering.queries import MODELS, training_data
 from movierec.core.files.errors import FileError
 from movierec.core.files.formulas import write_rows
@@ -115,7 +115,7 @@ class Command(BaseCommand):
             console.print(grid)
         self.stdout.write(text.get())
 
-    def print_tables(self, report: Report, kinds: list[str]) -> None:
+    def print_tables(self, report: EvaluationReport, kinds: list[str]) -> None:
         terminal = self.stdout.isatty()
         console = Console(
             force_terminal=terminal, width=None if terminal else WIDE, highlight=False
