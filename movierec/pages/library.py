@@ -51,15 +51,14 @@ def my_ratings(request: MemberRequest) -> HttpResponse:
 @require_safe
 @member_required
 def diary(request: MemberRequest) -> HttpResponse:
-    viewings = queries.diary_of(request.user)
-    context = browsed(request, viewings, VIEWINGS_A_PAGE)
+    context = browsed(request, queries.diary_of(request.user), VIEWINGS_A_PAGE)
     shown = queries.with_tags(context["page"])
     months = groupby(shown, key=lambda viewing: viewing.date.replace(day=1))
-    films = narrow(viewings, request.user, context["query"]).order_by().values("movie")
+    matching = narrow(request.user.viewings.all(), request.user, context["query"])
     context |= {
         "months": [(month, list(viewings)) for month, viewings in months],
         "stances": queries.stances(request.user, [viewing.movie_id for viewing in shown]),
-        "films": films.distinct().count(),
+        "films": len(set(matching.values_list("movie"))),
     }
     return render(request, "library/diary.html", context)
 

@@ -66,7 +66,7 @@ class Viewing(models.Model):
 
     @cached_property
     def tag_names(self) -> list[str]:
-        return [tag.name for tag in self.tags.all()]
+        return sorted(tag.name for tag in self.tags.all())
 
 
 class ViewingTag(models.Model):

@@ -79,11 +79,13 @@ def with_tags(viewings: Iterable[Viewing]) -> list[Viewing]:
     viewings = list(viewings)
     names = defaultdict(list)
     if viewings:
-        tags = ViewingTag.objects.filter(viewing__in=[viewing.pk for viewing in viewings])
-        for pk, name in tags.values_list("viewing", "name"):
+        # Through the ORM, this takes a tenth of the diary's time.
+        ids = id_list([viewing.pk for viewing in viewings])
+        table = ViewingTag._meta.db_table
+        for pk, name in fetch(f"SELECT viewing_id, name FROM {table} WHERE viewing_id IN {ids}"):
             names[pk].append(name)
     for viewing in viewings:
-        viewing.tag_names = names[viewing.pk]
+        viewing.tag_names = sorted(names[viewing.pk])
     return viewings
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from django.core.paginator import Page
 from django.forms import BaseForm, BoundField
 from django.template import Context, Library
+from django.template.loader import render_to_string
 
 from movierec.core.jobs.models import Job
 from movierec.core.submissions.drafts import pop_draft, typed_fields
@@ -61,12 +62,14 @@ def avatar(name: str, size: str = "") -> str:
     return macros("shell.html").avatar(name, size)
 
 
-@register.inclusion_tag("ui/draft.html", takes_context=True)
-def draft(context: Context) -> dict[str, Any]:
+@register.simple_tag(takes_context=True)
+def draft(context: Context) -> str:
     """What was typed on this page but not accepted. Its sentences are shown for copying."""
     request = context.get("request")
     kept = pop_draft(request) if request and hasattr(request, "session") else None
-    return {"draft": kept, "text": _sentences(kept["fields"]) if kept else ""}
+    if not kept:
+        return ""
+    return render_to_string("ui/draft.html", {"draft": kept, "text": _sentences(kept["fields"])})
 
 
 @register.simple_tag(takes_context=True)
