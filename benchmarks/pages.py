@@ -31,7 +31,10 @@ if TYPE_CHECKING:
 
     from movierec.users.models import User
 
+    Requester = Callable[[str], tuple[HttpResponseBase, float]]
+
 HERE = Path(__file__).resolve().parents[1]
+DEPTHS = 150  # About as many frames as fill one chunk of the stack.
 API_LIST = "/api/v1/recommendations/"
 MORE = [
     "/films/?genre=Drama&year_from=1990&sort=best&page=3",
@@ -64,7 +67,7 @@ def prepare(data: Path, rater: str) -> tuple[User, dict[str, str]]:
     return member, page_urls(furnish(member, friend, films)) | {url: url for url in MORE}
 
 
-def requester(member: User) -> Callable[[str], tuple[HttpResponseBase, float]]:
+def requester(member: User) -> Requester:
     """A function that makes a request, and gives its response and milliseconds."""
     from django.core.wsgi import get_wsgi_application
     from django.test import Client, RequestFactory
@@ -119,9 +122,20 @@ def serve(checkout: Path, home: str, data: Path, rater: str, pipe: Connection) -
             if answer.status_code == 200 and ("html" in answer["Content-Type"] or name == API_LIST)
         ]
     )
-    while name := pipe.recv():
+    while True:
+        name, depth = pipe.recv()
         change_taste(member)
-        pipe.send([request(urls[name])[1] for _view in ("first", "repeat")])
+        url = urls[name]
+        pipe.send([at_depth(depth, request, url) for _view in ("first", "repeat")])
+
+
+def at_depth(depth: int, request: Requester, url: str) -> float:
+    """Time a request from beneath this many more frames.
+
+    CPython allocates its stack in chunks. A loop whose calls happen to cross the end of one can
+    double a page's time, so the rounds try different depths, the same for each checkout.
+    """
+    return at_depth(depth - 1, request, url) if depth else request(url)[1]
 
 
 def measure(pipes: list[Connection], rounds: int, only: list[str]) -> dict[str, list[list[float]]]:
@@ -133,7 +147,7 @@ def measure(pipes: list[Connection], rounds: int, only: list[str]) -> dict[str, 
         for name in names:
             # Whichever goes second finds the processor's caches warmer, so they alternate.
             for pipe in pipes[::-1] if n % 2 else pipes:
-                pipe.send(name)
+                pipe.send((name, n * DEPTHS // rounds))
                 times[name, pipe].append(pipe.recv())
     return {
         name: [list(map(statistics.median, zip(*times[name, pipe], strict=True))) for pipe in pipes]

@@ -102,7 +102,9 @@ def set_note(*, movie_list: NamedList, movie: Movie, note: str) -> str:
     _check_note(note)
     movie = lock_movie(movie)
     with _changing(movie_list):
-        entry = _entry(movie_list, movie.pk)
+        entry = movie_list.entries.filter(movie=movie).first()
+        if not entry:
+            raise _not_on_the_list()
         movie_list.entries.filter(pk=entry.pk).update(note=note)
     return entry.note
 
@@ -110,10 +112,11 @@ def set_note(*, movie_list: NamedList, movie: Movie, note: str) -> str:
 def move_beside(*, movie_list: NamedList, movie_id: int, other_id: int, after: bool) -> None:
     """Put a film just before or after another, wherever that one is by now."""
     with _changing(movie_list):
-        _entry(movie_list, movie_id)
-        _entry(movie_list, other_id)
+        order = list(movie_list.entries.values_list("movie_id", flat=True))
+        if not {movie_id, other_id}.issubset(order):
+            raise _not_on_the_list()
         if movie_id != other_id:
-            order = [pk for pk in _order(movie_list) if pk != movie_id]
+            order.remove(movie_id)
             order.insert(order.index(other_id) + after, movie_id)
             _renumber(movie_list, order)
 
@@ -123,7 +126,7 @@ def move_to(*, movie_list: NamedList, movie_id: int, number: int) -> None:
     with _changing(movie_list):
         shown = movie_ids_of(movie_list, movie_list.user)
         if movie_id not in shown:
-            raise ValidationError(_("That film is no longer on the list."))
+            raise _not_on_the_list()
         index = min(max(number, 1), len(shown)) - 1
         after = index > shown.index(movie_id)
         move_beside(movie_list=movie_list, movie_id=movie_id, other_id=shown[index], after=after)
@@ -151,14 +154,8 @@ def _changing(movie_list: NamedList) -> Iterator[None]:
         yield
 
 
-def _entry(movie_list: NamedList, movie_id: int) -> ListEntry:
-    if entry := movie_list.entries.filter(movie=movie_id).first():
-        return entry
-    raise ValidationError(_("That film is no longer on the list."))
-
-
-def _order(movie_list: NamedList) -> list[int]:
-    return list(movie_list.entries.values_list("movie_id", flat=True))
+def _not_on_the_list() -> ValidationError:
+    return ValidationError(_("That film is no longer on the list."))
 
 
 def _renumber(movie_list: NamedList, movie_ids: list[int]) -> None:
