@@ -83,8 +83,10 @@ class Reason(NamedTuple):
 
     @property
     def url(self) -> str:
-        if self.id is None or self.kind == "friend":
+        if self.id is None:
             return ""
+        if self.kind == "friend":
+            return reverse("friend", args=[self.name])
         return reverse("movie" if self.kind in FILM_KINDS else "feature", args=[self.id])
 
     @property

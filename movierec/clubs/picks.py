@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from filtering import queries as filtering
 from movierec.clubs.models import Club
 from movierec.clubs.queries import present_members
+from movierec.friends.queries import blocker_ids, followed_ids
 from movierec.lists.models import NamedList
 from movierec.movies.models import CARD_FIELDS, Movie, MovieQuerySet
 from movierec.ratings.models import SEEN_MARKS, Mark, Rating, Viewing
@@ -28,7 +29,7 @@ class Strategy(models.TextChoices):
 
 
 class MemberRating(NamedTuple):
-    stars: float | None  # Their own rating if `rated`, or else the prediction, if there is one.
+    stars: float | None  # Their own rating if `rated`, or else the prediction, if one may be shown.
     rated: bool
     seen: bool
 
@@ -81,6 +82,10 @@ def pick_films(
         for user_id, by_film in estimates.items()
         for pk, estimate in by_film.items()
     } | given
+    if private := _private_ratings(viewer, given):
+        # A prediction for a rated film would give the rating away, and so would an average.
+        stars = {pair: value for pair, value in stars.items() if pair not in private}
+        given = {pair: value for pair, value in given.items() if pair not in private}
     known = {pk: [stars[user.pk, pk] for user in users if (user.pk, pk) in stars] for pk in ids}
     if ranked:
         measures = (min, fmean) if strategy == Strategy.NOBODY_HATES else (fmean, min)
@@ -109,6 +114,16 @@ def _popular(films: MovieQuerySet, *, hand_picked: bool) -> list[int]:
     if hand_picked:
         return list(films.order_by("-acclaim", "pk").values_list("pk", flat=True)[:MOST_PICKS])
     return filtering.popular_among(films, MOST_PICKS)
+
+
+def _private_ratings(viewer: User, rated: Collection[tuple[int, int]]) -> set[tuple[int, int]]:
+    """Those of these (user id, film id) pairs whose rating the viewer may not see."""
+    if not (others := {user_id for user_id, _pk in rated} - {viewer.pk}):
+        return set()
+    public = models.Q(ratings_public=True) & ~models.Q(pk__in=blocker_ids(viewer))
+    sharing = User.objects.filter(public | models.Q(pk__in=followed_ids(viewer)), pk__in=others)
+    hidden = others.difference(sharing.values_list("pk", flat=True))
+    return {pair for pair in rated if pair[0] in hidden}
 
 
 def _already_seen(

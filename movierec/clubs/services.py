@@ -23,7 +23,10 @@ LONGEST_SHORTLIST = 20
 CLUB_WILL_SEE = [
     gettext_lazy("Your username, whether you are here tonight, and your votes."),
     gettext_lazy("The stars that we predict you would give each suggested film."),
-    gettext_lazy("Whether you have seen a suggested film and, if you rated it, your rating."),
+    gettext_lazy(
+        "Whether you have seen a suggested film. Your rating of it shows only to your"
+        " followers, unless your ratings are public."
+    ),
     gettext_lazy("Which films are on your watchlist, when the club picks from watchlists."),
     gettext_lazy("Your age limit, if you have one, and which films your media library holds."),
 ]

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from filtering.services import train_now
 from movierec.clubs import services
+from movierec.friends.models import Follow
 from movierec.lists.models import NamedList
 from movierec.movies.models import Movie
 from movierec.ratings.services import rate
@@ -76,3 +77,25 @@ def test_the_shortlist_and_the_choice_keep_to_a_limit(host, guest, rows, pages_a
     assert not host.club.memberships.get(pk=guest.pk).present
     assert "Alien" not in pages_as(guest.user).get(host.club.get_absolute_url()).text
     assert rows(guest, "api:club_nights") == set()
+
+
+def test_a_list_does_not_reveal_a_members_private_rating(
+    trained_site, host, guest, api_as, pages_as
+):
+    film = trained_site.horror[0]
+    rate(user=guest.user, movie=film, stars=0.5)
+    rate(user=host.user, movie=trained_site.horror[1], stars=5)
+    movie_list = NamedList.objects.create(user=host.user, name="One film")
+    movie_list.entries.create(movie=film, position=0)
+    query = {"list": movie_list.pk, "allow_seen": 1}
+
+    def pick():
+        url = reverse("api:club_picks", args=[host.club_id])
+        return api_as(host.user).get(url, query).json()["results"][0]
+
+    hidden = pick()
+    assert hidden["opinions"]["bob"] == {"stars": None, "rated": False, "seen": True}
+    assert hidden["average"] == hidden["lowest"] == hidden["opinions"]["alice"]["stars"]
+    assert pages_as(host.user).get(host.club.get_absolute_url(), query).status_code == 200
+    Follow.objects.create(follower=host.user, followed=guest.user, approved=True)
+    assert pick()["opinions"]["bob"] == {"stars": 0.5, "rated": True, "seen": True}

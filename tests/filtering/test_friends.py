@@ -41,7 +41,7 @@ def test_a_like_lifts_a_film_by_agreement_and_names_the_friend(planted, alice, b
         ranks.append(listed(alice)[planted].rank)
     assert 26 == ranks[0] > ranks[1] > ranks[2] > 5
     assert listed(alice)[planted].reasons[0].text == "Your friend bob liked it."
-    assert "Your friend bob liked it." in pages_as(alice).get(reverse("for_you")).text
+    assert ">bob</a> liked it." in pages_as(alice).get(reverse("for_you")).text
 
 
 def test_only_what_the_member_may_see_counts_and_only_while_they_may(planted, alice, bob, api_as):
