@@ -1,4 +1,4 @@
-# Settings go in a file named .env beside this one. docs/operating.md has the steps.
+# Settings go in a file named .env beside this one. docs/operating/installing.md has the steps.
 name: movierec
 
 x-movierec: &movierec

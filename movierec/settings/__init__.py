@@ -131,7 +131,7 @@ TEMPLATES = [
             ],
         },
     },
-    # Cards, charts and the masthead, which Django's own engine draws too slowly. See docs/pages.md.
+    # Cards, charts and the masthead, which Django's own engine draws too slowly.
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [ASSETS / "templates/ui/macros"],
