@@ -47,12 +47,14 @@ class Library(models.Model):
 
 
 class Copy(models.Model):
-    """A film as one server holds it. `movie` is empty if an admin deleted it from the catalogue."""
+    """A film as one server holds it. `movie` is empty if the catalogue leaves it out."""
 
     server = models.ForeignKey(Server, models.CASCADE, "copies", db_index=False)
     library = models.ForeignKey(Library, models.CASCADE, "copies")
     remote_id = models.CharField(max_length=100)
     movie = models.ForeignKey(Movie, models.SET_NULL, "copies", null=True)
+    # The server knows no IMDb or TMDB id for it, so it may be a home video.
+    unidentified = models.BooleanField(default=False)
     poster = models.CharField(max_length=200, blank=True)  # The server's name for the image.
     digest = models.CharField(max_length=32)  # Of its facts, so that a sync can tell what changed.
 

@@ -80,6 +80,10 @@ class EventResult(models.TextChoices):
     REPEATED = "repeated", _("We had it already.")
     IGNORED = "ignored", _("It was ignored, since it was not a finished film or a rating.")
     SOMEONE_ELSE = "someone_else", _("It was ignored, since it was someone else’s.")
+    WHOSE = (
+        "whose",
+        _("It was ignored, since we can’t tell which user is you. Give your name below."),
+    )
     UNREADABLE = "unreadable", _("It couldn’t be read. Check the webhook’s settings.")
     TOO_LARGE = "too_large", _("It was refused, since it was too large.")
 
@@ -91,7 +95,7 @@ class Hook(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
     # Jellyfin and Emby may send everyone's plays. These say which are the member's: the name that
-    # they gave, or else the id and name of the first user whom each kind of server reported.
+    # they gave, or else the ids and names of the first users whom each kind of server reported.
     viewer_name = models.CharField(max_length=200, blank=True)
     first_viewers = models.JSONField(default=dict)
 

@@ -2,10 +2,10 @@ import hashlib
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, OuterRef, Prefetch, QuerySet, Subquery
+from django.db.models import Count, OuterRef, Prefetch, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from filtering.queries import LIST_LENGTH, recommend
+from filtering.queries import recommend
 from movierec.imports.models import ImportRow
 from movierec.libraries.models import Library, Server
 from movierec.libraries.queries import playable_ids
@@ -33,7 +33,9 @@ class ServerLink(NamedTuple):
 
 
 def servers() -> QuerySet[Server]:
-    libraries = Library.objects.annotate(film_count=Count("copies")).order_by("name", "pk")
+    left_out = Count("copies", filter=Q(copies__movie=None, copies__unidentified=True))
+    libraries = Library.objects.annotate(film_count=Count("copies__movie"), left_out=left_out)
+    libraries = libraries.order_by("name", "pk")
     found = Server.objects.select_related("sync").annotate(account_count=Count("accounts"))
     return found.prefetch_related(Prefetch("libraries", libraries)).order_by("pk")
 
@@ -100,9 +102,13 @@ def watchlist_to_get(user: User) -> list[Movie]:
     return [mark.movie for mark in marks.select_related("movie").order_by("-created_at", "-pk")]
 
 
-def recommendations_to_get(user: User) -> list[Movie]:
-    """Only the member's own list is drawn on, so Radarr runs out once they own all of it."""
-    movie_ids = [item.movie.pk for item in recommend(user, limit=LIST_LENGTH).items]
+def recommendations_to_get(user: User, limit: int) -> list[Movie]:
+    """Those of the member's best films that they lack.
+
+    An owned film keeps its place until it is watched. If the next one took it, Radarr would
+    go on downloading for ever.
+    """
+    movie_ids = [item.movie.pk for item in recommend(user, limit=limit).items]
     found = _obtainable(user).in_bulk(movie_ids)
     return [found[pk] for pk in movie_ids if pk in found]
 

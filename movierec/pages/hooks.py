@@ -67,7 +67,7 @@ def radarr(request: HttpRequest, secret: str) -> HttpResponse:
         movies = queries.watchlist_to_get(hook.user)[:limit]
     else:
         limit = min(limit or queries.RADARR_RECOMMENDATIONS, LIST_LENGTH)
-        movies = queries.recommendations_to_get(hook.user)[:limit]
+        movies = queries.recommendations_to_get(hook.user, limit)
     return JsonResponse([_for_radarr(movie) for movie in movies], safe=False)
 
 

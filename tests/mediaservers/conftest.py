@@ -16,7 +16,7 @@ def remote(request, monkeypatch):
     remote.films += [
         Film(1, "Alien", 1979, imdb_id=78748, tmdb_id=348, certificate="R", poster="a1"),
         Film(2, "Aliens", 1986, tmdb_id=679, in_collection=True),
-        Film(3, "The Lighthouse Keeper’s Cat", 2024),
+        Film(3, "The Lighthouse Keeper’s Cat", 2024, tmdb_id=1_200_000),
     ]
     with serving(remote) as remote.http:
         monkeypatch.setattr(plex, "PLEX_TV", f"{remote.http.url}/api/v2")

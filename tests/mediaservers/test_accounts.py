@@ -119,7 +119,7 @@ def test_films_ticked_in_bulk_are_seen_without_a_date(remote, connect, link, ali
 
 
 def test_a_member_owns_only_what_they_may_play(remote, connect, link, sync, alice, bob, api_as):
-    remote.shelves.append(Shelf(3, "Late", [Film(9, "Crash", 1996)]))
+    remote.shelves.append(Shelf(3, "Late", [Film(9, "Crash", 1996, imdb_id=115964)]))
     remote.people["bob"].barred = {3}
     server = connect()
     link(alice, server)

@@ -63,7 +63,8 @@ def test_whose_play_it_is(post, alice, bob, client):
     def results(*names):
         return [post("jellyfin", jellyfin(who=n, finished=False)).json()["result"] for n in names]
 
-    assert results("bob", "ali", "carol", "ali") == ["someone_else", "ignored"] * 2
+    assert results("bob", "ali", "bob", "ali") == ["someone_else", "ignored"] * 2
+    assert results("carol", "ali") == ["whose", "whose"]
     assert results("Alice", "ali") == ["ignored", "someone_else"]
     named = create_hook(user=alice, viewer_name="Mum")
     assert send(client, named, "emby", emby(who="alice")).json()["result"] == "someone_else"
@@ -180,7 +181,7 @@ def test_radarr_gets_what_is_not_owned(trained_site, alice, secret, client):
     library = Library.objects.create(server=server)
     copy = Copy.objects.create(server=server, library=library, movie=owned)
     Access.objects.create(user=alice, copy=copy)
-    assert listed("list=recommendations")[:19] == first[1:]
+    assert listed("list=recommendations") == first[1:]
 
     alien = make_movie("Alien", imdb_id=78748, tmdb_id=348_000, minimum_age=17)
     for movie in [owned, alien, make_movie("Up", imdb_id=1049413, minimum_age=0), make_movie("X")]:

@@ -62,7 +62,7 @@ def test_a_removed_film_keeps_its_ratings_and_loses_its_poster(remote, server, s
     alien = Movie.objects.get(title="Alien")
     rate(user=alice, movie=alien, stars=4)
     del remote.films[0]
-    remote.films.append(Film(4, "Arrival", 2016))
+    remote.films.append(Film(4, "Arrival", 2016, imdb_id=2543164))
     sync(server)
     assert owned(server) == ALL - {"Alien"} | {"Arrival"}
     assert alice.ratings.get().movie.server_poster == ""
@@ -171,7 +171,7 @@ def test_an_admins_merge_and_deletion_last(remote, server, sync):
 
 @only_jellyfin
 def test_the_sweep_starts_only_what_is_due(remote, server, work):
-    remote.films.append(Film(4, "Arrival", 2016))
+    remote.films.append(Film(4, "Arrival", 2016, imdb_id=2543164))
     tasks.sweep()
     work()
     assert "Arrival" not in owned(server)
@@ -212,3 +212,17 @@ def test_one_bad_poster_holds_up_no_other(remote, connect, sync):
     assert Movie.objects.exclude(server_poster="").count() == 1
     sync(server)
     assert Movie.objects.exclude(server_poster="").count() == 3
+
+
+@only_jellyfin
+def test_a_film_without_ids_is_never_published(remote, connect, sync, admin, pages_as):
+    make_movie("Heat", 1995)
+    wedding = make_movie("Our Wedding", 2021)
+    Movie.objects.filter(pk=wedding.pk).update(listed=False)
+    remote.films[:] = [Film(4, "Heat", 1995), Film(5, "Our Wedding", 2021), Film(6, "Flow", 2024)]
+    server = connect()
+    assert (owned(server), Movie.objects.listed().count()) == ({"Heat", None}, 1)
+    assert "identifies them: 2" in pages_as(admin).get("/manage/servers/").text
+    remote.films[2].tmdb_id = 823219
+    sync(server)
+    assert owned(server) == {"Heat", "Flow", None}

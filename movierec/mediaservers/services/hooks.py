@@ -13,6 +13,8 @@ from movierec.mediaservers.models import Account, EventResult, Hook
 from movierec.mediaservers.services import history
 from movierec.users.models import User, fold_username
 
+MOST_VIEWERS_KEPT = 10
+
 
 def create_hook(*, user: User, viewer_name: str | None = None) -> str:
     """The secret, which can't be read back later. Any earlier one stops working."""
@@ -40,8 +42,9 @@ def receive_event(*, hook: Hook, kind: str, payload: str | bytes) -> EventResult
         event = read_event(kind, payload)
     except UnreadableEvent:
         return note_event(hook=hook, result=EventResult.UNREADABLE)
-    if event.someone_elses or not _is_members_own(hook, kind, event):
-        return note_event(hook=hook, result=EventResult.SOMEONE_ELSE)
+    if not (own := not event.someone_elses and _is_members_own(hook, kind, event)):
+        result = EventResult.WHOSE if own is None else EventResult.SOMEONE_ELSE
+        return note_event(hook=hook, result=result)
     if not (film := event.film):
         return note_event(hook=hook, result=EventResult.IGNORED)
     title, year = film.facts.title, film.facts.year
@@ -69,8 +72,8 @@ def stop_asking(*, user: User, movie_id: int) -> None:
     user.deliveries.filter(pk__in=asking).update(asks_for_rating=False)
 
 
-def _is_members_own(hook: Hook, kind: str, event: Event) -> bool:
-    """Go by a linked account, else by the name that the member gave, else by who came first."""
+def _is_members_own(hook: Hook, kind: str, event: Event) -> bool | None:
+    """Go by a linked account, else by the name that the member gave. None means we can't tell."""
     viewer = event.viewer
     if not any(viewer):
         return True
@@ -79,16 +82,23 @@ def _is_members_own(hook: Hook, kind: str, event: Event) -> bool:
         return _same_viewer(viewer, Viewer(account.remote_id, account.name))
     if hook.viewer_name and viewer.name:
         return fold_username(viewer.name) == fold_username(hook.viewer_name)
-    first = hook.first_viewers.get(kind)
-    if first and _same_viewer(viewer, Viewer(*first)):
-        return True
     namesake = User.objects.named(viewer.name).first()
-    taken = first or namesake or linked.filter(remote_id=viewer.remote_id).exists()
-    if taken and namesake != hook.user:
+    if namesake != hook.user and (namesake or linked.filter(remote_id=viewer.remote_id).exists()):
         return False
-    viewers = {**hook.first_viewers, kind: [viewer.remote_id, viewer.name[:200]]}
-    Hook.objects.filter(pk=hook.pk).update(first_viewers=viewers)
-    return True
+    seen = _note_viewer(hook, kind, viewer)
+    if any(fold_username(each.name) == fold_username(hook.user.username) for each in seen):
+        return namesake == hook.user
+    # A server that reports a single user has been set up to send only the member's plays.
+    return True if namesake or len(seen) == 1 else None
+
+
+def _note_viewer(hook: Hook, kind: str, viewer: Viewer) -> list[Viewer]:
+    """The users whom this kind of server has reported, and who could be the member."""
+    seen = [Viewer(*each) for each in hook.first_viewers.get(kind, [])]
+    if len(seen) < MOST_VIEWERS_KEPT and not any(_same_viewer(viewer, each) for each in seen):
+        seen.append(Viewer(viewer.remote_id, viewer.name[:200]))
+        Hook.objects.filter(pk=hook.pk).update(first_viewers={**hook.first_viewers, kind: seen})
+    return seen
 
 
 def _same_viewer(one: Viewer, other: Viewer) -> bool:

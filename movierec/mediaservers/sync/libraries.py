@@ -13,11 +13,14 @@ from movierec.libraries.models import Copy, Library, Server
 from movierec.mediaservers.clients import server_client
 from movierec.mediaservers.clients.base import RemoteLibrary
 from movierec.mediaservers.clients.values import RemoteFilm
+from movierec.movies.facts import Facts
+from movierec.movies.matching import match_films
 from movierec.movies.services import lock_current
 from movierec.movies.sources import MEDIA_SERVER
 from movierec.ratings.services import changing_taste
 
 BATCH = 500
+COPY_FIELDS = ["library_id", "movie_id", "unidentified", "poster", "digest"]
 
 
 def sync_libraries(server: Server, progress: Callable[[float], None]) -> None:
@@ -91,23 +94,29 @@ def _save_copies(
     progress: Callable[[float], None],
 ) -> bool:
     """Write the copies that are new or have changed, and give whether there were any."""
-    changed, described = [], []
-    for key, (library, film) in listed.items():
-        digest = hashlib.blake2b(repr(film.facts).encode(), digest_size=16).hexdigest()
+    copies = {key: _as_copy(server, library, film) for key, (library, film) in listed.items()}
+    described, unidentified = [], []
+    for key, copy in copies.items():
         old = stored.get(key)
-        state = {"library_id": library.pk, "poster": film.poster[:200], "digest": digest}
-        if old and all(getattr(old, name) == value for name, value in state.items()):
-            continue
-        copy = Copy(server=server, remote_id=key, movie_id=old.movie_id if old else None, **state)
-        changed.append(copy)
-        # A film that an admin has deleted from the catalogue stays out of it.
-        if not old or (old.movie_id and old.digest != digest):
-            described.append((copy, film.facts))
+        copy.movie_id = old.movie_id if old else None
+        if copy.unidentified:
+            if not (old and old.movie_id and old.digest == copy.digest):
+                unidentified.append(copy)
+        elif not old or old.unidentified or (old.movie_id and old.digest != copy.digest):
+            described.append(copy)
+
+    def facts_of(some: list[Copy]) -> list[Facts]:
+        return [listed[copy.remote_id][1].facts for copy in some]
+
     if described:
-        films = [facts for _copy, facts in described]
-        joined = join_films(source=MEDIA_SERVER, films=films, progress=progress)
-        for (copy, _facts), movie_id in zip(described, joined.movie_ids, strict=True):
+        joined = join_films(source=MEDIA_SERVER, films=facts_of(described), progress=progress)
+        for copy, movie_id in zip(described, joined.movie_ids, strict=True):
             copy.movie_id = movie_id or copy.movie_id
+    # These may be home videos, so they count only as films that the catalogue plainly has.
+    for copy, match in zip(unidentified, match_films(facts_of(unidentified)), strict=True):
+        copy.movie_id = None if match.loose else match.movie_id
+
+    changed = [copy for key, copy in copies.items() if _differs(copy, stored.get(key))]
     for batch in batches(changed, BATCH):
         with batch_transaction():
             current = lock_current([copy.movie_id for copy in batch if copy.movie_id])
@@ -117,11 +126,26 @@ def _save_copies(
                 batch,
                 update_conflicts=True,
                 unique_fields=["server", "remote_id"],
-                update_fields=["library", "movie", "poster", "digest"],
+                update_fields=COPY_FIELDS,
             )
     if any(c.remote_id in stored and stored[c.remote_id].movie_id != c.movie_id for c in changed):
         _outdate_lists(server)
     return bool(changed)
+
+
+def _as_copy(server: Server, library: Library, film: RemoteFilm) -> Copy:
+    return Copy(
+        server_id=server.pk,
+        library_id=library.pk,
+        remote_id=film.remote_id,
+        unidentified=not (film.facts.imdb_id or film.facts.tmdb_id),
+        poster=film.poster[:200],
+        digest=hashlib.blake2b(repr(film.facts).encode(), digest_size=16).hexdigest(),
+    )
+
+
+def _differs(copy: Copy, old: Copy | None) -> bool:
+    return not old or any(getattr(copy, name) != getattr(old, name) for name in COPY_FIELDS)
 
 
 def _outdate_lists(server: Server) -> None:

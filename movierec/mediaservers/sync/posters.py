@@ -68,8 +68,13 @@ def delete_unused() -> None:
 
 
 def _wanted() -> list[Poster]:
-    """For each film, the poster of its oldest copy that has one."""
-    copies = Copy.objects.exclude(poster="").exclude(movie=None).order_by("-pk")
+    """For each film, the poster of its oldest copy that has one and is no home video."""
+    copies = (
+        Copy.objects.filter(unidentified=False)
+        .exclude(poster="")
+        .exclude(movie=None)
+        .order_by("-pk")
+    )
     rows = copies.values_list("movie_id", "server_id", "remote_id", "poster")
     return list({row[0]: Poster(*row) for row in rows}.values())
 

@@ -15,7 +15,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("user", metavar="USER", help="a username")
         parser.add_argument(
-            "--name", help="their name on Jellyfin or Emby (default: the first user reported)"
+            "--name", help="their name on Jellyfin or Emby (needed if it sends others' plays)"
         )
 
     def handle(self, *args: Any, user: str, name: str | None, **options: Any) -> str:
