@@ -99,7 +99,7 @@ def friend(request: MemberRequest, username: str) -> HttpResponse:
     member = get_object_or_404(queries.known_member(user, username))
     follow = queries.following(user).filter(followed=member).first()
     order = request.GET.get("sort") if request.GET.get("sort") in ("recent", "highest") else ""
-    context = {"member": member, "follow": follow, "order": order}
+    context: dict[str, Any] = {"member": member, "follow": follow, "order": order}
     if follow and not follow.is_pending:
         if order:
             context["page"] = _page(request, history.ratings_of_friend(user, member, order))
