@@ -7,7 +7,7 @@ import datetime
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from movierec.comments.models import Comment
 from movierec.comments.queries import readable
@@ -17,11 +17,12 @@ from movierec.imports.formats.entries import MEDIA_SERVERS
 from movierec.imports.models import Import
 from movierec.lists.models import NamedList
 from movierec.lists.queries import visible_lists
-from movierec.movies.models import Movie
+from movierec.movies.models import CARD_FIELDS, Movie
 from movierec.ratings.models import Rating, Viewing
 from movierec.users.models import User
 
 PAGE_SIZE = 30
+LARGE_BATCH = 900
 EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
 MICROSECOND = datetime.timedelta(microseconds=1)
 EVENTS, LISTS, IMPORTS = range(3)
@@ -82,47 +83,62 @@ def feed_of(viewer: User, *, before: str = "", member: User | None = None) -> Fe
 def _events(
     viewer: User, followed: QuerySet[Any], approving: QuerySet[Any], cursor: Cursor | None
 ) -> list[FeedItem]:
+    """Read the newest events in batches, until more than a page of them can be shown.
+
+    Given all the conditions in one query, PostgreSQL tests every event of every followed member.
+    """
+    allowed = ~Q(kind=EventKind.VIEWING) | Q(user__in=approving)
+    events = Event.objects.filter(allowed, user__in=followed)
+    items: list[FeedItem] = []
+    size = 2 * PAGE_SIZE
+    while True:
+        newest = _after(events, "created_at", EVENTS, cursor)
+        batch = list(newest.values_list("created_at", "pk")[:size])
+        items += _showable(viewer, [pk for _time, pk in batch])
+        if len(items) > PAGE_SIZE or len(batch) < size:
+            return items
+        time, pk = batch[-1]
+        cursor, size = Cursor(time, EVENTS, pk), LARGE_BATCH
+
+
+def _showable(viewer: User, event_ids: list[int]) -> list[FeedItem]:
+    """Those whose film the viewer may see, and whose rating, viewing or comment is still there."""
     same = {"user": OuterRef("user"), "movie": OuterRef("movie")}
-    ratings, viewings = Rating.objects.filter(**same), Viewing.objects.filter(**same)
-    comments = Comment.objects.filter(private=False, **same)
-    shown = Event.objects.filter(
-        Q(Exists(ratings), kind=EventKind.RATING)
-        | Q(Exists(viewings), kind=EventKind.VIEWING, user__in=approving)
-        | Q(Exists(comments), kind=EventKind.COMMENT),
-        Exists(Movie.objects.visible_to(viewer, unlisted=False).filter(pk=OuterRef("movie"))),
-        user__in=followed,
-    )
-    newest = _newest(shown, "created_at", EVENTS, cursor).values("pk")
+    comments = Comment.objects.filter(private=False, **same).order_by("-created_at")
     events = (
-        Event.objects.filter(pk__in=newest)
-        .select_related("user", "movie")
+        Event.objects.filter(pk__in=event_ids)
+        .select_related("user")
         .annotate(
-            half_stars=Subquery(ratings.values("half_stars")),
-            date=Subquery(viewings.order_by("-date").values("date")[:1]),
-            comment_id=Subquery(comments.order_by("-created_at").values("pk")[:1]),
+            half_stars=Subquery(Rating.objects.filter(**same).values("half_stars")),
+            date=Subquery(Viewing.objects.filter(**same).order_by("-date").values("date")[:1]),
+            comment_id=Subquery(comments.values("pk")[:1]),
         )
     )
+    suitable = Movie.objects.visible_to(viewer, unlisted=False).only(*CARD_FIELDS)
+    movies = suitable.in_bulk({event.movie_id for event in events})
     written = [event.comment_id for event in events if event.kind == EventKind.COMMENT]
     texts = readable(viewer).in_bulk(written)
-    return [
+    items = [
         FeedItem(
             event.kind,
             event.user,
             Cursor(event.created_at, EVENTS, event.pk),
-            movie=event.movie,
+            movie=movies[event.movie_id],
             stars=event.half_stars and event.half_stars / 2,
             date=event.date if event.kind == EventKind.VIEWING else None,
             comment=texts.get(event.comment_id) if event.kind == EventKind.COMMENT else None,
         )
         for event in events
+        if event.movie_id in movies
     ]
+    return [i for i in items if i.date or i.comment or (i.stars and i.kind == EventKind.RATING)]
 
 
 def _lists(viewer: User, followed: QuerySet[Any], cursor: Cursor | None) -> list[FeedItem]:
     shared = visible_lists(viewer).filter(user__in=followed).select_related("user")
     return [
         FeedItem("list", each.user, Cursor(each.updated_at, LISTS, each.pk), movie_list=each)
-        for each in _newest(shared, "updated_at", LISTS, cursor)
+        for each in _after(shared, "updated_at", LISTS, cursor)[: PAGE_SIZE + 1]
     ]
 
 
@@ -140,6 +156,7 @@ def _imports(
         )
         .annotate(shows_diary=shows_diary)
     )
+    newest = _after(uploads.select_related("user"), "created_at", IMPORTS, cursor)
     return [
         FeedItem(
             "import",
@@ -148,14 +165,14 @@ def _imports(
             imported_ratings=job.totals.get("ratings", 0),
             imported_viewings=job.totals.get("viewings", 0) if job.shows_diary else None,
         )
-        for job in _newest(uploads.select_related("user"), "created_at", IMPORTS, cursor)
+        for job in newest[: PAGE_SIZE + 1]
     ]
 
 
-def _newest(rows: QuerySet[Any], time: str, table: int, cursor: Cursor | None) -> QuerySet[Any]:
-    """One more than a page of the rows that come after the cursor in the feed."""
+def _after(rows: QuerySet[Any], time: str, table: int, cursor: Cursor | None) -> QuerySet[Any]:
+    """The rows that come after the cursor in the feed, newest first."""
     if cursor:
         rows = rows.filter(**{f"{time}__{'lt' if table > cursor.table else 'lte'}": cursor.time})
         if table == cursor.table:
             rows = rows.exclude(**{time: cursor.time}, pk__gte=cursor.pk)
-    return rows.order_by(f"-{time}", "-pk")[: PAGE_SIZE + 1]
+    return rows.order_by(f"-{time}", "-pk")

@@ -130,6 +130,15 @@ def test_pages_hold_every_item_once(same_moment, alice, bob, feed, api_as, monke
     assert client.get("/api/v1/feed/?before=yesterday").status_code == 400
 
 
+def test_many_hidden_events_do_not_end_the_feed(alice, film, feed, monkeypatch):
+    rate(user=alice, movie=film, stars=4)
+    for n in range(7):
+        rate(user=alice, movie=make_movie(f"Home video {n}", listed=False), stars=4)
+    monkeypatch.setattr(queries, "PAGE_SIZE", 1)
+    monkeypatch.setattr(queries, "LARGE_BATCH", 3)
+    assert [item.movie for item in feed()] == [film]
+
+
 def test_more_friends_take_no_more_queries(bob, film, befriend, api_as, pages_as, count_queries):
     counts = []
     for names in (["a"], ["b", "c", "d"]):
