@@ -4,6 +4,7 @@ from allauth.account.adapter import get_adapter
 from django.utils.translation import gettext as _
 
 from movierec.users.models import User
+from movierec.users.signals import tokens_revoked
 
 
 class AfterPasswordChange:
@@ -17,4 +18,5 @@ class AfterPasswordChange:
 
     def password_changed(self, password: str, user: User) -> None:
         user.tokens.all().delete()
+        tokens_revoked.send(User, user=user)
         get_adapter().forget_wrong_passwords(user)

@@ -9,6 +9,9 @@ member_restored = Signal()
 # Sent inside the transaction that sets whether a member's ratings are public, after the update.
 ratings_publicity_changed = Signal()
 
+# Sent when a new password has revoked a member's API tokens. Receivers revoke their own secrets.
+tokens_revoked = Signal()
+
 # Sent inside the short transaction that closes an account, with the user's row locked. Receivers
 # remove what other people can see.
 account_closing = Signal()
