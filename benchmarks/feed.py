@@ -1,6 +1,6 @@
 """What the friends' pages cost a member who follows 500 others, as the rest of the site grows.
 
-    python -m benchmarks.feed [--others 0 5000]
+    python -m benchmarks.feed [--others 0 2500]
 
 The site is synthetic. Each member has 200 ratings of 5,000 films, with a skew to popular ones. Half
 of those were made here over the last year and are in the feed, as are 20 viewings, 3 comments, a
@@ -110,6 +110,7 @@ def run(sizes: list[int]) -> None:
     request = requester(reader)
     assert request("/friends/")[0].status_code == 200
     work: dict[str, Callable[[], object]] = {
+        "the tokens page, to show how busy the machine is": lambda: request("/accounts/tokens/"),
         "feed page": lambda: request("/friends/"),
         "its second page": lambda: request(f"/friends/?before={older}"),
         "friends who saw the most rated film": lambda: friends_who_saw(reader, most_seen),
@@ -125,7 +126,7 @@ def run(sizes: list[int]) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--others", type=int, nargs="+", default=[0, 5000])
+    parser.add_argument("--others", type=int, nargs="+", default=[0, 2500])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"MOVIEREC_HOME": home, "DJANGO_SETTINGS_MODULE": "movierec.settings"}
