@@ -2,7 +2,7 @@ from typing import Any
 
 from django.apps import AppConfig
 
-from movierec.users.signals import account_closing
+from movierec.users.signals import account_closing, tokens_revoked
 
 
 def on_account_closing(user: Any, **kwargs: object) -> None:
@@ -12,8 +12,15 @@ def on_account_closing(user: Any, **kwargs: object) -> None:
     hooks.revoke_hook(user=user)
 
 
+def on_tokens_revoked(user: Any, **kwargs: object) -> None:
+    from movierec.mediaservers.services import hooks
+
+    hooks.revoke_hook(user=user)
+
+
 class MediaServersConfig(AppConfig):
     name = "movierec.mediaservers"
 
     def ready(self) -> None:
         account_closing.connect(on_account_closing)
+        tokens_revoked.connect(on_tokens_revoked)

@@ -201,3 +201,9 @@ def test_a_film_that_could_be_either_of_two_waits_for_the_member(post, alice):
     make_movie("Alien", 1979)
     assert post("plex", plex()).json()["result"] == "unsettled"
     assert alice.imports.get().rows.get().outcome == "ambiguous"
+
+
+def test_a_new_password_revokes_the_address(alice, secret, client):
+    alice.set_password("another long password")
+    alice.save()
+    assert client.get(f"/hooks/{secret}/").status_code == 404
