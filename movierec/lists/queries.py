@@ -88,7 +88,7 @@ def summaries(lists: Iterable[NamedList], viewer: Viewer) -> list[ListSummary]:
     entries = _shown_entries(lists, viewer).annotate(number=number).filter(number__lte=COVER_FILMS)
     first = list(entries.values_list("movie_list", "movie"))
     movies = Movie.objects.only(*CARD_FIELDS).in_bulk({movie for _, movie in first})
-    covers = defaultdict(list)
+    covers: dict[int, list[Movie]] = defaultdict(list)
     for list_id, movie_id in first:
         covers[list_id] += [movies[movie_id]] if movie_id in movies else []
     return [ListSummary(each, counts[each.pk], covers[each.pk]) for each in lists]

@@ -23,7 +23,7 @@ from movierec.users.models import User
 LISTS_A_PAGE = 24
 
 
-class ListForm(forms.ModelForm):  # type: ignore[type-arg]
+class ListForm(forms.ModelForm):
     class Meta:
         model = NamedList
         fields = ["name", "description", "ordered", "visibility"]

@@ -50,7 +50,7 @@ def filter_fields(
 def library_tools(context: Context) -> str:
     request = context["request"]
     personal = () if request.user.is_authenticated else (*MODEL_SORTS, *RATING_SORTS)
-    sorts = {key: label for key, label in SORTS.items() if key not in personal}
+    sorts = {key: str(label) for key, label in SORTS.items() if key not in personal}
     if "list" in context:
         sorts = {"": _("List order"), **sorts}
     query = request.GET.copy()
