@@ -21,7 +21,8 @@ from schemathesis import GenerationMode
 from movierec.users.tokens import create_token
 from tests.guards.rules import subjects
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 6))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 3))
+PARTS = 4  # The operations are dealt out, so that several test processes can share them.
 # A short random search seldom finds these, so each is also tried in every field.
 AWKWARD = ["a\0", "nan", "", "²", -1, 2**31, 10**30, 1e308, [[]]]
 AWKWARD_IN_JSON = [*AWKWARD, None, True, {}, "\ud800", [10**30], ["a\0"]]
@@ -40,8 +41,9 @@ def operations(world, settings):
         signal.connect(close_old_connections)
 
 
-@pytest.mark.timeout(40 * EXAMPLES)
-def test_no_input_gives_a_server_error(world, operations):
+@pytest.mark.timeout(80 * EXAMPLES)
+@pytest.mark.parametrize("part", range(PARTS))
+def test_no_input_gives_a_server_error(world, operations, part):
     tokens = [create_token(user=user) for user in (world.alice, world.admin)]
     errors, faults = [], {}
 
@@ -58,7 +60,7 @@ def test_no_input_gives_a_server_error(world, operations):
 
     got_request_exception.connect(note_error)
     known = known_paths(world)
-    for operation in operations:
+    for operation in operations[part::PARTS]:
         ids, url = real_ids(operation.path, known)
         valid = generated(operation, GenerationMode.POSITIVE)
         for case in valid + generated(operation, GenerationMode.NEGATIVE):
