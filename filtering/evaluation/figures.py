@@ -38,6 +38,3 @@ class EvaluationReport:
     def from_json(cls, stored: dict[str, Any]) -> EvaluationReport:
         """The reverse of `dataclasses.asdict`."""
         return replace(cls(**stored), figures=[Figure(*figure) for figure in stored["figures"]])
-
-
-Report = EvaluationReport
