@@ -11,8 +11,11 @@ test: .venv/dev
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 # Tests marked `processes` start their own servers of both kinds, so `make test` covers them.
+# The engines use no database, and the browser's tests add nothing to those of the pages here.
 test-postgresql: .venv/dev
-	$(BIN)/python -m tests.processes.servers $(BIN)/pytest --numprocesses 2 -m "not processes"
+	$(BIN)/python -m tests.processes.servers $(BIN)/pytest --numprocesses 2 \
+		-m "not processes and not browser" --ignore tests/engine --ignore tests/evaluation \
+		--ignore tests/opinions/test_engine.py
 
 lint: export MOVIEREC_HOME := $(CURDIR)/.venv/home
 lint: .venv/dev

@@ -1,4 +1,5 @@
 import io
+import os
 import random
 
 import numpy as np
@@ -164,6 +165,7 @@ def test_training_from_nothing_and_saving():
 
 
 @pytest.mark.hub
+@pytest.mark.skipif("CI" not in os.environ, reason="It downloads the encoder. Set CI=true.")
 def test_the_encoder_is_a_third_view(model):
     texts = [PRAISE, COMPLAINT, PLOT, "word " * 1000]
     opinions = OpinionModel.load(encode=Encoder()).read(texts)
