@@ -2,6 +2,7 @@
 
 import datetime
 import gettext
+import json
 import os
 import re
 import shutil
@@ -20,7 +21,9 @@ from filtering.engine.registry import MODELS
 from movierec.clubs.models import Club
 from movierec.comments.models import Comment
 from movierec.core.jobs.broker import QUEUES
+from movierec.friends.models import SentFilm
 from movierec.imports.models import ImportRow
+from movierec.lists.models import ListEntry, NamedList
 from movierec.movies.models import Feature, Movie
 from tests.tour import furnish, is_page, page_urls
 
@@ -82,7 +85,12 @@ def test_make_messages_has_nothing_to_add(tmp_path):
 
 
 def test_placeholders_and_tags_are_kept():
+    # Vietnamese has one form for any number, and it follows the English plural.
+    po = (ROOT / PO).read_text(encoding="utf-8")
+    pairs = re.findall(r'^msgid (".+")\nmsgid_plural (".+")$', po, re.MULTILINE)
+    plurals = {json.loads(one): json.loads(many) for one, many in pairs}
     for english, vietnamese in catalogue(ROOT / MO).items():
+        english = plurals.get(english, english)
         assert set(SLOT.findall(english)) == set(SLOT.findall(vietnamese)), english
 
 
@@ -96,6 +104,14 @@ def test_no_page_has_english_left(pages_as, trained_site, admin, alice):
         *Comment.objects.values_list("text", flat=True),
         *Club.objects.values_list("name", flat=True),
         *ImportRow.objects.exclude(title="").values_list("title", flat=True),
+        *(
+            text
+            for row in NamedList.objects.values_list("name", "description")
+            for text in row
+            if text
+        ),
+        *ListEntry.objects.exclude(note="").values_list("note", flat=True),
+        *SentFilm.objects.values_list("text", flat=True),
         *MODELS,
         *(f"{queue} 0" for queue in QUEUES),
         admin.username,
@@ -112,10 +128,10 @@ def test_no_page_has_english_left(pages_as, trained_site, admin, alice):
             if is_page(response):
                 pages += 1
                 for text in Wording(response.text).texts:
-                    ours = untranslatable.sub(" ", text)
+                    ours = untranslatable.sub(" ", re.sub(r"\S*/hooks/\S*", " ", text))
                     if words([ours]) & english or re.search(r"\d0s\b", ours):
                         left.setdefault(text, url)
-    assert left == {}
+    assert not left, "\n".join(f"{url}: {text}" for text, url in left.items())
     assert pages > 50
 
 
