@@ -21,7 +21,7 @@ from filtering.serving.results import (
     Recommendation,
     Recommendations,
 )
-from filtering.serving.stored_lists import new_list, save_lists, versions_of
+from filtering.serving.stored_lists import new_list, save_lists, stored_list, versions_of
 from movierec.core.disk import optional_write
 from movierec.friends.likes import likes_of_friends
 from movierec.movies.models import CARD_FIELDS, Movie
@@ -94,7 +94,7 @@ def _personal_scorer(user: Viewer) -> MemberScorer | None:
 def _list(user: User, run: ActiveRun, page: slice) -> StoredList | None:
     """The member's stored list, made fresh and with the details of this page filled in."""
     versions = Versions(run.id, user.taste_version, catalogue_version())
-    stored = StoredList.objects.filter(user=user).first()
+    stored = stored_list(user.pk)
     if stored and versions_of(stored) != versions:
         stored = None
     if not stored or _lacks_details(stored, page):
@@ -125,7 +125,7 @@ def _filtered_list(user: User, run: ActiveRun, filters: Filters, page: slice) ->
 
 def _last_good_list(user: User, filters: Filters) -> StoredList | None:
     """The stored list as far as it still holds, for when no model can be read."""
-    if not (stored := StoredList.objects.filter(user=user).first()):
+    if not (stored := stored_list(user.pk)):
         return None
     left = _eligible_ids(stored, user, filters)
     stored.movie_ids = [pk for pk in stored.movie_ids if pk in left]

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Avg
-
 from filtering.serving.eligibility import Viewer, eligible
 from filtering.serving.filters import Filters
 from movierec.core.bulk import batches
+from movierec.core.sql import CompiledQuery, fetch, id_list
 from movierec.movies.models import Movie, MovieQuerySet
 from movierec.ratings.models import Rating
 from movierec.ratings.tallies import FEWEST_SHOWN, PRIOR_STARS
@@ -25,6 +24,10 @@ BADLY_RATED_BELOW = 3.0  # mean stars
 FEW_MEMBERS = 100
 
 FIELDS = ("pk", "year", "popularity", "acclaim", "rating_count", "rating_mean")
+
+_SIGNED_UP = CompiledQuery(
+    User.objects.filter(is_member=True, dataset_id=None).values_list("pk")[: FEW_MEMBERS + 1]
+)
 
 
 def popular_ids(user: Viewer, filters: Filters, n: int) -> list[int]:
@@ -67,14 +70,18 @@ def _rated_badly(films: Sequence[Any]) -> set[int]:
     if not (rated := [film for film in films if film.rating_count]):
         return set()
     barely_rated = [film.pk for film in rated if film.rating_count < FEWEST_SHOWN]
-    disliked = _with_low_mean(movie__in=barely_rated) if barely_rated else set()
-    signed_up = User.objects.filter(is_member=True, dataset_id=None)
-    members = list(signed_up.values_list("pk", flat=True)[: FEW_MEMBERS + 1])
+    disliked = _with_low_mean(barely_rated) if barely_rated else set()
+    members = [pk for (pk,) in _SIGNED_UP.rows()]
     if 0 < len(members) <= FEW_MEMBERS:
-        disliked |= _with_low_mean(user__in=members, movie__in=[film.pk for film in rated])
+        disliked |= _with_low_mean([film.pk for film in rated], members)
     return disliked
 
 
-def _with_low_mean(**which: list[int]) -> set[int]:
-    means = Rating.objects.filter(**which).values_list("movie").annotate(mean=Avg("half_stars"))
+def _with_low_mean(movie_ids: list[int], user_ids: Sequence[int] = ()) -> set[int]:
+    # Through the ORM, this took a tenth of the time of a visitor's page.
+    theirs = f"AND user_id IN {id_list(user_ids)}" if user_ids else ""
+    means = fetch(
+        f"SELECT movie_id, AVG(half_stars) FROM {Rating._meta.db_table}"
+        f" WHERE movie_id IN {id_list(movie_ids)} {theirs} GROUP BY movie_id"
+    )
     return {pk for pk, half_stars in means if half_stars / 2 < BADLY_RATED_BELOW}

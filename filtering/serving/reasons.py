@@ -8,10 +8,10 @@ from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
 from filtering.serving.eligibility import Viewer
-from movierec.friends.queries import followed_ids
+from movierec.core.sql import CompiledQuery
+from movierec.friends.queries import followed_members
 from movierec.movies.models import FeatureKind, Movie, feature_label
 from movierec.movies.queries import shown_features
-from movierec.users.models import User
 
 # A film's facts give it a reason from these values on.
 WELL_LIKED_STARS = 3.5
@@ -46,6 +46,9 @@ LINK_SENTENCES: dict[str, str] = {
     FeatureKind.CAST: gettext_noop("%(link)s is in both."),
 }
 OTHER_LINK = gettext_noop("In common: %(link)s.")
+
+_FEATURES = CompiledQuery(shown_features().values_list("pk", "kind", "name"))
+_TITLES = CompiledQuery(Movie.objects.listed().values_list("pk", "title", "year"))
 
 
 class Citation(NamedTuple):
@@ -110,7 +113,7 @@ def name_reasons(
     features = _features(
         {pk for c in citations if (pk := c.id if c.kind == "feature" else c.link_id)}
     )
-    friends = _friends(user, {c.id for c in citations if c.id and c.kind == "friend"})
+    friends = followed_members(user) if any(c.kind == "friend" for c in citations) else {}
 
     def named(citation: Citation) -> Reason | None:
         kind, pk, link_id = citation
@@ -119,7 +122,7 @@ def name_reasons(
         if pk is None:
             return Reason(kind)
         if kind == "friend":
-            return Reason(kind, pk, friends[pk]) if pk in friends else None
+            return Reason(kind, pk, friends[pk].username) if pk in friends else None
         return (
             Reason(kind, pk, titles[pk], *features.get(link_id, ("", ""))) if pk in titles else None
         )
@@ -140,27 +143,18 @@ def plain_reason(movie: Movie) -> Reason:
     return Reason("well_known" if votes >= WELL_KNOWN_VOTES else "unexplored")
 
 
-def _friends(user: Viewer, ids: set[int]) -> dict[int, str]:
-    """The usernames of those whom the member still follows."""
-    if not ids:
-        return {}
-    followed = User.objects.filter(pk__in=ids).filter(pk__in=followed_ids(user))
-    return dict(followed.values_list("pk", "username"))
-
-
 def _features(ids: set[int]) -> dict[int | None, tuple[str, str]]:
     """The kind and name of each."""
     if not ids:
         return {}
-    rows = shown_features().filter(pk__in=ids).values_list("pk", "kind", "name")
-    return {pk: (kind, name) for pk, kind, name in rows}
+    return {pk: (kind, name) for pk, kind, name in _FEATURES.rows(pk=ids)}
 
 
 def _titles(movie_ids: set[int], picks: list[Movie]) -> dict[int, str]:
     """The year is added to a title that two of the films share, such as a remake's."""
     if not movie_ids:
         return {}
-    rows = Movie.objects.listed().with_ids(movie_ids).values_list("pk", "title", "year")
+    rows = _TITLES.rows(pk=movie_ids)
     uses = Counter([*(title for _pk, title, _year in rows), *(movie.title for movie in picks)])
     return {
         pk: f"{title} ({year})" if year and uses[title] > 1 else title for pk, title, year in rows

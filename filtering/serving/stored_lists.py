@@ -16,6 +16,7 @@ from filtering.serving.freshness import Versions
 from filtering.serving.model_cache import model_of
 from filtering.serving.ranking import LIST_LENGTH, rank_members
 from movierec.core.bulk import batches
+from movierec.core.sql import CompiledQuery
 from movierec.movies.models import Movie
 from movierec.movies.queries import catalogue_version
 from movierec.users.models import User
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from filtering.serving.scorer import MemberScorer
 
 CHUNK = 1000  # members scored by one task
+
+_LISTS = CompiledQuery(StoredList.objects.all())
 
 
 def store_chunk(
@@ -39,6 +42,10 @@ def store_chunk(
             for pk, taste_version in taste_versions.items()
         ]
     )
+
+
+def stored_list(user_id: int) -> StoredList | None:
+    return next(iter(_LISTS.instances(user_id=[user_id])), None)
 
 
 def new_list(user_id: int, versions: Versions, movie_ids: list[int]) -> StoredList:

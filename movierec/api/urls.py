@@ -31,6 +31,10 @@ from movierec.api import (
 
 app_name = "api"
 urlpatterns = [
+    # Django tries these in turn, so the busiest come first.
+    *recommendations.urlpatterns,
+    *ratings.urlpatterns,
+    *movies.urlpatterns,
     *friends.urlpatterns,
     *lists.urlpatterns,
     *mediaservers.urlpatterns,
@@ -48,11 +52,8 @@ urlpatterns = [
     *exports.urlpatterns,
     *imports.urlpatterns,
     *members.urlpatterns,
-    *movies.urlpatterns,
     *opinions.urlpatterns,
     *picker.urlpatterns,
-    *ratings.urlpatterns,
-    *recommendations.urlpatterns,
     *schema.urlpatterns,
     *shelves.urlpatterns,
     *taste.urlpatterns,

@@ -8,12 +8,16 @@ from django.db.models import Exists, Min, OuterRef, Prefetch, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from movierec.comments.models import Comment, Report
+from movierec.core.sql import CompiledQuery
 from movierec.movies.models import Movie
 from movierec.users.models import User
 
 Reader = User | AnonymousUser
 NEWEST_FIRST = ("-created_at", "-pk")
 SHOWN = ("movie", "parent", "text", "spoiler", "covered", "private", "created_at", "edited_at")
+
+_REPORTED = CompiledQuery(Report.objects.values_list("comment").distinct())
+_REPLIES = CompiledQuery(Comment.objects.values_list("parent", "pk"))
 
 
 @dataclass
@@ -62,8 +66,7 @@ def replies_to(comment: Comment, user: Reader) -> QuerySet[Comment]:
 def with_last_replies(heads: Sequence[Comment], user: Reader, most: int) -> list[Thread]:
     # A window function would do it in one query, which takes the ORM twice as long to write.
     reply_ids: dict[int, list[int]] = {head.pk: [] for head in heads}
-    replies = Comment.objects.filter(parent__in=reply_ids).order_by("pk")
-    for parent, pk in replies.values_list("parent", "pk"):
+    for parent, pk in sorted(_REPLIES.rows(parent=reply_ids)):
         reply_ids[parent].append(pk)
     wanted = [pk for ids in reply_ids.values() for pk in ids[-most:]]
     last = readable(user).in_bulk(wanted) if wanted else {}
@@ -92,4 +95,4 @@ def reported() -> QuerySet[Comment]:
 
 def reported_count() -> int:
     """How many comments are waiting in the moderation queue."""
-    return len(set(Report.objects.values_list("comment_id")))
+    return len(_REPORTED.rows())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef, QuerySet
 
 from movierec.core.sql import fetch, id_list
-from movierec.friends.queries import followed_ids
+from movierec.friends.queries import followed_ids, followed_members
 from movierec.movies.models import Movie, age_limit_of
 from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
 from movierec.ratings.queries import ratings_of
@@ -26,14 +26,13 @@ def friends_who_saw(user: User, movie: Movie) -> list[FriendWhoSaw]:
     limited = age_limit_of(user) is not None
     if not movie.listed or (limited and not Movie.objects.suitable_for(user).contains(movie)):
         return []
-    follows = user.following.active().values_list("followed_id", "followed__username", "approved")
-    names = {pk: username for pk, username, _approved in follows}
-    approving = [pk for pk, _username, approved in follows if approved]
+    followed = followed_members(user)
+    approving = [pk for pk, member in followed.items() if member.approved]
     # Building these three queries through the ORM took a seventh of the film page's time.
     among = f"WHERE movie_id = {movie.pk:d} AND user_id IN"
     rows = fetch(
         f"SELECT user_id, 'stars', CAST(half_stars AS TEXT) FROM {Rating._meta.db_table}"
-        f" {among} {id_list(names)}"
+        f" {among} {id_list(followed)}"
         f" UNION ALL SELECT user_id, 'day', CAST(MAX(date) AS TEXT) FROM {Viewing._meta.db_table}"
         f" {among} {id_list(approving)} GROUP BY user_id"
         f" UNION ALL SELECT user_id, kind, NULL FROM {Mark._meta.db_table}"
@@ -41,7 +40,7 @@ def friends_who_saw(user: User, movie: Movie) -> list[FriendWhoSaw]:
     )
     found: dict[int, FriendWhoSaw] = {}
     for pk, kind, value in rows:
-        friend = found.setdefault(pk, FriendWhoSaw(names[pk]))
+        friend = found.setdefault(pk, FriendWhoSaw(followed[pk].username))
         if kind == "stars":
             friend.stars = int(value) / 2
         elif kind == "day":

@@ -4,13 +4,17 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
+from movierec.core.sql import CompiledQuery, fetch, id_list
 from movierec.friends.agreement import weight_of
 from movierec.friends.models import Follow
+from movierec.movies.models import Movie
 from movierec.ratings.models import Mark, MarkKind, Rating
 
 LIKED_HALF_STARS = 8
 CLOSEST_FRIENDS = 20
 MOST_LIKES = 5000
+
+_FOLLOWS = CompiledQuery(Follow.objects.active())
 
 
 class FriendLike(NamedTuple):
@@ -26,7 +30,7 @@ def likes_of_friends(user_ids: Collection[int]) -> dict[int, list[FriendLike]]:
     friends who agree most count, and only their latest likes.
     """
     follows = defaultdict(list)
-    for follow in Follow.objects.active().filter(follower_id__in=user_ids).order_by("pk"):
+    for follow in sorted(_FOLLOWS.instances(follower_id=user_ids), key=lambda follow: follow.pk):
         if weight_of(follow):
             follows[follow.follower_id].append(follow)
     return {
@@ -45,16 +49,21 @@ def loved_by_friends(user_id: int) -> list[int]:
 
 def _likes(follows: list[Follow]) -> list[FriendLike]:
     weights = {follow.followed_id: weight_of(follow) for follow in follows}
-    ratings = Rating.objects.filter(
-        user_id__in=weights, half_stars__gte=LIKED_HALF_STARS, movie__listed=True
-    )
-    hearts = Mark.objects.filter(
-        user_id__in=[follow.followed_id for follow in follows if follow.approved],
-        kind=MarkKind.LIKED,
-        movie__listed=True,
-    )
+    approving = [follow.followed_id for follow in follows if follow.approved]
     pairs = [
-        *ratings.order_by("-time", "movie_id").values_list("movie_id", "user_id")[:MOST_LIKES],
-        *hearts.order_by("-created_at", "movie_id").values_list("movie_id", "user_id")[:MOST_LIKES],
+        *_latest(Rating, weights, f"half_stars >= {LIKED_HALF_STARS}", "time"),
+        *_latest(Mark, approving, f"kind = '{MarkKind.LIKED}'", "created_at"),
     ]
     return [FriendLike(movie, friend, weights[friend]) for movie, friend in dict.fromkeys(pairs)]
+
+
+def _latest(
+    model: type[Rating | Mark], user_ids: Collection[int], test: str, time: str
+) -> list[tuple[int, int]]:
+    """Film and member ids. Through the ORM, these took a tenth of a new list's time."""
+    return fetch(
+        f"SELECT movie_id, user_id FROM {model._meta.db_table}"
+        f" JOIN {Movie._meta.db_table} AS movie ON movie.id = movie_id AND movie.listed"
+        f" WHERE user_id IN {id_list(user_ids)} AND {test}"
+        f" ORDER BY {time} DESC, movie_id LIMIT {MOST_LIKES}"
+    )

@@ -8,12 +8,25 @@ from typing import Any, NamedTuple
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from movierec.core.sql import CompiledQuery
 from movierec.friends.models import Block, Findable, Follow, SentFilm
 from movierec.movies.models import Movie
 from movierec.users.models import User, fold_username
 from movierec.users.queries import members, named
 
 Viewer = User | AnonymousUser
+
+_FOLLOWS = CompiledQuery(Follow.objects.values_list("follower", "followed"))
+_FOLLOWED = CompiledQuery(
+    Follow.objects.active().values_list("follower", "followed", "followed__username", "approved")
+)
+_PENDING = CompiledQuery(Follow.objects.pending().values_list("followed"))
+_UNREAD = CompiledQuery(SentFilm.objects.filter(read=False).values_list("recipient"))
+
+
+class FollowedMember(NamedTuple):
+    username: str
+    approved: bool
 
 
 class Waiting(NamedTuple):
@@ -24,6 +37,12 @@ class Waiting(NamedTuple):
 def followed_ids(user: Viewer) -> QuerySet[Any]:
     """The members whose ratings, comments and followers' lists this one may see."""
     return Follow.objects.active().filter(follower_id=user.pk or 0).values("followed_id")
+
+
+def followed_members(user: Viewer) -> dict[int, FollowedMember]:
+    """The same members, by id."""
+    rows = _FOLLOWED.rows(follower=[user.pk or 0])
+    return {pk: FollowedMember(name, bool(approved)) for _follower, pk, name, approved in rows}
 
 
 def approving_ids(user: Viewer) -> QuerySet[Any]:
@@ -91,7 +110,7 @@ def blockable_member(user: User, username: str) -> QuerySet[User]:
 
 def has_follows(user_id: int) -> bool:
     """Whether the member has any follow or request, in either direction."""
-    return Follow.objects.filter(Q(follower_id=user_id) | Q(followed_id=user_id)).exists()
+    return _FOLLOWS.exists(follower=[user_id]) or _FOLLOWS.exists(followed=[user_id])
 
 
 def recipients(user: User) -> QuerySet[User]:
@@ -108,11 +127,10 @@ def inbox(user: User) -> QuerySet[SentFilm]:
 
 
 def waiting_for(user: User) -> Waiting:
-    """How many requests and unread films the member has. With none, it costs one query."""
-    asked = user.followers.filter(approved=False).values("pk")
-    if not asked.union(user.received_films.filter(read=False).values("pk"), all=True).exists():
-        return Waiting(0, 0)
-    return Waiting(requests_to(user).count(), inbox(user).filter(read=False).count())
+    """How many requests and unread films the member has."""
+    any_unread = _UNREAD.exists(recipient=[user.pk])  # The inbox's own query is far slower.
+    films = inbox(user).filter(read=False).count() if any_unread else 0
+    return Waiting(len(_PENDING.rows(followed=[user.pk])), films)
 
 
 def _unblocked(user: User) -> QuerySet[User]:

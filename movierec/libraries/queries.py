@@ -5,7 +5,10 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from movierec.core.sql import CompiledQuery
 from movierec.libraries.models import Access, Copy
+
+_ACCESS = CompiledQuery(Access.objects.values_list("user"))
 
 
 def playable_ids(user_ids: Collection[int]) -> QuerySet[Any, int]:
@@ -16,7 +19,7 @@ def playable_ids(user_ids: Collection[int]) -> QuerySet[Any, int]:
 
 def has_library(user_ids: Collection[int]) -> bool:
     """Whether any of these members may play anything."""
-    return Access.objects.filter(user_id__in=user_ids).exists()
+    return _ACCESS.exists(user=user_ids)
 
 
 def playable_copies(user_id: int, movie_id: int) -> list[Copy]:

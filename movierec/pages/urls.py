@@ -38,6 +38,12 @@ from movierec.pages.manage import (
 )
 
 urlpatterns = [
+    # Django tries these in turn, so the busiest come first.
+    *home.urlpatterns,
+    *recommendations.urlpatterns,
+    *movies.urlpatterns,
+    *search.urlpatterns,
+    *ratings.urlpatterns,
     *friends.urlpatterns,
     *hooks.urlpatterns,
     *lists.urlpatterns,
@@ -49,17 +55,12 @@ urlpatterns = [
     *comments.urlpatterns,
     *exports.urlpatterns,
     *features.urlpatterns,
-    *home.urlpatterns,
     *imports.urlpatterns,
     *library.urlpatterns,
     *members.urlpatterns,
-    *movies.urlpatterns,
     *oidc.urlpatterns,
     *opinions.urlpatterns,
     *picker.urlpatterns,
-    *ratings.urlpatterns,
-    *recommendations.urlpatterns,
-    *search.urlpatterns,
     *signin.urlpatterns,
     *taste.urlpatterns,
     *abtests.urlpatterns,

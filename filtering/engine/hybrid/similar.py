@@ -8,7 +8,7 @@ from scipy import sparse
 from filtering.engine.core.data import Content, Ints
 from filtering.engine.core.model import best
 from filtering.engine.hybrid.algebra import floats
-from filtering.engine.hybrid.films import COLUMNS, KINDS, WIDTH
+from filtering.engine.hybrid.films import COLUMNS, KINDS
 from filtering.engine.hybrid.graph import TrainedGraph
 
 # What it is worth to share all of a film's features of each kind.
@@ -48,11 +48,9 @@ def similar(graph: TrainedGraph, features: sparse.csr_array, film: int, n: int) 
     """Films that share this one's features, era and audience, most alike first."""
     vectors, arrays = graph.films.vectors, graph.arrays
     own = vectors[film]
-    probe = np.zeros((WIDTH, 2), dtype=np.float32)
-    probe[COLUMNS["eras"], 0] = ERA_WEIGHT * own[COLUMNS["eras"]]
-    probe[COLUMNS["fame"], 0], probe[COLUMNS["mean_rating"], 0] = FAME_WEIGHT, RATING_WEIGHT
-    probe[COLUMNS["audience"], 1] = own[COLUMNS["audience"]]
-    likeness, audience = (vectors @ probe).T
+    eras, audience = (vectors[:, COLUMNS[k]] @ own[COLUMNS[k]] for k in ("eras", "audience"))
+    fame, rating = graph.films.column("fame"), graph.films.column("mean_rating")
+    likeness = ERA_WEIGHT * eras + FAME_WEIGHT * fame + RATING_WEIGHT * rating
     # A film that few have rated has an audience by chance, which is not to be believed.
     raters = graph.films.raters
     scale = floats(raters / (raters + 10)) / np.sqrt(graph.films.column("niche") + 0.02)
