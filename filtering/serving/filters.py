@@ -6,7 +6,8 @@ from typing import Any
 from django.db.models import QuerySet
 
 from movierec.movies.genres import genre_name
-from movierec.movies.models import Feature, FeatureKind, MovieFeature, MovieQuerySet
+from movierec.movies.models import MovieFeature, MovieQuerySet
+from movierec.movies.queries import genre_id
 
 
 @dataclass(frozen=True)
@@ -49,5 +50,5 @@ NO_FILTERS = Filters()
 
 
 def _films_of(genres: tuple[str, ...]) -> QuerySet[Any, Any]:
-    features = Feature.objects.filter(kind=FeatureKind.GENRE, name__in=map(genre_name, genres))
+    features = [pk for name in genres if (pk := genre_id(genre_name(name)))]
     return MovieFeature.objects.filter(feature__in=features).values("movie_id")

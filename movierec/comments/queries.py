@@ -17,7 +17,7 @@ NEWEST_FIRST = ("-created_at", "-pk")
 SHOWN = ("movie", "parent", "text", "spoiler", "covered", "private", "created_at", "edited_at")
 
 _REPORTED = CompiledQuery(Report.objects.values_list("comment").distinct())
-_REPLIES = CompiledQuery(Comment.objects.values_list("parent", "pk"))
+_COMMENTS = CompiledQuery(Comment.objects.values_list("parent", "pk", "movie"))
 
 
 @dataclass
@@ -59,6 +59,11 @@ def threads_on(movie: Movie, user: Reader, tone: str = "") -> QuerySet[Comment]:
     return comments_on(movie, user, tone).filter(parent=None)
 
 
+def newest_threads(movie: Movie, user: Reader, most: int) -> list[Comment]:
+    """Most films have no comment, which is far quicker to find out."""
+    return list(threads_on(movie, user)[:most]) if _COMMENTS.exists(movie=[movie.pk]) else []
+
+
 def replies_to(comment: Comment, user: Reader) -> QuerySet[Comment]:
     return readable(user).filter(parent=comment).order_by("pk")
 
@@ -66,7 +71,7 @@ def replies_to(comment: Comment, user: Reader) -> QuerySet[Comment]:
 def with_last_replies(heads: Sequence[Comment], user: Reader, most: int) -> list[Thread]:
     # A window function would do it in one query, which takes the ORM twice as long to write.
     reply_ids: dict[int, list[int]] = {head.pk: [] for head in heads}
-    for parent, pk in sorted(_REPLIES.rows(parent=reply_ids)):
+    for parent, pk, _movie in sorted(_COMMENTS.rows(parent=reply_ids)):
         reply_ids[parent].append(pk)
     wanted = [pk for ids in reply_ids.values() for pk in ids[-most:]]
     last = readable(user).in_bulk(wanted) if wanted else {}

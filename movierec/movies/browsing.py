@@ -24,14 +24,13 @@ from django.utils.translation import gettext_lazy as _
 from movierec.movies.genres import GENRES, genre_name
 from movierec.movies.models import (
     CARD_FIELDS,
-    Feature,
-    FeatureKind,
     Movie,
     MovieFeature,
     MovieQuerySet,
     age_limit_of,
     year_or,
 )
+from movierec.movies.queries import genre_id
 from movierec.movies.titles import YEARS
 
 # What stands for an unknown year, so that such films come last.
@@ -114,10 +113,7 @@ class Selection:
         return max(self.year_from or 0, YEARS[0]), last
 
     def _links(self) -> list[QuerySet[MovieFeature]]:
-        genres = Feature.objects.filter(kind=FeatureKind.GENRE).values("pk")
-        features: list[Subquery | int] = [
-            Subquery(genres.filter(name=genre_name(name))) for name in self.genres
-        ]
+        features = [genre_id(genre_name(name)) or 0 for name in self.genres]
         features += [self.feature_id] if self.feature_id else []
         return [MovieFeature.objects.filter(feature=feature) for feature in features]
 

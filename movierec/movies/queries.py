@@ -55,6 +55,10 @@ def genres() -> list[Feature]:
     return sorted((genre for genre in _GENRES.instances() if genre.film_count), key=str)
 
 
+def genre_id(name: str) -> int | None:
+    return next((pk for pk, *_others in _GENRES.rows(name=[name])), None)
+
+
 def people() -> QuerySet[Feature]:
     """Directors, writers and actors, those with the most films first."""
     return (
