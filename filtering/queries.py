@@ -10,7 +10,7 @@ from filtering.serving.eligibility import eligible, eligible_for_group
 from filtering.serving.filters import NO_FILTERS, Filters
 from filtering.serving.filters_serializer import FiltersSerializer
 from filtering.serving.freshness import freshness_key
-from filtering.serving.groups import predict_for_group, rank_for_group
+from filtering.serving.groups import rank_for_group
 from filtering.serving.member_lists import predict, rank, rank_and_predict, recommend
 from filtering.serving.popular import popular_among, popular_ids
 from filtering.serving.ranking import LIST_LENGTH
@@ -50,7 +50,6 @@ __all__ = [
     "popular_among",
     "popular_ids",
     "predict",
-    "predict_for_group",
     "rank",
     "rank_and_predict",
     "rank_for_group",

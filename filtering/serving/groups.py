@@ -1,7 +1,8 @@
 """Ranking and predicting for several members who will watch together."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 from filtering.serving.eligibility import eligible_for_group
 from filtering.serving.filters import NO_FILTERS, Filters
@@ -15,6 +16,12 @@ from movierec.users.models import User
 FUSION_OFFSET = 60
 
 
+class GroupRanking(NamedTuple):
+    ids: list[int]  # It is empty if nothing is known of any of the members.
+    # Predicted stars by member id and then by film id, for the films that the model can judge.
+    predict: Callable[[Collection[int]], dict[int, dict[int, Estimate]]]
+
+
 def rank_for_group(
     users: Collection[User],
     n: int,
@@ -22,27 +29,15 @@ def rank_for_group(
     *,
     allow_seen: bool = False,
     among: MovieQuerySet | None = None,
-) -> list[int]:
-    """The eligible films that rank highest across the members. Empty if nothing is known of any."""
-    if not (model := live_model()):
-        return []
-    scorer = model.scorer([user.pk for user in users])
-    if not scorer.personal:
-        return []
+) -> GroupRanking:
+    """The eligible films that rank highest across the members."""
+    model = live_model()
+    if not (model and (scorer := model.scorer([user.pk for user in users])).personal):
+        return GroupRanking([], lambda _movie_ids: {})
     movies = Movie.objects.all() if among is None else among
     movies = eligible_for_group(movies, users, filters, allow_seen=allow_seen)
     points: dict[int, float] = defaultdict(float)
     for ranked in best_among(scorer, movies, n, spare=MANY_SPARE).values():
         for place, movie_id in enumerate(ranked.ids.tolist(), FUSION_OFFSET):
             points[movie_id] += 1 / place
-    return sorted(points, key=lambda movie_id: -points[movie_id])[:n]
-
-
-def predict_for_group(
-    users: Collection[User], movie_ids: Collection[int]
-) -> dict[int, dict[int, Estimate]]:
-    """Predicted stars by member id and then by film id, for the films that the model can judge."""
-    user_ids = [user.pk for user in users]
-    if model := live_model():
-        return model.scorer(user_ids).estimates(movie_ids)
-    return {pk: {} for pk in user_ids}
+    return GroupRanking(sorted(points, key=lambda pk: -points[pk])[:n], scorer.estimates)

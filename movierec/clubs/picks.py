@@ -65,10 +65,10 @@ def pick_films(
     among = Movie.objects.suitable_for(viewer)
     if movie_list:
         among = among.filter(pk__in=movie_list.entries.values("movie"))
-    ids = ranked = filtering.rank_for_group(
+    ranked, predict = filtering.rank_for_group(
         users, MOST_PICKS, filters, allow_seen=allow_seen, among=among
     )
-    if not ranked:
+    if not (ids := ranked):
         films = filtering.eligible_for_group(among, users, filters, allow_seen=allow_seen)
         ids = _popular(films, hand_picked=bool(movie_list or filters.watchlist_only))
     if not allow_seen:
@@ -76,7 +76,7 @@ def pick_films(
         ids = [pk for pk in ids if pk not in watched]
 
     given, seen = _already_seen(users, ids) if allow_seen else ({}, set())
-    estimates = filtering.predict_for_group(users, ids) if ranked else {}
+    estimates = predict(ids) if ranked else {}
     stars = {
         (user_id, pk): estimate.stars
         for user_id, by_film in estimates.items()

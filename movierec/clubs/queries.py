@@ -6,13 +6,17 @@ from typing import NamedTuple
 from django.db.models import Case, Count, F, QuerySet, When
 
 from movierec.clubs.models import Club, ClubInvitation, Membership, Night
+from movierec.core.sql import CompiledQuery
 from movierec.lists.models import NamedList
 from movierec.lists.queries import visible_lists
 from movierec.movies.models import CARD_FIELDS, Movie
 from movierec.movies.queries import within_age_limit
+from movierec.ratings.queries import with_cards
 from movierec.users.models import User
 
 LISTS_OFFERED = 200
+
+_CLOSED_NIGHTS = CompiledQuery(Night.objects.filter(current=True))
 
 
 class ShortlistedFilm(NamedTuple):
@@ -52,8 +56,14 @@ def roster(club: Club) -> QuerySet[Membership]:
     return club.memberships.select_related("user").order_by("pk")
 
 
+def active_members(club: Club) -> QuerySet[Membership]:
+    """Those who aren't suspended, with as much of each account as a night needs."""
+    accounts = roster(club).filter(user__is_active=True)
+    return accounts.only("club", "present", "user__username", "user__age_limit")
+
+
 def present_members(club: Club) -> QuerySet[Membership]:
-    return roster(club).filter(present=True, user__is_active=True)
+    return active_members(club).filter(present=True)
 
 
 def audience(me: Membership, members: Collection[Membership] | None = None) -> list[User]:
@@ -112,9 +122,9 @@ def shortlist_of(club: Club, audience: Collection[User]) -> Shortlist:
 def nights_of(club: Club, viewer: User) -> QuerySet[Night]:
     """The nights whose film is chosen, the latest first."""
     nights = within_age_limit(club.nights.filter(movie__listed=True), viewer)
-    return nights.select_related("movie").order_by("-pk")
+    return with_cards(nights).order_by("-pk")
 
 
 def closed_night(club: Club) -> Night | None:
     """Tonight, if its film is chosen."""
-    return club.nights.filter(current=True).first()
+    return next(iter(_CLOSED_NIGHTS.instances(club_id=[club.pk])), None)

@@ -85,7 +85,7 @@ def _library(user: User) -> Draft:
     if not has_library([user.pk]):
         return Draft(ShelfKind.LIBRARY, [])
     owned = Filters(library_only=True)
-    ids = rank_for_group([user], CANDIDATES, owned) or popular_ids(user, owned, CANDIDATES)
+    ids = rank_for_group([user], CANDIDATES, owned).ids or popular_ids(user, owned, CANDIDATES)
     return Draft(ShelfKind.LIBRARY, ids)
 
 

@@ -9,6 +9,7 @@ from django.db.models import Count, QuerySet
 from movierec.imports.models import Import, ImportRow, Outcome
 from movierec.movies.models import PEOPLE, FeatureKind, Movie, MovieFeature
 from movierec.movies.queries import current_ids
+from movierec.ratings.queries import with_cards
 from movierec.users.models import User
 
 
@@ -46,12 +47,12 @@ def outcome_counts(jobs: Iterable[Import]) -> dict[int, dict[str, int]]:
 
 
 def member_rows(user: User) -> QuerySet[ImportRow]:
-    return ImportRow.objects.filter(job__user=user, job__undo=False).select_related("job", "movie")
+    return ImportRow.objects.filter(job__user=user, job__undo=False).select_related("job")
 
 
 def rows_of(job: Import, outcome: str | None = None) -> QuerySet[ImportRow]:
     """Those that most deserve a look come first."""
-    rows = job.rows.select_related("movie").order_by("outcome", "-loose", "pk")
+    rows = with_cards(job.rows.all()).order_by("outcome", "-loose", "pk")
     return rows.filter(outcome=outcome) if outcome else rows
 
 
@@ -62,7 +63,9 @@ def choosable_movies(user: User) -> QuerySet[Movie]:
 
 def with_candidates(user: User, rows: Iterable[ImportRow]) -> list[ReportRow]:
     rows = list(rows)
-    current = current_ids({pk for row in rows for pk in row.candidates})
+    if not (candidates := {pk for row in rows for pk in row.candidates}):
+        return [ReportRow(row, []) for row in rows]
+    current = current_ids(candidates)
     movies = choosable_movies(user).filter(pk__in=current.values())
     found = {candidate.movie.pk: candidate for candidate in as_candidates(movies)}
     report = []

@@ -6,11 +6,12 @@ from django.db.models import Count, OuterRef, Prefetch, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from filtering.queries import recommend
+from movierec.core.sql import CompiledQuery
 from movierec.imports.models import ImportRow
 from movierec.libraries.models import Library, Server
 from movierec.libraries.queries import playable_ids
 from movierec.mediaservers.clients import CLIENTS
-from movierec.mediaservers.models import Account, Hook, LinkAttempt
+from movierec.mediaservers.models import Account, Delivery, Hook, LinkAttempt
 from movierec.movies.models import Movie
 from movierec.ratings.models import MarkKind
 from movierec.users.models import User
@@ -20,6 +21,8 @@ POSTER_FOLDER = "posters"
 ASK_FOR = timedelta(days=7)
 MOST_ASKED = 3
 RADARR_RECOMMENDATIONS = 20
+
+_ASKING = CompiledQuery(Delivery.objects.filter(asks_for_rating=True).values_list("user"))
 
 
 class ServerLink(NamedTuple):
@@ -80,9 +83,9 @@ def asking_since() -> float:
 
 def asking_deliveries(user: User) -> list[tuple[int, int | None]]:
     """The id and the film of each recent viewing from a server, latest first."""
-    recent = user.deliveries.filter(asks_for_rating=True, time__gt=asking_since())
-    if not recent.exists():  # Most members stop here, and building the rest takes longer.
+    if not _ASKING.exists(user=[user.pk]):  # Most members stop here, and the rest takes longer.
         return []
+    recent = user.deliveries.filter(asks_for_rating=True, time__gt=asking_since())
     rows = ImportRow.objects.filter(job=OuterRef("job"), key=OuterRef("row_key"))
     return list(recent.order_by("-time").values_list("pk", Subquery(rows.values("movie")[:1])))
 

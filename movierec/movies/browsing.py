@@ -69,7 +69,7 @@ class Selection:
 
     def narrow(self, movies: MovieQuerySet) -> MovieQuerySet:
         """In terms that let the database use any index."""
-        for links in self._links():
+        for links in self._links:
             movies = movies.filter(pk__in=links.values("movie"))
         if self.within is not None:
             movies = movies.filter(pk__in=self.within)
@@ -89,7 +89,7 @@ class Selection:
         for name in sorted(names & GENRES.keys()):
             at = StrIndex(Cast("genres", TextField()), Value(f'"{name}"'))
             movies = movies.filter(IsNull(NullIf(at, 0), False))
-        for links in replace(self, genres=tuple(names - GENRES.keys()))._links():
+        for links in replace(self, genres=tuple(names - GENRES.keys()))._links:
             link = Subquery(links.filter(movie=OuterRef("pk")).values("movie"))
             movies = movies.filter(IsNull(link, False))
         return movies if self.within is None else movies.filter(pk__in=self.within)
@@ -112,6 +112,7 @@ class Selection:
         last = YEARS[-1] if self.year_to is None else min(self.year_to, YEARS[-1])
         return max(self.year_from or 0, YEARS[0]), last
 
+    @cached_property
     def _links(self) -> list[QuerySet[MovieFeature]]:
         features = [genre_id(genre_name(name)) or 0 for name in self.genres]
         features += [self.feature_id] if self.feature_id else []

@@ -168,7 +168,7 @@ def _picks_are_old(request: MemberRequest, state: dict[str, Any]) -> bool:
 
 def _shared_state(me: Membership) -> dict[str, Any]:
     """What every member's page shows alike, with checksums by which a page knows it is behind."""
-    roster = list(queries.roster(me.club).filter(user__is_active=True))
+    roster = list(queries.active_members(me.club))
     audience = queries.audience(me, roster)
     age_limit = age_limit_of(*audience)
     shortlist, closed = queries.shortlist_of(me.club, audience), queries.closed_night(me.club)

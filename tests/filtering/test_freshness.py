@@ -69,7 +69,7 @@ def test_a_film_that_may_no_longer_be_recommended_leaves_a_whole_page(fan, bob, 
     for items in [picks(fan), picks(fan, adventure=0.5), picks(fan, year_from=1900), picks(bob)]:
         assert [item.rank for item in items] == list(range(1, 21))
         assert top not in [item.movie for item in items]
-    assert top.pk not in queries.rank_for_group([fan, bob], 50)
+    assert top.pk not in queries.rank_for_group([fan, bob], 50).ids
 
 
 def test_the_list_is_full_after_most_of_its_films_have_gone(fan, monkeypatch):
@@ -89,9 +89,9 @@ def test_a_group_never_gets_what_one_hid_and_gets_a_seen_film_only_if_allowed(si
     hidden, seen_by_both, seen_by_one = site.horror[3], *site.horror[:2]
     set_mark(user=bob, movie=hidden, kind=MarkKind.HIDDEN, on=True)
     set_mark(user=bob, movie=seen_by_both, kind=MarkKind.SEEN, on=True)
-    strict = queries.rank_for_group([fan, bob], 50)
+    strict = queries.rank_for_group([fan, bob], 50).ids
     assert set(strict) == {film.pk for film in site.films[4:]}
-    lenient = queries.rank_for_group([fan, bob], 50, allow_seen=True)
+    lenient = queries.rank_for_group([fan, bob], 50, allow_seen=True).ids
     assert set(lenient) - set(strict) == {seen_by_one.pk, site.horror[2].pk}
 
 

@@ -55,7 +55,7 @@ def lookalikes(films: Mapping[K, Facts]) -> dict[K, list[Movie]]:
     titles = Title.objects.filter(key__in=set().union(*keys.values())).select_related("movie")
     named = [(title.key, title.movie) for title in titles]
     imdb_ids = {facts.imdb_id for facts in films.values() if facts.imdb_id}
-    same_id = list(Movie.objects.filter(imdb_id__in=imdb_ids).order_by("pk"))
+    same_id = list(Movie.objects.filter(imdb_id__in=imdb_ids).order_by("pk")) if imdb_ids else []
     found = {}
     for each, facts in films.items():
         gaps = {

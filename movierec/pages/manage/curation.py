@@ -15,7 +15,7 @@ from movierec.curation import listing, queries, services
 from movierec.curation.forms import DecisionForm, MovieForm
 from movierec.curation.merging import merge_movies
 from movierec.movies.facts import Facts
-from movierec.movies.models import Movie
+from movierec.movies.models import CARD_FIELDS, Movie
 from movierec.movies.queries import facts_of, visible_movie
 from movierec.movies.search import search
 from movierec.pages import toasts
@@ -42,7 +42,7 @@ LEFT = {
 def manage_curation(request: MemberRequest) -> HttpResponse:
     text = request.GET.get("q", "").strip()
     dismissed = request.GET.get("dismissed") == "1"
-    waiting = queries.unlisted_movies(dismissed=dismissed)
+    waiting = queries.unlisted_movies(dismissed=dismissed).only(*CARD_FIELDS)
     films = search(text, request.user, limit=None, people=0).results if text else waiting
     page = Paginator(films, PAGE).get_page(request.GET.get("page"))
     context = {
