@@ -51,12 +51,13 @@ class MemberScorer:
         else:
             loaded = LoadedHistories(histories, Index([]))
         self.histories, self._other_films = loaded
+        self._engine = model.engine.prepared_for(self.histories)
 
     @cached_property
     def personal(self) -> list[int]:
         """Those of the people who have anything in their history that the model can use."""
         usable = self.histories.counts > 0
-        if self.model.engine.uses_implicit_feedback:
+        if self._engine.uses_implicit_feedback:
             usable[_entries(self.histories)[0]] = True
             if unlisted := self.histories.unlisted:
                 rows, films = _entries(unlisted.histories)
@@ -73,7 +74,7 @@ class MemberScorer:
         """A film that the model wasn't trained on counts if more than its year is known."""
         known = len(np.unique(_entries(self.histories)[1]))
         total = known + len(self._other_films)
-        if not self.model.engine.uses_implicit_feedback:
+        if not self._engine.uses_implicit_feedback:
             return HistoryUse(len(self.histories.films), total)
         if unlisted := self.histories.unlisted:
             content = unlisted.content
@@ -140,7 +141,7 @@ class MemberScorer:
         films = self.model.films.positions(ids)
         known = films != ABSENT
         if known.any():
-            prediction = self.model.engine.predict(self.histories, rows[known], films[known])
+            prediction = self._engine.predict(self.histories, rows[known], films[known])
             stars[known], spread[known] = prediction
         for pairs, places, _scores, prediction in self._judge_new_pairs(rows, ids, ~known):
             stars[pairs], spread[pairs] = prediction.stars[places], prediction.spread[places]
@@ -154,7 +155,7 @@ class MemberScorer:
         for block in blocks(len(self.people), len(self.model.films)):
             pairs = known & (rows >= block[0]) & (rows <= block[-1])
             if pairs.any():
-                whole = self.model.engine.score(self.histories.take(block))
+                whole = self._engine.score(self.histories.take(block))
                 scores[pairs] = whole[rows[pairs] - block[0], films[pairs]]
         for new_pairs, places, new_scores, _stars in self._judge_new_pairs(rows, ids, ~known):
             scores[new_pairs] = new_scores[places]
@@ -162,7 +163,7 @@ class MemberScorer:
 
     def explain(self, movie_ids: Sequence[int]) -> dict[int, list[Citation]]:
         """What raised each film's score most."""
-        engine, history = self.model.engine, self.histories
+        engine, history = self._engine, self.histories
         ids = np.array(movie_ids, dtype=np.int64)
         positions = self.model.films.positions(ids)
         known = positions != ABSENT
@@ -193,8 +194,7 @@ class MemberScorer:
         lists = {}
         for extra in np.unique(rounded).tolist():
             rows = np.flatnonzero(rounded == extra)
-            group = self.histories if len(rows) == len(spares) else self.histories.take(rows)
-            top = self.model.engine.top(group, min(n + extra, len(films)), mask)
+            top = self._engine.top(self.histories.take(rows), min(n + extra, len(films)), mask)
             ids, lengths = films.ids[top.films], (top.films != ABSENT).sum(axis=1).tolist()
             for place, (row, length) in enumerate(zip(rows.tolist(), lengths, strict=True)):
                 lists[row] = Ranked(ids[place, :length], top.scores[place, :length])
@@ -209,7 +209,7 @@ class MemberScorer:
         if not self._new_films:
             return None
         (films, content), history = self._new_films, self.histories.take([row])
-        if not (judged := self.model.engine.judge_new(history, content)):
+        if not (judged := self._engine.judge_new(history, content)):
             return None
         keep = np.ones(len(films), dtype=bool) if allowed is None else np.isin(films.ids, allowed)
         if history.unlisted:
@@ -224,7 +224,7 @@ class MemberScorer:
             films, content = self._describe(np.unique(ids[unknown]).tolist())
             places = films.positions(ids)
             for row in np.unique(rows[places != ABSENT]):
-                if judged := self.model.engine.judge_new(self.histories.take([row]), content):
+                if judged := self._engine.judge_new(self.histories.take([row]), content):
                     pairs = np.flatnonzero((rows == row) & (places != ABSENT))
                     yield pairs, places[pairs], *judged
 

@@ -32,6 +32,7 @@ RATINGS_A_QUERY = 2_000_000
 MOST_IDS_LISTED = 5000  # For more ids than this, a query asks for their whole range.
 ID_BITS = 31
 STAR_BITS = 4
+FACTS = ("id", "year", "votes", "outside_rating")
 
 MARK_ACTIONS = {
     MarkKind.LIKED.value: Action.HEART,
@@ -103,8 +104,13 @@ def load_content(
     movies: QuerySet[Movie], features: Index, kinds: NDArray[np.str_]
 ) -> tuple[Index, Content]:
     """These films, described by those of their features that `features` has."""
-    rows = movies.order_by("pk").values_list("pk", "year", "votes", "outside_rating")
-    ids, years, votes, averages = np.array(list(rows), dtype=np.float64).reshape(-1, 4).T
+    return _content(list(movies.order_by("pk").values_list(*FACTS)), features, kinds)
+
+
+def _content(
+    facts: list[tuple[Any, ...]], features: Index, kinds: NDArray[np.str_]
+) -> tuple[Index, Content]:
+    ids, years, votes, averages = np.array(facts, dtype=np.float64).reshape(-1, len(FACTS)).T
     films = Index(ids)
     table = f"{MovieFeature._meta.db_table} {_among('movie_id', films)}"
     (links,) = _columns(table, [_pair("movie_id", "feature_id")])
@@ -131,7 +137,10 @@ def load_histories(
     others, unlisted = Index([]), None
     ids = np.append(ratings.movies, actions.movies)
     if unknown := set(ids[films.positions(ids) == ABSENT].tolist()):
-        others, content = load_content(Movie.objects.with_ids(unknown), features, kinds)
+        movies = f"{Movie._meta.db_table} WHERE id IN {id_list(unknown)} ORDER BY id"
+        others, content = _content(
+            fetch(f"SELECT {', '.join(FACTS)} FROM {movies}"), features, kinds
+        )
         unlisted = UnlistedFilms(content, over(others))
     (muted,) = _columns(f"{MutedFeature._meta.db_table} {theirs}", [_pair("user_id", "feature_id")])
     histories = replace(

@@ -90,7 +90,7 @@ def _library(user: User) -> Draft:
 
 
 def _friends(user: User) -> Draft:
-    if ids := loved_by_friends(user.pk):
+    if len(ids := loved_by_friends(user.pk)) > CANDIDATES:
         unseen = set(eligible(Movie.objects.with_ids(ids), user).values_list("pk", flat=True))
         ids = [pk for pk in ids if pk in unseen][:CANDIDATES]
     return Draft(ShelfKind.FRIENDS, ids)

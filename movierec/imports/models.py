@@ -28,7 +28,7 @@ class ImportStatus(models.TextChoices):
 
 class ImportQuerySet(models.QuerySet["Import"]):
     def misread(self) -> "ImportQuerySet":
-        return self.filter(misread=True).order_by("pk")
+        return self.filter(misread=True).only("user", "name").order_by("pk")
 
 
 class Import(Job):

@@ -189,3 +189,13 @@ def test_memory_needed_is_honest(name):
     finally:
         tracemalloc.stop()
     assert peak <= kind.memory_needed(data) <= 5 * peak + 2**27
+
+
+def test_a_prepared_model_answers_the_same(name):
+    model = trained(name)
+    own, other = DATA.histories.take([0]), DATA.histories.take([1])
+    prepared, films = model.prepared_for(own), np.arange(FILMS)
+    for history in [own, other, own]:
+        assert np.array_equal(prepared.score(history), model.score(history))
+        assert np.array_equal(prepared.top(history, 5).films, model.top(history, 5).films)
+        assert prepared.explain(history, films) == model.explain(history, films)

@@ -167,6 +167,8 @@ class Histories:
     def take(self, members: ArrayLike) -> Histories:
         """Only these members, in this order."""
         chosen = np.asarray(members, dtype=np.int64)
+        if np.array_equal(chosen, np.arange(len(self))):
+            return self
         counts = self.counts[chosen]
         indptr = np.concatenate([[0], np.cumsum(counts)])
         unlisted = self.unlisted

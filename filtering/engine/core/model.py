@@ -126,6 +126,10 @@ class Model(ABC):
         """The same as `explain`, for films added since training."""
         return [[] for _ in content.years]
 
+    def prepared_for(self, histories: Histories) -> Self:
+        """The same model, for asking several things about these histories in a row."""
+        return self
+
     def similar(self, film: int, n: int) -> Ints:
         """Up to n other films, most like this one first. Empty if the method has no such notion."""
         return np.array([], dtype=np.int64)

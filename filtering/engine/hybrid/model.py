@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Callable
+from copy import copy
+from functools import cache, cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -30,6 +32,7 @@ BLOCK_CELLS = 16_000_000
 class Hybrid(Model):
     name = "hybrid"
     uses_implicit_feedback = True
+    _prepared: tuple[Histories, Callable[[], Scorer]] | None = None
 
     @classmethod
     def tune(cls, data: TrainingData) -> Tuning:
@@ -54,7 +57,16 @@ class Hybrid(Model):
     def graph(self) -> TrainedGraph:
         return TrainedGraph(self.arrays)
 
+    def prepared_for(self, histories: Histories) -> Self:
+        """A copy that makes their profiles only once, for ranking and explaining alike."""
+        make = partial(Scorer, self.graph, histories, self.graph.arrays["weights"])
+        prepared = copy(self)
+        prepared._prepared = histories, cache(make)
+        return prepared
+
     def scorer(self, histories: Histories) -> Scorer:
+        if self._prepared and histories is self._prepared[0]:
+            return self._prepared[1]()
         return Scorer(self.graph, histories, self.graph.arrays["weights"])
 
     def score(self, histories: Histories) -> Floats:
