@@ -37,8 +37,8 @@ class Explainer:
     def __init__(self, scorer: Scorer, history: Histories) -> None:
         self.scorer, self.graph = scorer, scorer.graph
         self.watchlist = _films_with(history, Action.WATCHLIST)
-        liked = np.flatnonzero(history.stars >= LIKED_STARS)
-        liked = history.films[liked[np.lexsort((-history.times[liked], -history.stars[liked]))]]
+        likes = history.where(history.stars >= LIKED_STARS)
+        liked = likes.films[np.lexsort((-likes.times, -likes.stars))]
         hearted = np.setdiff1d(_films_with(history, Action.HEART), liked)
         judged = np.concatenate([history.films, hearted, _films_with(history, Action.CRITICISM)])
         praised = np.setdiff1d(_films_with(history, Action.PRAISE), judged)
