@@ -70,10 +70,12 @@ def feed_of(viewer: User, *, before: str = "", member: User | None = None) -> Fe
     if member:
         followed, approving = followed.filter(followed=member), approving.filter(followed=member)
     cursor = Cursor.parse(before) if before else None
+    # With a subquery in place of the ids, PostgreSQL reads every list and import of the site.
+    ids = list(followed.values_list("followed", flat=True))
     items = [
         *_events(viewer, followed, approving, cursor),
-        *_lists(viewer, followed, cursor),
-        *_imports(followed, approving, cursor),
+        *_lists(viewer, ids, cursor),
+        *_imports(ids, approving, cursor),
     ]
     items.sort(key=lambda item: item.cursor, reverse=True)
     more = len(items) > PAGE_SIZE
@@ -88,17 +90,33 @@ def _events(
     Given all the conditions in one query, PostgreSQL tests every event of every followed member.
     """
     allowed = ~Q(kind=EventKind.VIEWING) | Q(user__in=approving)
-    events = Event.objects.filter(allowed, user__in=followed)
+    events = Event.objects.filter(allowed)
     items: list[FeedItem] = []
     size = 2 * PAGE_SIZE
     while True:
-        newest = _after(events, "created_at", EVENTS, cursor)
-        batch = list(newest.values_list("created_at", "pk")[:size])
+        batch = _first(_after(events, "created_at", EVENTS, cursor), followed, size)
         items += _showable(viewer, [pk for _time, pk in batch])
         if len(items) > PAGE_SIZE or len(batch) < size:
             return items
         time, pk = batch[-1]
         cursor, size = Cursor(time, EVENTS, pk), LARGE_BATCH
+
+
+def _first(
+    events: QuerySet[Event], followed: QuerySet[Any], size: int
+) -> list[tuple[datetime.datetime, int]]:
+    """The time and id of the first events that belong to followed members.
+
+    One probe of the index finds each member's first event. Only the `size` members with the newest
+    of those can have any in the answer, so nothing of the others is read.
+    """
+    first = Subquery(events.filter(user=OuterRef("followed")).values("created_at")[:1])
+    rows = followed.annotate(first=first).values_list("followed", "first")
+    times = {member: time for member, time in rows if time}
+    since = sorted(times.values())[-size] if len(times) >= size else EPOCH
+    members = [member for member, time in times.items() if time >= since]
+    newest = events.filter(user__in=members, created_at__gte=since)
+    return list(newest.values_list("created_at", "pk")[:size])
 
 
 def _showable(viewer: User, event_ids: list[int]) -> list[FeedItem]:
@@ -134,7 +152,7 @@ def _showable(viewer: User, event_ids: list[int]) -> list[FeedItem]:
     return [i for i in items if i.date or i.comment or (i.stars and i.kind == EventKind.RATING)]
 
 
-def _lists(viewer: User, followed: QuerySet[Any], cursor: Cursor | None) -> list[FeedItem]:
+def _lists(viewer: User, followed: list[int], cursor: Cursor | None) -> list[FeedItem]:
     shared = visible_lists(viewer).filter(user__in=followed).select_related("user")
     return [
         FeedItem("list", each.user, Cursor(each.updated_at, LISTS, each.pk), movie_list=each)
@@ -143,7 +161,7 @@ def _lists(viewer: User, followed: QuerySet[Any], cursor: Cursor | None) -> list
 
 
 def _imports(
-    followed: QuerySet[Any], approving: QuerySet[Any], cursor: Cursor | None
+    followed: list[int], approving: QuerySet[Any], cursor: Cursor | None
 ) -> list[FeedItem]:
     shows_diary = Q(user__in=approving)
     # What a media server delivers shows as events, film by film.

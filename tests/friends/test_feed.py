@@ -1,5 +1,6 @@
 import datetime
 import io
+import random
 
 import pytest
 from django.urls import reverse
@@ -162,3 +163,20 @@ def test_events_follow_a_merge_and_go_with_the_account(alice, film, feed):
     assert [(item.kind, item.movie) for item in feed()] == [("viewing", film), ("rating", film)]
     delete_account(user=alice)
     assert not Event.objects.exists()
+
+
+def test_pages_are_in_order_with_more_friends_than_a_batch(bob, befriend, monkeypatch):
+    monkeypatch.setattr(queries, "PAGE_SIZE", 2)
+    friends = [make_member(f"friend{n}") for n in range(9)]
+    for friend in friends:
+        befriend(bob, friend)
+    films = [make_movie(f"Film {n}") for n in range(3)]
+    pairs = random.Random(0).sample([(user, film) for user in friends for film in films], 20)
+    for user, film in pairs:
+        rate(user=user, movie=film, stars=4)
+
+    page, shown = queries.feed_of(bob), []
+    while page.next:
+        shown += page.items
+        page = queries.feed_of(bob, before=str(page.next))
+    assert [(item.member, item.movie) for item in shown + page.items] == pairs[::-1]
