@@ -66,11 +66,6 @@ class Gateway:
                 content += chunk
         return [*messages, _body(content)]
 
-    # CPython maps its stack in small chunks, and unmaps one as soon as it is empty. A loop whose
-    # calls cross the end of a chunk then does both at every turn, which can double a page's time.
-    # Asking for this much room here gets one chunk that holds the whole request.
-    _respond.__code__ = _respond.__code__.replace(co_stacksize=2**15)
-
 
 async def _read_body(environ: Message, receive: Receive, body: IO[bytes]) -> None:
     promised = int(environ.get("CONTENT_LENGTH", 0))
