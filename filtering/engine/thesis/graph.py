@@ -1,7 +1,8 @@
 """The graph of members, films and features, and its parts.
 
 After Phuong, Thang and Phuong, "A Graph-Based Method for Combining Collaborative and
-Content-Based Filtering" (PRICAI 2008). The formulas are reconstructed: see docs/methods.md.
+Content-Based Filtering" (PRICAI 2008). The formulas are reconstructed:
+see docs/development/methods.md.
 """
 
 from __future__ import annotations
