@@ -87,6 +87,8 @@ class User(AbstractUser):
 
     def clean(self) -> None:
         super().clean()
+        if not self.username:  # A form has refused the name already.
+            return
         if self._has_new_name() and User.objects.named(self.username).exclude(pk=self.pk).exists():
             raise ValidationError({"username": USERNAME_TAKEN})
 
