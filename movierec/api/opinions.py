@@ -1,6 +1,5 @@
 """What the opinion model has read in comments. All of it is automatic, and can be wrong."""
 
-from django.core.exceptions import PermissionDenied
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -12,8 +11,7 @@ from rest_framework.views import APIView
 from movierec.api.authentication import member
 from movierec.api.ratings import visible_movie
 from movierec.api.serializers import validated
-from movierec.comments.models import Comment
-from movierec.comments.queries import visible_comment
+from movierec.comments.queries import own_comment
 from movierec.opinions import queries, services
 from movierec.opinions.models import CommentOpinion
 
@@ -62,22 +60,16 @@ class CommentOffers(APIView):
     @extend_schema(responses=OffersSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """Suggested stars for your own comment, and whether to cover it as a spoiler."""
-        return Response(OffersSerializer(queries.offers_for(own_comment(request, pk))).data)
+        comment = own_comment(request.user, pk)
+        return Response(OffersSerializer(queries.offers_for(comment)).data)
 
     @extend_schema(request=DeclineSerializer, responses=OffersSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Decline an offer. Declining the stars also stops the comment counting in your list."""
-        comment = own_comment(request, pk)
+        comment = own_comment(request.user, pk)
         offer = validated(DeclineSerializer, request.data)["decline"]
         services.decline(user=member(request), comment=comment, offer=offer)
         return self.get(request, pk)
-
-
-def own_comment(request: Request, pk: int) -> Comment:
-    comment = visible_comment(request.user, pk)
-    if comment.user_id != request.user.pk:
-        raise PermissionDenied
-    return comment
 
 
 urlpatterns = [

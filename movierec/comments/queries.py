@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, Min, OuterRef, Prefetch, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
@@ -44,6 +45,14 @@ def visible_to(user: Reader) -> QuerySet[Comment]:
 def visible_comment(user: Reader, pk: int) -> Comment:
     """Raises Http404 unless the reader may see both the comment and its film."""
     return get_object_or_404(visible_to(user), pk=pk)
+
+
+def own_comment(user: Reader, pk: int) -> Comment:
+    """As `visible_comment`, but someone else's comment raises PermissionDenied."""
+    comment = visible_comment(user, pk)
+    if comment.user_id != user.pk:
+        raise PermissionDenied
+    return comment
 
 
 def is_gone(pk: int) -> bool:

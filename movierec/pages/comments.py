@@ -94,9 +94,7 @@ def write(request: MemberRequest, pk: int) -> HttpResponse:
 @member_required
 @require_http_methods(["GET", "POST"])
 def edit(request: MemberRequest, pk: int) -> HttpResponse:
-    comment = queries.visible_comment(request.user, pk)
-    if comment.user_id != request.user.pk:
-        raise PermissionDenied
+    comment = queries.own_comment(request.user, pk)
     form = CommentForm(request.POST or None, initial=vars(comment))
     if comment.covered:
         form.fields["spoiler"].disabled = True

@@ -1,6 +1,5 @@
 """What a comment's author is offered once the comment has been read."""
 
-from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -16,9 +15,7 @@ from movierec.pages.access import MemberRequest, member_required
 @require_http_methods(["GET", "POST"])
 def offers(request: MemberRequest, pk: int) -> HttpResponse:
     """Suggested stars are accepted through the ordinary rating form, so they have its Undo."""
-    comment = queries.visible_comment(request.user, pk)
-    if comment.user_id != request.user.pk:
-        raise PermissionDenied
+    comment = queries.own_comment(request.user, pk)
     if request.method == "POST":
         if "cover" in request.POST:
             edit_comment(user=request.user, comment=comment, spoiler=True)
