@@ -35,8 +35,8 @@ def own_store(settings, tmp_path):
 
 @pytest.fixture(autouse=True)
 def no_outside_services(monkeypatch):
-    for module in ["datasets.releases", "enrichment.wikidata", "enrichment.tmdb"]:
-        monkeypatch.setattr(f"movierec.{module}.ADDRESS", "nowhere://", raising=False)
+    for module in ["datasets.releases", "enrichment.tmdb"]:
+        monkeypatch.setattr(f"movierec.{module}.ADDRESS", "nowhere://")
 
 
 @pytest.fixture(autouse=True)

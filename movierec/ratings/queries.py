@@ -58,12 +58,6 @@ def marks_of(user: User, kind: MarkKind) -> QuerySet[Mark]:
     return with_cards(shown).order_by("-created_at", "-pk")
 
 
-def watchlist_ids(user_id: int) -> list[int]:
-    """In ascending order."""
-    marks = Mark.objects.filter(user_id=user_id, kind=MarkKind.WATCHLIST)
-    return list(marks.order_by("movie_id").values_list("movie_id", flat=True))
-
-
 def viewings_of(user: User | AnonymousUser, movie: Movie) -> list[Viewing]:
     if not isinstance(user, User):
         return []

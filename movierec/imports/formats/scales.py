@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from statistics import median_high
 from typing import NamedTuple
 
-SCALES = [5, 10, 20, 100]
 # With this many whole ratings and none above 5, the scale is not 10.
 CONVINCING = 20
 # With this many scores and none above 10, a Criticker member scores out of 10.
