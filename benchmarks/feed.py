@@ -35,11 +35,11 @@ def add_members(count: int, films: list[int], random: np.random.Generator) -> li
 
     from movierec.comments.models import Comment
     from movierec.core.bulk import insert
-    from movierec.feed.models import Event
-    from movierec.friends.models import Follow
     from movierec.imports.models import Import
     from movierec.lists.models import NamedList
     from movierec.ratings.models import Rating, Viewing
+    from movierec.social.feed.models import Event
+    from movierec.social.friends.models import Follow
     from movierec.users.models import User
 
     first, now = User.objects.count(), timezone.now()
@@ -89,13 +89,13 @@ def run(sizes: list[int]) -> None:
     from django.core.management import call_command
 
     from benchmarks.pages import requester
-    from movierec.feed.queries import feed_of
-    from movierec.friends.history import friends_who_saw
-    from movierec.friends.likes import likes_of_friends
-    from movierec.friends.models import Follow
     from movierec.movies.facts import Facts
     from movierec.movies.models import Movie
     from movierec.movies.services import add_movies
+    from movierec.social.feed.queries import feed_of
+    from movierec.social.friends.history import friends_who_saw
+    from movierec.social.friends.likes import likes_of_friends
+    from movierec.social.friends.models import Follow
     from movierec.users.models import User
 
     call_command("migrate", verbosity=0)

@@ -18,7 +18,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from movierec.readers.imdb import HEADERS
+from movierec.catalogue.readers.imdb import HEADERS
 
 TITLES, NAMES, PRINCIPALS_A_TITLE = 12_000_000, 15_000_000, 8
 GROUP = 1000  # Lines are written a thousand ids at a time, from a few prepared groups.

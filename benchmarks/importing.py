@@ -29,7 +29,7 @@ REPEATS = 3
 def matching(options: argparse.Namespace) -> None:
     """The rules were developed on the half whose name has an even CRC-32. Only that half's
     mistakes are ever shown, so that the other stays a fair test."""
-    from movierec.datasets.models import DatasetFilm
+    from movierec.catalogue.datasets.models import DatasetFilm
     from movierec.movies.facts import Facts
     from movierec.movies.matching import match_films
 

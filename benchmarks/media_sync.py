@@ -24,7 +24,7 @@ GENRES = ["Action", "Comedy", "Drama", "Horror", "Romance", "Thriller", "Western
 
 
 def fill(remote: Any, count: int) -> None:
-    from tests.mediaservers.stand_ins import Film, Play
+    from tests.media.stand_ins import Film, Play
 
     draw = random.Random(0)
     words = ["".join(draw.choices("abcdefghilmnoprstu", k=6)) for _ in range(20_000)]
@@ -61,13 +61,13 @@ def run(kind: str, count: int) -> None:
     from django.core.management import call_command
 
     from movierec.imports.services import perform_import
-    from movierec.libraries.models import Access
-    from movierec.mediaservers.models import Account
-    from movierec.mediaservers.services.servers import add_server
-    from movierec.mediaservers.sync import running, schedule
+    from movierec.media.libraries.models import Access
+    from movierec.media.servers.models import Account
+    from movierec.media.servers.services.servers import add_server
+    from movierec.media.servers.sync import running, schedule
     from movierec.movies.models import Movie
     from movierec.users.models import User
-    from tests.mediaservers.stand_ins import ADMIN_TOKEN, Emby, Jellyfin, Plex
+    from tests.media.stand_ins import ADMIN_TOKEN, Emby, Jellyfin, Plex
     from tests.servers import serving
 
     call_command("migrate", verbosity=0)

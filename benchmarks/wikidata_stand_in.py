@@ -12,11 +12,11 @@ import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from movierec.catalogue.readers.metadata import read_films
+from movierec.catalogue.readers.rows import Problems
 from movierec.movies.facts import Facts
 from movierec.movies.sources import votes_from_editions
-from movierec.readers.metadata import read_films
-from movierec.readers.rows import Problems
-from tests.enrichment.wikimedia import Wikimedia
+from tests.catalogue.enrichment.wikimedia import Wikimedia
 from tests.servers import serving
 
 PROPERTIES = {

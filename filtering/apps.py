@@ -2,8 +2,8 @@ from datetime import datetime
 
 from django.apps import AppConfig
 
+from movierec.catalogue.datasets.signals import dataset_changed, dataset_removed
 from movierec.core.jobs.broker import enqueue
-from movierec.datasets.signals import dataset_changed, dataset_removed
 from movierec.ratings.signals import taste_changed
 
 

@@ -36,7 +36,7 @@ def own_store(settings, tmp_path):
 @pytest.fixture(autouse=True)
 def no_outside_services(monkeypatch):
     for module in ["datasets.releases", "enrichment.tmdb"]:
-        monkeypatch.setattr(f"movierec.{module}.ADDRESS", "nowhere://")
+        monkeypatch.setattr(f"movierec.catalogue.{module}.ADDRESS", "nowhere://")
 
 
 @pytest.fixture(autouse=True)

@@ -21,10 +21,10 @@ from filtering.engine.registry import MODELS
 from movierec.clubs.models import Club
 from movierec.comments.models import Comment
 from movierec.core.jobs.broker import QUEUES
-from movierec.friends.models import SentFilm
 from movierec.imports.models import ImportRow
 from movierec.lists.models import ListEntry, NamedList
 from movierec.movies.models import Feature, Movie
+from movierec.social.friends.models import SentFilm
 from tests.tour import furnish, is_page, page_urls
 
 ROOT = Path(__file__).parent.parent

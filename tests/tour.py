@@ -13,14 +13,14 @@ from movierec.comments.models import ReportReason
 from movierec.core.jobs.services import perform
 from movierec.discovery.models import Collection
 from movierec.experiments import offline
-from movierec.friends import services as friends
-from movierec.friends.sending import send_film
 from movierec.imports.services import import_now
 from movierec.lists import services as lists
 from movierec.movies.models import Feature
 from movierec.pages.urls import urlpatterns
 from movierec.ratings import services as ratings
 from movierec.ratings.models import MarkKind
+from movierec.social.friends import services as friends
+from movierec.social.friends.sending import send_film
 from movierec.users.invitations import invite
 from tests.discovery.sites import build_collections
 from tests.factories import make_member

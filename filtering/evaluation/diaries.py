@@ -9,11 +9,11 @@ import numpy as np
 
 from filtering.engine.core.data import Index, TrainingData
 from filtering.evaluation.movielens import content_of, histories_of, read_release
+from movierec.catalogue.readers.metadata import read_metadata
+from movierec.catalogue.readers.ratings import RATING, Ratings
+from movierec.catalogue.readers.rows import Problems, imdb_id, read_rows, table_with
 from movierec.core.files.errors import BadValue
 from movierec.core.files.tables import Row
-from movierec.readers.metadata import read_metadata
-from movierec.readers.ratings import RATING, Ratings
-from movierec.readers.rows import Problems, imdb_id, read_rows, table_with
 
 COLUMNS = ("person", "imdbId", "rating", "date")
 

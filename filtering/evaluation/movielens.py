@@ -9,11 +9,11 @@ import numpy as np
 from scipy import sparse
 
 from filtering.engine.core.data import Content, Histories, Index, TrainingData
+from movierec.catalogue.readers.metadata import read_metadata
+from movierec.catalogue.readers.movielens import open_release, read_films
+from movierec.catalogue.readers.ratings import RATING, Ratings, read_ratings
+from movierec.catalogue.readers.rows import Problems
 from movierec.movies.facts import Facts
-from movierec.readers.metadata import read_metadata
-from movierec.readers.movielens import open_release, read_films
-from movierec.readers.ratings import RATING, Ratings, read_ratings
-from movierec.readers.rows import Problems
 
 
 def load(

@@ -8,7 +8,7 @@ from django.core.management import CommandError
 
 from filtering.serving.model_cache import live_model
 from filtering.serving.trained_model import TrainedModel
-from movierec.datasets.queries import dataset_named, datasets
+from movierec.catalogue.datasets.queries import dataset_named, datasets
 from movierec.movies.models import Movie
 from movierec.users.models import User
 

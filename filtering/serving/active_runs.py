@@ -5,7 +5,6 @@ from typing import NamedTuple
 from uuid import UUID
 
 from filtering.models import Role, TrainingRun
-from movierec.core.sql import fetch
 
 
 class ActiveRun(NamedTuple):
@@ -26,9 +25,8 @@ class ActiveRuns(NamedTuple):
 
 
 def active_runs() -> ActiveRuns:
-    # One page can ask this eight times, and the ORM took five times as long over it.
-    rows = fetch(f"SELECT role, id, key, damaged FROM {TrainingRun._meta.db_table} WHERE role > ''")
-    runs = {role: ActiveRun(pk, UUID(str(key)), damaged) for role, pk, key, damaged in rows}
+    rows = TrainingRun.objects.filter(role__gt="").values_list("role", *ActiveRun._fields)
+    runs = {role: ActiveRun(*run) for role, *run in rows}
     return ActiveRuns(runs.get(Role.LIVE), runs.get(Role.CHALLENGER))
 
 

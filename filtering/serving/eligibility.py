@@ -5,19 +5,16 @@ from collections.abc import Collection
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
-from django.db.models.expressions import RawSQL
 
 from filtering.serving.filters import NO_FILTERS, Filters
-from movierec.core.sql import fetch, id_list
-from movierec.libraries.queries import playable_ids
+from movierec.media.libraries.queries import playable_ids
 from movierec.movies.models import Movie, MovieQuerySet
 from movierec.opinions.queries import clear_opinions
-from movierec.ratings.models import SEEN_MARKS, Mark, MarkKind, Rating, Viewing
+from movierec.ratings.models import SEEN_MARKS, Mark, MarkKind, Viewing
+from movierec.ratings.queries import marked_ids, seen_ids
 from movierec.users.models import User
 
 Viewer = User | AnonymousUser
-
-EXCLUDING_MARKS = [*SEEN_MARKS, MarkKind.HIDDEN]
 
 
 def eligible(movies: MovieQuerySet, user: Viewer, filters: Filters = NO_FILTERS) -> MovieQuerySet:
@@ -41,19 +38,18 @@ def eligible_for_group(
     if not (ids := [user.pk for user in users]):
         return movies
     if filters.watchlist_only:
-        movies = movies.filter(_in(_marked(ids, [MarkKind.WATCHLIST])))
+        movies = movies.filter(pk__in=marked_ids(ids, MarkKind.WATCHLIST))
     if filters.library_only:
         movies = movies.filter(pk__in=playable_ids(ids))
-    if not allow_seen:
-        return movies.exclude(_seen(ids, EXCLUDING_MARKS))
-    seen_by_all = Q(*(_seen([pk], SEEN_MARKS) for pk in ids))
-    return movies.exclude(_in(_marked(ids, [MarkKind.HIDDEN])) | seen_by_all)
+    seen = Q(*(_seen([pk]) for pk in ids)) if allow_seen else _seen(ids)
+    return movies.exclude(seen | Q(pk__in=marked_ids(ids, MarkKind.HIDDEN)))
 
 
 def excluded_films(user_ids: Collection[int]) -> dict[int, list[int]]:
     """The films that each member has seen without rating, or hidden, which a ranking can skip."""
-    rows = _rows(Viewing, user_ids), _marked(user_ids, EXCLUDING_MARKS)
-    pairs = set(fetch(" UNION ".join(f"SELECT user_id, movie_id FROM {each}" for each in rows)))
+    viewings = Viewing.objects.filter(user__in=user_ids)
+    marks = Mark.objects.filter(user__in=user_ids, kind__in=[*SEEN_MARKS, MarkKind.HIDDEN])
+    pairs = {*viewings.values_list("user", "movie"), *marks.values_list("user", "movie")}
     pairs.update(opinion[:2] for opinion in clear_opinions(user_ids))
     excluded = defaultdict(list)
     for user_id, movie_id in pairs:
@@ -65,22 +61,7 @@ def ids_of(movies: QuerySet[Movie]) -> list[int]:
     return list(movies.values_list("pk", flat=True))
 
 
-def _seen(user_ids: list[int], marks: list[MarkKind]) -> Q:
-    """Rated, viewed, marked so, or clearly praised or criticised in a comment, by any of them."""
-    seen = _in(_rows(Rating, user_ids), _rows(Viewing, user_ids), _marked(user_ids, marks))
+def _seen(user_ids: list[int]) -> Q:
+    """Seen by any of them, which includes clearly praising or criticising it in a comment."""
     commented_on = [movie_id for _user_id, movie_id, *_ in clear_opinions(user_ids)]
-    return seen | Q(pk__in=commented_on) if commented_on else seen
-
-
-def _in(*rows: str) -> Q:
-    """These subqueries are plain SQL, since building them took a tenth of a new list's time."""
-    return Q(pk__in=RawSQL(" UNION ALL ".join(f"SELECT movie_id FROM {each}" for each in rows), []))
-
-
-def _marked(user_ids: Collection[int], kinds: list[MarkKind]) -> str:
-    names = ", ".join(f"'{kind.value}'" for kind in kinds)
-    return f"{_rows(Mark, user_ids)} AND kind IN ({names})"
-
-
-def _rows(model: type[Rating | Viewing | Mark], user_ids: Collection[int]) -> str:
-    return f"{model._meta.db_table} WHERE user_id IN {id_list(user_ids)}"
+    return Q(pk__in=seen_ids(user_ids)) | Q(pk__in=commented_on)

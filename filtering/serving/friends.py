@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from filtering.serving.reasons import Citation
-from movierec.friends.likes import FriendLike
+from movierec.social.friends.likes import FriendLike
 
 # However many friends liked a film, its place plus this offset is at most halved.
 PLACE_OFFSET = 10

@@ -23,9 +23,9 @@ from filtering.serving.results import (
 )
 from filtering.serving.stored_lists import new_list, save_lists, stored_list, versions_of
 from movierec.core.disk import optional_write
-from movierec.friends.likes import likes_of_friends
 from movierec.movies.models import CARD_FIELDS, Movie
 from movierec.movies.queries import catalogue_version
+from movierec.social.friends.likes import likes_of_friends
 from movierec.users.models import User
 
 if TYPE_CHECKING:
@@ -157,7 +157,7 @@ def _add_details(stored: StoredList, scorer: MemberScorer, page: slice) -> None:
 def _items(
     user: Viewer, ids: list[int], page: slice, details: dict[str, Any]
 ) -> list[Recommendation]:
-    movies = Movie.objects.visible_to(user, unlisted=False).only(*SHOWN_FIELDS).by_id(ids[page])
+    movies = Movie.objects.visible_to(user, unlisted=False).only(*SHOWN_FIELDS).in_bulk(ids[page])
     estimates: dict[Movie, Estimate | None] = {}
     citations: dict[Movie, list[Citation]] = {}
     for movie in (movies[pk] for pk in ids[page] if pk in movies):

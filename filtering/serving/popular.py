@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import Avg
+
 from filtering.serving.eligibility import Viewer, eligible
 from filtering.serving.filters import Filters
 from movierec.core.bulk import batches
-from movierec.core.sql import CompiledQuery, fetch, id_list
 from movierec.movies.models import Movie, MovieQuerySet
+from movierec.ratings.likes import NEUTRAL_STARS
 from movierec.ratings.models import Rating
 from movierec.ratings.tallies import FEWEST_SHOWN, PRIOR_STARS
 from movierec.users.models import User
@@ -20,14 +22,9 @@ FAME_POWER = 0.5
 NEWNESS_BOOST = 1.5
 NEWNESS_FADE = 0.7  # for each year of age
 
-BADLY_RATED_BELOW = 3.0  # mean stars
 FEW_MEMBERS = 100
 
 FIELDS = ("pk", "year", "popularity", "acclaim", "rating_count", "rating_mean")
-
-_SIGNED_UP = CompiledQuery(
-    User.objects.filter(is_member=True, dataset_id=None).values_list("pk")[: FEW_MEMBERS + 1]
-)
 
 
 def popular_ids(user: Viewer, filters: Filters, n: int) -> list[int]:
@@ -51,7 +48,7 @@ def popular_among(movies: MovieQuerySet, n: int, adventure: float = 0) -> list[i
         acclaim = film.acclaim - PRIOR_STARS if film.acclaim else 0
         return film.popularity**fame_power * acclaim * (1 + NEWNESS_BOOST * newness)
 
-    liked = [f for f in dict.fromkeys(films) if not 0 < (f.rating_mean or 0) < BADLY_RATED_BELOW]
+    liked = [f for f in dict.fromkeys(films) if not 0 < (f.rating_mean or 0) < NEUTRAL_STARS]
     found: list[int] = []
     for batch in batches(sorted(liked, key=merit, reverse=True), n + n // 4 + 1):
         disliked = _rated_badly(batch)
@@ -71,17 +68,16 @@ def _rated_badly(films: Sequence[Any]) -> set[int]:
         return set()
     barely_rated = [film.pk for film in rated if film.rating_count < FEWEST_SHOWN]
     disliked = _with_low_mean(barely_rated) if barely_rated else set()
-    members = [pk for (pk,) in _SIGNED_UP.rows()]
+    signed_up = User.objects.filter(is_member=True, dataset_id=None)
+    members = list(signed_up.values_list("pk", flat=True)[: FEW_MEMBERS + 1])
     if 0 < len(members) <= FEW_MEMBERS:
         disliked |= _with_low_mean([film.pk for film in rated], members)
     return disliked
 
 
 def _with_low_mean(movie_ids: list[int], user_ids: Sequence[int] = ()) -> set[int]:
-    # Through the ORM, this took a tenth of the time of a visitor's page.
-    theirs = f"AND user_id IN {id_list(user_ids)}" if user_ids else ""
-    means = fetch(
-        f"SELECT movie_id, AVG(half_stars) FROM {Rating._meta.db_table}"
-        f" WHERE movie_id IN {id_list(movie_ids)} {theirs} GROUP BY movie_id"
-    )
-    return {pk for pk, half_stars in means if half_stars / 2 < BADLY_RATED_BELOW}
+    ratings = Rating.objects.filter(movie__in=movie_ids)
+    if user_ids:
+        ratings = ratings.filter(user__in=user_ids)
+    means = ratings.values_list("movie").annotate(Avg("half_stars"))
+    return {pk for pk, half_stars in means if half_stars / 2 < NEUTRAL_STARS}

@@ -8,13 +8,13 @@ from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
 from filtering.serving.eligibility import Viewer
-from movierec.core.sql import CompiledQuery
-from movierec.friends.queries import followed_members
 from movierec.movies.models import FeatureKind, Movie, feature_label
 from movierec.movies.queries import shown_features
+from movierec.ratings.likes import LIKED_STARS
+from movierec.social.friends.queries import followed_ids
+from movierec.users.models import User
 
 # A film's facts give it a reason from these values on.
-WELL_LIKED_STARS = 3.5
 ACCLAIMED_RATING = 7.5
 ACCLAIMED_VOTES = 1000
 WELL_KNOWN_VOTES = 50_000
@@ -46,9 +46,6 @@ LINK_SENTENCES: dict[str, str] = {
     FeatureKind.CAST: gettext_noop("%(link)s is in both."),
 }
 OTHER_LINK = gettext_noop("In common: %(link)s.")
-
-_FEATURES = CompiledQuery(shown_features().values_list("pk", "kind", "name"))
-_TITLES = CompiledQuery(Movie.objects.listed().values_list("pk", "title", "year"))
 
 
 class Citation(NamedTuple):
@@ -113,7 +110,9 @@ def name_reasons(
     features = _features(
         {pk for c in citations if (pk := c.id if c.kind == "feature" else c.link_id)}
     )
-    friends = followed_members(user) if any(c.kind == "friend" for c in citations) else {}
+    friend_ids = {c.id for c in citations if c.id and c.kind == "friend"}
+    followed = User.objects.filter(pk__in=followed_ids(user)).filter(pk__in=friend_ids)
+    friends = dict(followed.values_list("pk", "username"))
 
     def named(citation: Citation) -> Reason | None:
         kind, pk, link_id = citation
@@ -122,7 +121,7 @@ def name_reasons(
         if pk is None:
             return Reason(kind)
         if kind == "friend":
-            return Reason(kind, pk, friends[pk].username) if pk in friends else None
+            return Reason(kind, pk, friends[pk]) if pk in friends else None
         return (
             Reason(kind, pk, titles[pk], *features.get(link_id, ("", ""))) if pk in titles else None
         )
@@ -138,23 +137,20 @@ def plain_reason(movie: Movie) -> Reason:
     votes = movie.votes or 0
     if (movie.outside_rating or 0) >= ACCLAIMED_RATING and votes >= ACCLAIMED_VOTES:
         return Reason("acclaimed")
-    if (movie.rating_mean or 0) >= WELL_LIKED_STARS:
+    if (movie.rating_mean or 0) >= LIKED_STARS:
         return Reason("popular")
     return Reason("well_known" if votes >= WELL_KNOWN_VOTES else "unexplored")
 
 
 def _features(ids: set[int]) -> dict[int | None, tuple[str, str]]:
     """The kind and name of each."""
-    if not ids:
-        return {}
-    return {pk: (kind, name) for pk, kind, name in _FEATURES.rows(pk=ids)}
+    rows = shown_features().filter(pk__in=ids).values_list("pk", "kind", "name")
+    return {pk: (kind, name) for pk, kind, name in rows}
 
 
 def _titles(movie_ids: set[int], picks: list[Movie]) -> dict[int, str]:
     """The year is added to a title that two of the films share, such as a remake's."""
-    if not movie_ids:
-        return {}
-    rows = _TITLES.rows(pk=movie_ids)
+    rows = Movie.objects.listed().filter(pk__in=movie_ids).values_list("pk", "title", "year")
     uses = Counter([*(title for _pk, title, _year in rows), *(movie.title for movie in picks)])
     return {
         pk: f"{title} ({year})" if year and uses[title] > 1 else title for pk, title, year in rows

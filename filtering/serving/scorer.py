@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from filtering.engine.core import variety
 from filtering.engine.core.arrays import blocks
 from filtering.engine.core.data import ABSENT, Action, Content, Floats, Histories, Index, Ints, Mask
-from filtering.engine.core.links import LIKE_ABOVE
 from filtering.engine.core.model import Explanation, Prediction
 from filtering.serving.reasons import Citation
 from filtering.serving.results import CONFIDENCES, Estimate, HistoryUse
 from filtering.training.loading import LoadedHistories, load_content, load_histories
-from movierec.friends.likes import FriendLike, likes_of_friends
 from movierec.movies.models import FeatureKind, Movie
+from movierec.ratings.likes import NEUTRAL_STARS
+from movierec.social.friends.likes import FriendLike, likes_of_friends
 
 if TYPE_CHECKING:
     from filtering.serving.trained_model import TrainedModel
@@ -173,7 +173,7 @@ class MemberScorer:
             new, content = self._describe(ids[~known].tolist())
             explained |= zip(new.ids.tolist(), engine.explain_new(history, content), strict=True)
         # Some methods credit any rated film, but only a liked one may be cited.
-        not_liked = set(history.films[history.stars <= LIKE_ABOVE].tolist())
+        not_liked = set(history.films[history.stars <= NEUTRAL_STARS].tolist())
         if implicit := history.implicit:
             not_liked -= set(implicit.films[implicit.actions == Action.HEART].tolist())
         return {

@@ -14,7 +14,7 @@ BEST_KNOWN = 1000
 def similar_movies(movie: Movie, limit: int, user: Viewer) -> list[Movie]:
     spare = SPARE if age_limit_of(user) is None else SPARE_UNDER_AGE_LIMIT
     ids = similar_ids(movie.pk, limit + spare)
-    movies = Movie.objects.recommendable().suitable_for(user).only(*CARD_FIELDS).by_id(ids)
+    movies = Movie.objects.recommendable().suitable_for(user).only(*CARD_FIELDS).in_bulk(ids)
     return [movies[pk] for pk in ids if pk in movies][:limit]
 
 

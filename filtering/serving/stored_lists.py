@@ -16,7 +16,6 @@ from filtering.serving.freshness import Versions
 from filtering.serving.model_cache import model_of
 from filtering.serving.ranking import LIST_LENGTH, rank_members
 from movierec.core.bulk import batches
-from movierec.core.sql import CompiledQuery
 from movierec.movies.models import Movie
 from movierec.movies.queries import catalogue_version
 from movierec.users.models import User
@@ -25,8 +24,6 @@ if TYPE_CHECKING:
     from filtering.serving.scorer import MemberScorer
 
 CHUNK = 1000  # members scored by one task
-
-_LISTS = CompiledQuery(StoredList.objects.all())
 
 
 def store_chunk(
@@ -45,7 +42,7 @@ def store_chunk(
 
 
 def stored_list(user_id: int) -> StoredList | None:
-    return next(iter(_LISTS.instances(user_id=[user_id])), None)
+    return StoredList.objects.filter(user=user_id).first()
 
 
 def new_list(user_id: int, versions: Versions, movie_ids: list[int]) -> StoredList:

@@ -17,7 +17,6 @@ from filtering.serving.eligibility import ids_of
 from filtering.serving.scorer import MemberScorer
 from filtering.training import model_files
 from filtering.training.loading import SiteData
-from movierec.core.sql import CompiledQuery
 from movierec.movies.models import Movie
 
 MODEL_PREFIX = "model/"
@@ -30,8 +29,7 @@ class TrainedModel:
         self._arrays = arrays = model_files.load(run.key, run.manifest)
         self._path = model_files.local_path(run.key)
         self._stamp = _stamp(self._path)
-        changed = Movie.objects.listed().filter(changed_at__gte=run.data_at)
-        self._changed_films = CompiledQuery(changed.values_list("pk"))
+        self._data_at = run.data_at
         self.run_id = run.pk
         self.films = Index(arrays["film_ids"])
         self.features = Index(arrays["feature_ids"])
@@ -64,10 +62,9 @@ class TrainedModel:
 
     def new_film_ids(self) -> list[int]:
         """The films listed since the training, which the model can judge only by their facts."""
-        ids = np.array(self._changed_films.rows(), dtype=np.int64).ravel()
-        if not (unknown := ids[self.films.positions(ids) == ABSENT].tolist()):
-            return []
-        return sorted(ids_of(Movie.objects.recommendable().with_ids(unknown)))[-MOST_NEW_FILMS:]
+        changed = Movie.objects.recommendable().filter(changed_at__gte=self._data_at)
+        ids = np.array(sorted(ids_of(changed)), dtype=np.int64)
+        return ids[self.films.positions(ids) == ABSENT][-MOST_NEW_FILMS:].tolist()
 
     def intact(self) -> bool:
         """Whether the mapped file is untouched. Reading one that has shrunk kills the process."""

@@ -13,8 +13,8 @@ from rest_framework.views import APIView
 
 from movierec.api.authentication import member
 from movierec.api.serializers import validated
-from movierec.friends.queries import is_findable
-from movierec.friends.services import set_findable
+from movierec.social.friends.queries import is_findable
+from movierec.social.friends.services import set_findable
 from movierec.users import services, tokens
 from movierec.users.models import Token, User
 

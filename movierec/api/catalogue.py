@@ -11,8 +11,8 @@ from rest_framework.response import Response
 from movierec.api.curation import AdminView
 from movierec.api.enrichment import EnrichmentJobSerializer
 from movierec.api.serializers import validated
-from movierec.enrichment import queries, services
-from movierec.enrichment.models import CATALOGUE_KINDS, LONGEST_CREDENTIAL
+from movierec.catalogue.enrichment import queries, services
+from movierec.catalogue.enrichment.models import CATALOGUE_KINDS, LONGEST_CREDENTIAL
 
 
 class CatalogueSourceSerializer(serializers.Serializer[queries.CatalogueSource]):

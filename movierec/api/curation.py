@@ -14,8 +14,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from movierec.api.serializers import MovieSerializer, validated
-from movierec.curation import listing, queries, services
-from movierec.curation.merging import merge_movies
+from movierec.catalogue.curation import listing, queries, services
+from movierec.catalogue.curation.merging import merge_movies
 from movierec.movies import facts as limits
 from movierec.movies.certificates import AGES
 from movierec.movies.facts import Facts

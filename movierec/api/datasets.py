@@ -14,10 +14,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from movierec.api.serializers import JobSerializer, validated
+from movierec.catalogue.datasets import queries, services
+from movierec.catalogue.datasets.models import SAMPLE, Dataset, DatasetJob
+from movierec.catalogue.datasets.releases import RELEASES, TERMS
 from movierec.core.jobs import services as jobs
-from movierec.datasets import queries, services
-from movierec.datasets.models import SAMPLE, Dataset, DatasetJob
-from movierec.datasets.releases import RELEASES, TERMS
 
 
 class DatasetSerializer(serializers.Serializer[Dataset]):

@@ -13,9 +13,14 @@ from rest_framework.response import Response
 
 from movierec.api.curation import AdminView, FactsSerializer
 from movierec.api.serializers import JobSerializer, MovieSerializer, validated
+from movierec.catalogue.enrichment import queries, services
+from movierec.catalogue.enrichment.models import (
+    LONGEST_CREDENTIAL,
+    SWITCHED_SERVICES,
+    EnrichmentJob,
+    Service,
+)
 from movierec.core.jobs import services as jobs
-from movierec.enrichment import queries, services
-from movierec.enrichment.models import LONGEST_CREDENTIAL, SWITCHED_SERVICES, EnrichmentJob, Service
 
 
 class ServiceSerializer(serializers.Serializer[Service]):

@@ -17,11 +17,11 @@ from movierec.api.authentication import member
 from movierec.api.comments import CommentSerializer
 from movierec.api.members import PublishedRatingSerializer
 from movierec.api.serializers import MovieSerializer, validated
-from movierec.feed.queries import CURSOR_PATTERN, FeedItem, feed_of
-from movierec.friends import history, queries, sending, services
-from movierec.friends.models import LONGEST_NOTE, Follow, SentFilm
 from movierec.movies.models import Movie
 from movierec.ratings.models import Rating
+from movierec.social.feed.queries import CURSOR_PATTERN, FeedItem, feed_of
+from movierec.social.friends import history, queries, sending, services
+from movierec.social.friends.models import LONGEST_NOTE, Follow, SentFilm
 from movierec.users.models import User
 from movierec.users.queries import USERNAME, named
 

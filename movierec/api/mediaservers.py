@@ -16,12 +16,12 @@ from rest_framework.views import APIView
 from movierec.api.curation import AdminView
 from movierec.api.serializers import MovieSerializer, validated
 from movierec.core.jobs.models import JobState
-from movierec.libraries.models import Copy, Library, Server, ServerKind
-from movierec.libraries.queries import playable_copies
-from movierec.mediaservers import queries
-from movierec.mediaservers.models import Account, EventResult, Hook, LinkAttempt
-from movierec.mediaservers.services import accounts, hooks, servers
-from movierec.mediaservers.sync import schedule
+from movierec.media.libraries.models import Copy, Library, Server, ServerKind
+from movierec.media.libraries.queries import playable_copies
+from movierec.media.servers import queries
+from movierec.media.servers.models import Account, EventResult, Hook, LinkAttempt
+from movierec.media.servers.services import accounts, hooks, servers
+from movierec.media.servers.sync import schedule
 from movierec.movies.models import Movie
 from movierec.users.models import User
 

@@ -15,11 +15,11 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from movierec.api.serializers import MovieSerializer, validated
-from movierec.friends.queries import blocker_ids
 from movierec.movies.certificates import AGES
 from movierec.movies.queries import within_age_limit
 from movierec.ratings.models import Rating
 from movierec.ratings.queries import ratings_of
+from movierec.social.friends.queries import blocker_ids
 from movierec.users import invitations, queries, services
 from movierec.users.models import Invitation, User
 

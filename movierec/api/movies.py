@@ -16,7 +16,7 @@ from filtering.queries import predict, similar_movies
 from movierec.api.paging import Paging
 from movierec.api.ratings import visible_movie
 from movierec.api.serializers import MovieSerializer, validated
-from movierec.libraries.queries import playable_ids
+from movierec.media.libraries.queries import playable_ids
 from movierec.movies import browsing, queries
 from movierec.movies.facts import IDS
 from movierec.movies.models import Feature, Movie

@@ -14,10 +14,11 @@ from django.utils.translation import gettext_lazy as _
 from filtering import queries as filtering
 from movierec.clubs.models import Club
 from movierec.clubs.queries import present_members
-from movierec.friends.queries import blocker_ids, followed_ids
 from movierec.lists.models import NamedList
 from movierec.movies.models import CARD_FIELDS, Movie, MovieQuerySet
-from movierec.ratings.models import SEEN_MARKS, Mark, Rating, Viewing
+from movierec.ratings.models import Rating
+from movierec.ratings.queries import seen_pairs
+from movierec.social.friends.queries import blocker_ids, followed_ids
 from movierec.users.models import User
 
 MOST_PICKS = 60
@@ -93,7 +94,7 @@ def pick_films(
     ids = ids[:MOST_PICKS]
 
     page = ids[offset : offset + limit]
-    movies = Movie.objects.listed().only(*CARD_FIELDS).by_id(page)
+    movies = Movie.objects.listed().only(*CARD_FIELDS).in_bulk(page)
     items = []
     for pk in filter(movies.__contains__, page):
         opinions = {
@@ -133,8 +134,4 @@ def _already_seen(
     theirs = models.Q(user__in=users, movie__in=ids)
     ratings = Rating.objects.filter(theirs).values_list("user", "movie", "half_stars")
     given = {(user_id, pk): half_stars / 2 for user_id, pk, half_stars in ratings}
-    return given, {
-        *given,
-        *Viewing.objects.filter(theirs).values_list("user", "movie"),
-        *Mark.objects.filter(theirs, kind__in=SEEN_MARKS).values_list("user", "movie"),
-    }
+    return given, seen_pairs([user.pk for user in users], ids)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from django.db.models import Case, Count, F, QuerySet, When
 
 from movierec.clubs.models import Club, ClubInvitation, Membership, Night
-from movierec.core.sql import CompiledQuery
 from movierec.lists.models import NamedList
 from movierec.lists.queries import visible_lists
 from movierec.movies.models import CARD_FIELDS, Movie
@@ -15,8 +14,6 @@ from movierec.ratings.queries import with_cards
 from movierec.users.models import User
 
 LISTS_OFFERED = 200
-
-_CLOSED_NIGHTS = CompiledQuery(Night.objects.filter(current=True))
 
 
 class ShortlistedFilm(NamedTuple):
@@ -127,4 +124,4 @@ def nights_of(club: Club, viewer: User) -> QuerySet[Night]:
 
 def closed_night(club: Club) -> Night | None:
     """Tonight, if its film is chosen."""
-    return next(iter(_CLOSED_NIGHTS.instances(club_id=[club.pk])), None)
+    return Night.objects.filter(club=club, current=True).first()

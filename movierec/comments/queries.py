@@ -9,16 +9,12 @@ from django.db.models import Exists, Min, OuterRef, Prefetch, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from movierec.comments.models import Comment, Report
-from movierec.core.sql import CompiledQuery
 from movierec.movies.models import Movie
 from movierec.users.models import User
 
 Reader = User | AnonymousUser
 NEWEST_FIRST = ("-created_at", "-pk")
 SHOWN = ("movie", "parent", "text", "spoiler", "covered", "private", "created_at", "edited_at")
-
-_REPORTED = CompiledQuery(Report.objects.values_list("comment").distinct())
-_COMMENTS = CompiledQuery(Comment.objects.values_list("parent", "pk", "movie"))
 
 
 @dataclass
@@ -68,22 +64,17 @@ def threads_on(movie: Movie, user: Reader, tone: str = "") -> QuerySet[Comment]:
     return comments_on(movie, user, tone).filter(parent=None)
 
 
-def newest_threads(movie: Movie, user: Reader, most: int) -> list[Comment]:
-    """Most films have no comment, which is far quicker to find out."""
-    return list(threads_on(movie, user)[:most]) if _COMMENTS.exists(movie=[movie.pk]) else []
-
-
 def replies_to(comment: Comment, user: Reader) -> QuerySet[Comment]:
     return readable(user).filter(parent=comment).order_by("pk")
 
 
 def with_last_replies(heads: Sequence[Comment], user: Reader, most: int) -> list[Thread]:
-    # A window function would do it in one query, which takes the ORM twice as long to write.
     reply_ids: dict[int, list[int]] = {head.pk: [] for head in heads}
-    for parent, pk, _movie in sorted(_COMMENTS.rows(parent=reply_ids)):
+    replies = Comment.objects.filter(parent__in=reply_ids).order_by("pk")
+    for parent, pk in replies.values_list("parent", "pk"):
         reply_ids[parent].append(pk)
     wanted = [pk for ids in reply_ids.values() for pk in ids[-most:]]
-    last = readable(user).in_bulk(wanted) if wanted else {}
+    last = readable(user).in_bulk(wanted)
     threads = []
     for head, ids in zip(heads, reply_ids.values(), strict=True):
         shown = [last[pk] for pk in ids[-most:] if pk in last]
@@ -109,4 +100,4 @@ def reported() -> QuerySet[Comment]:
 
 def reported_count() -> int:
     """How many comments are waiting in the moderation queue."""
-    return len(_REPORTED.rows())
+    return Report.objects.values("comment").distinct().count()

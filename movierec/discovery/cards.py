@@ -57,7 +57,7 @@ def _panel_card(films: MovieQuerySet, user: User, answered: list[int]) -> Movie 
     ratings = user.ratings.values_list("movie", "half_stars")
     stars = dict.fromkeys(answered, 0.0) | {pk: half_stars / 2 for pk, half_stars in ratings}
     ids = panel.next_cards(stars)[:PANEL_CHOICES]
-    left = films.by_id(ids)
+    left = films.in_bulk(ids)
     return next((left[pk] for pk in ids if pk in left), None)
 
 

@@ -5,8 +5,8 @@ from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.sparse.linalg import svds
 
-from movierec.discovery import LIKED_ABOVE
 from movierec.discovery.panel import Array
+from movierec.ratings.likes import NEUTRAL_STARS
 
 MOST_FILMS = 3000  # Ward's clustering holds the distance between every two films.
 FEWEST_LIKES = 5  # Fewer say little about a film, and too much about who gave them.
@@ -39,7 +39,7 @@ def tf_idf(features: sparse.csr_array) -> sparse.csr_array:
 
 
 def likes_of(ratings: sparse.csr_array) -> sparse.csr_array:
-    return (ratings > LIKED_ABOVE).astype(np.float32)
+    return (ratings > NEUTRAL_STARS).astype(np.float32)
 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, F, Q, QuerySet
 
-from movierec.discovery import LIKED_ABOVE
 from movierec.discovery.models import Collection, CollectionFilm
 from movierec.discovery.watched import WATCHED_WEIGHT, watched_unrated
 from movierec.movies.models import CARD_FIELDS, Movie, age_limit_of
 from movierec.movies.queries import within_age_limit
+from movierec.ratings.likes import NEUTRAL_STARS
 from movierec.users.models import User
 
 COVERS = 3
@@ -39,7 +39,7 @@ def overviews(user: User | AnonymousUser) -> list[CollectionOverview]:
     sizes = _count(within_age_limit(listed, user))
     liked, watched = {}, {}
     if isinstance(user, User):
-        likes = user.ratings.filter(half_stars__gt=2 * LIKED_ABOVE).values("movie")
+        likes = user.ratings.filter(half_stars__gt=2 * NEUTRAL_STARS).values("movie")
         liked = _count(CollectionFilm.objects.filter(movie__in=likes))
         watched = _count(CollectionFilm.objects.filter(movie__in=watched_unrated(user)))
     found = [

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from filtering.queries import NO_FILTERS, Filters, FiltersSerializer, predict, rank
-from movierec.libraries.queries import playable_ids
+from movierec.media.libraries.queries import playable_ids
 from movierec.movies.models import Movie
 from movierec.movies.search import LONGEST_QUERY, search
 from movierec.ratings.models import LONGEST_TAG, Mark, MarkKind, Rating, Viewing, ViewingTag

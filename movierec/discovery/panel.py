@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from movierec.discovery import LIKED_ABOVE
+from movierec.ratings.likes import NEUTRAL_STARS
 
 Array = NDArray[Any]
 
@@ -71,4 +71,4 @@ class RaterPanel:
 
 
 def as_answers(stars: Array) -> Array:
-    return np.select([stars > LIKED_ABOVE, stars > 0], [LIKED, DISLIKED], UNSEEN).astype(np.int8)
+    return np.select([stars > NEUTRAL_STARS, stars > 0], [LIKED, DISLIKED], UNSEEN).astype(np.int8)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from movierec.discovery import LIKED_ABOVE
 from movierec.discovery.watched import WATCHED_WEIGHT, watched_unrated
 from movierec.movies.models import Feature, FeatureKind, MovieFeature, genre_label
 from movierec.movies.queries import shown_features
+from movierec.ratings.likes import NEUTRAL_STARS
 from movierec.ratings.models import MarkKind
 from movierec.users.models import User
 
@@ -148,7 +148,7 @@ def _links(
         if kind in kinds:
             films.setdefault((kind, pk), []).append(film)
 
-    likes = {film for film, half_stars in ratings.items() if half_stars > 2 * LIKED_ABOVE}
+    likes = {film for film, half_stars in ratings.items() if half_stars > 2 * NEUTRAL_STARS}
     found = {kind: FeatureLinks([]) for kind in kinds}
     for (kind, pk), ids in films.items():
         rated = len(ratings.keys() & ids)

@@ -15,10 +15,10 @@ from django.utils.translation import gettext_lazy as _
 
 from filtering.queries import Filters, eligible, popular_ids, rank_for_group, similar_ids
 from movierec.discovery.recent import newest_year, released_since
-from movierec.friends.likes import loved_by_friends
-from movierec.libraries.queries import has_library
+from movierec.media.libraries.queries import has_library
 from movierec.movies.models import Movie, MovieFeature, MovieQuerySet, age_limit_of
 from movierec.ratings.models import MarkKind
+from movierec.social.friends.likes import loved_by_friends
 from movierec.users.models import User
 
 CANDIDATES = 150  # For each shelf, before the films that the member has seen are taken out.

@@ -15,7 +15,6 @@ from django.utils.translation import gettext as _
 from filtering import queries as filtering
 from filtering import services
 from movierec.core.disk import optional_write
-from movierec.core.sql import CompiledQuery
 from movierec.discovery.models import StoredShelves
 from movierec.discovery.shelf_drafts import ShelfKind, drafts_for
 from movierec.movies.models import CARD_FIELDS, Movie
@@ -25,8 +24,6 @@ TOP_PICKS = 4
 SHELF_LENGTH = 10
 MOST_SIMILAR_SHELVES = 2
 DOUBTFUL_BELOW = 3.0  # In predicted stars.
-
-_STORED = CompiledQuery(StoredShelves.objects.all())
 
 
 class Shelf(NamedTuple):
@@ -74,8 +71,8 @@ def record_shown(user: User | AnonymousUser, shown: list[Shelf]) -> None:
 
 
 def _stored(user: User, key: str, top: set[int]) -> list[ShelfIds]:
-    if stored := _STORED.instances(user_id=[user.pk], freshness_key=[key]):
-        return [ShelfIds(*shelf) for shelf in stored[0].shelves]
+    if stored := StoredShelves.objects.filter(user=user, freshness_key=key).first():
+        return [ShelfIds(*shelf) for shelf in stored.shelves]
     dealt = _deal(user, top)
     # Without predictions, the model must be unreadable. Such shelves should not outlast that.
     if any(estimate for shelf in dealt for _pk, estimate in shelf.films):
@@ -118,7 +115,7 @@ def _deal(user: User | AnonymousUser, taken: set[int]) -> list[ShelfIds]:
 def _with_films(user: User | AnonymousUser, dealt: list[ShelfIds]) -> list[Shelf]:
     ids = [pk for shelf in dealt for pk, _estimate in shelf.films]
     ids += [shelf.source_id for shelf in dealt if shelf.source_id]
-    movies = Movie.objects.visible_to(user, unlisted=False).only(*CARD_FIELDS).by_id(ids)
+    movies = Movie.objects.visible_to(user, unlisted=False).only(*CARD_FIELDS).in_bulk(ids)
     found = []
     for kind, source_id, films in dealt:
         items = [

@@ -1,14 +1,8 @@
-from datetime import timedelta
-
-from django.utils import timezone
-
 from filtering.queries import live_run
 from movierec.celery import app
 from movierec.core.jobs.models import UNFINISHED, JobState
-from movierec.core.jobs.services import perform, start
+from movierec.core.jobs.services import perform, retry, start
 from movierec.discovery.models import CollectionBuild
-
-RETRY_AFTER = timedelta(minutes=10)
 
 
 @app.task
@@ -17,11 +11,11 @@ def sweep() -> None:
     run = live_run()
     if not run or CollectionBuild.objects.filter(state__in=UNFINISHED).exists():
         return
-    failed = CollectionBuild.objects.exclude(state=JobState.DONE)
-    failed.filter(finished_at__lt=timezone.now() - RETRY_AFTER).delete()
     build, created = CollectionBuild.objects.defer("panel").get_or_create(run_id=run.pk)
     if created:
         start(build)
+    elif build.state != JobState.DONE:
+        retry([build])
 
 
 @app.task

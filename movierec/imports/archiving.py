@@ -13,12 +13,12 @@ from django.utils import timezone
 
 from movierec.clubs.models import Membership
 from movierec.core.bulk import batches
-from movierec.friends import queries as friends
 from movierec.imports.formats.archive import FORMAT
 from movierec.imports.models import ImportRow
 from movierec.lists.models import ListEntry
 from movierec.movies.models import Movie
 from movierec.ratings.models import ViewingTag
+from movierec.social.friends import queries as friends
 from movierec.users.models import User
 
 Record = dict[str, Any]

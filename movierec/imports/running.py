@@ -13,10 +13,10 @@ from django.db.models import QuerySet
 from django.utils import translation
 from django.utils.translation import gettext_noop
 
+from movierec.catalogue.curation.listing import list_shared_films
 from movierec.core.bulk import batch_transaction, batches
 from movierec.core.files.errors import FileError
 from movierec.core.jobs.services import JobFailed, JobTakenAway, Progress
-from movierec.curation.listing import list_shared_films
 from movierec.imports import lists, pending, unlisted
 from movierec.imports.formats.entries import AmbiguousFile, Answers, ImportSource, ListDetails
 from movierec.imports.formats.limits import explain

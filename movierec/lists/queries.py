@@ -8,12 +8,12 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
-from movierec.friends.models import Block
-from movierec.friends.queries import blocker_ids, followed_ids
 from movierec.lists.models import ListEntry, NamedList, Visibility
 from movierec.movies.models import CARD_FIELDS, Movie
 from movierec.movies.titles import fold
 from movierec.ratings.queries import with_cards
+from movierec.social.friends.models import Block
+from movierec.social.friends.queries import blocker_ids, followed_ids
 from movierec.users.models import User
 
 Viewer = User | AnonymousUser

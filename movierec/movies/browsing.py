@@ -158,5 +158,5 @@ class MovieList:
         return len(self.ids)
 
     def __getitem__(self, part: slice) -> list[Movie]:
-        movies = Movie.objects.only(*CARD_FIELDS).by_id(self.ids[part])
+        movies = Movie.objects.only(*CARD_FIELDS).in_bulk(self.ids[part])
         return [movies[pk] for pk in self.ids[part] if pk in movies]

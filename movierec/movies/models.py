@@ -158,11 +158,8 @@ def age_limit_of(*users: AbstractBaseUser | AnonymousUser) -> int | None:
 
 class MovieQuerySet(models.QuerySet["Movie"]):
     def with_ids(self, ids: Collection[int]) -> MovieQuerySet:
-        """Like `pk__in`, but quick for hundreds of ids, and with no limit on their number."""
+        """Like `pk__in`, but for more ids than SQLite takes as parameters."""
         return self.filter(pk__in=RawSQL(id_list(ids).strip("()"), []))
-
-    def by_id(self, ids: Collection[int]) -> dict[int, Movie]:
-        return {movie.pk: movie for movie in self.with_ids(ids)} if ids else {}
 
     def listed(self) -> MovieQuerySet:
         return self.filter(listed=True)

@@ -2,13 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from operator import attrgetter
 from typing import Any, TypeVar
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import (
-    F,
     ForeignKey,
     ManyToOneRel,
     Model,
@@ -16,7 +14,6 @@ from django.db.models import (
 )
 from django.shortcuts import get_object_or_404
 
-from movierec.core.sql import CompiledQuery
 from movierec.movies.facts import FACT_COLUMNS, STATED_KINDS, Facts
 from movierec.movies.models import (
     CatalogueVersion,
@@ -31,19 +28,10 @@ from movierec.movies.models import (
 
 Row = TypeVar("Row", bound=Model)
 
-_VERSION = CompiledQuery(CatalogueVersion.objects.values_list("number"))
-_GENRES = CompiledQuery(Feature.objects.filter(kind=FeatureKind.GENRE))
-_OTHER_TITLES = CompiledQuery(Title.objects.filter(main=False).values_list("pk", "movie", "text"))
-_CREDITS = CompiledQuery(
-    Feature.objects.exclude(kind=FeatureKind.WORD).annotate(
-        film=F("moviefeature__movie"), position=F("moviefeature__position")
-    )
-)
-
 
 def catalogue_version() -> int:
     """A number that grows whenever a film is added, changed, listed, merged or deleted."""
-    return next((number for (number,) in _VERSION.rows()), 0)
+    return CatalogueVersion.objects.values_list("number", flat=True).first() or 0
 
 
 def shown_features() -> QuerySet[Feature]:
@@ -52,11 +40,12 @@ def shown_features() -> QuerySet[Feature]:
 
 
 def genres() -> list[Feature]:
-    return sorted((genre for genre in _GENRES.instances() if genre.film_count), key=str)
+    return sorted(shown_features().filter(kind=FeatureKind.GENRE), key=str)
 
 
 def genre_id(name: str) -> int | None:
-    return next((pk for pk, *_others in _GENRES.rows(name=[name])), None)
+    genre = Feature.objects.filter(kind=FeatureKind.GENRE, name=name)
+    return genre.values_list("pk", flat=True).first()
 
 
 def people() -> QuerySet[Feature]:
@@ -71,13 +60,14 @@ def people() -> QuerySet[Feature]:
 def features_of(movie: Movie) -> dict[str, list[Feature]]:
     """The film's features by kind, in billing order, less plot words."""
     found: dict[str, list[Feature]] = {}
-    for feature in sorted(_CREDITS.instances(film=[movie.pk]), key=attrgetter("position", "pk")):
+    features = movie.features.exclude(kind=FeatureKind.WORD)
+    for feature in features.order_by("moviefeature__position", "pk"):
         found.setdefault(feature.kind, []).append(feature)
     return found
 
 
 def other_titles(movie: Movie) -> list[str]:
-    return [text for _pk, _movie, text in sorted(_OTHER_TITLES.rows(movie=[movie.pk]))]
+    return list(movie.titles.filter(main=False).order_by("pk").values_list("text", flat=True))
 
 
 def facts_of(movie_ids: Collection[int], *, lock: bool = False) -> dict[int, Facts]:

@@ -12,7 +12,6 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from movierec.comments.models import Comment, Report
 from movierec.core.jobs.models import JobState
-from movierec.core.sql import fetch, id_list
 from movierec.movies.models import Movie
 from movierec.opinions.models import CLEAR_SCORE, Adaptation, CommentOpinion, Tone
 from movierec.ratings.models import Rating
@@ -94,8 +93,6 @@ def offers_for(comment: Comment) -> Offers:
 def clear_opinions(user_ids: Collection[int]) -> list[tuple[int, int, bool, int]]:
     """The member, the film, whether it is praise, and the time of each one's latest clear opinion
     of a film that they haven't rated. Private reviews count, so this is for their own lists."""
-    if not _may_have_opinions(user_ids):
-        return []
     rated = Rating.objects.filter(user=OuterRef("comment__user"), movie=OuterRef("comment__movie"))
     rows = (
         CommentOpinion.objects.filter(CLEAR, ~Exists(rated), stars_declined=False)
@@ -106,21 +103,6 @@ def clear_opinions(user_ids: Collection[int]) -> list[tuple[int, int, bool, int]
     )
     latest = {(user, movie): (score > 0, int(at.timestamp())) for user, movie, score, at in rows}
     return [(*pair, *opinion) for pair, opinion in latest.items()]
-
-
-def _may_have_opinions(user_ids: Collection[int]) -> bool:
-    """Whether any of them has commented on a film that they haven't rated.
-
-    Every ranking asks for opinions, and few members have any. Plain SQL finds that out in a
-    twentieth of the time.
-    """
-    return bool(
-        fetch(
-            f"SELECT 1 FROM {Comment._meta.db_table} AS c WHERE user_id IN {id_list(user_ids)}"
-            f" AND parent_id IS NULL AND NOT EXISTS (SELECT 1 FROM {Rating._meta.db_table} AS r"
-            " WHERE r.user_id = c.user_id AND r.movie_id = c.movie_id) LIMIT 1"
-        )
-    )
 
 
 def public_comments() -> QuerySet[Comment]:

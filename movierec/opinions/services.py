@@ -1,22 +1,19 @@
 """Keeping opinions in step with comments, and answering what they offer to their authors."""
 
-from contextlib import suppress
 from datetime import timedelta
 
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from movierec.comments.models import Comment
 from movierec.core.jobs import services as jobs
-from movierec.core.jobs.models import UNFINISHED, JobState
+from movierec.core.jobs.models import UNFINISHED
 from movierec.opinions import queries
 from movierec.opinions.models import Adaptation, CommentOpinion, CommentReading
-from movierec.ratings.services import changing_taste
+from movierec.ratings.services import changing_taste, expire_lists
 from movierec.users.models import User
 
-RETRY_AFTER = timedelta(minutes=10)
 FEWEST_TO_ADAPT = 100  # public comments
 ADAPT_AFTER = timedelta(days=1)
 
@@ -33,14 +30,8 @@ def refresh_lists(changed: QuerySet[CommentOpinion]) -> None:
 
     This waits for the commit, because other writers lock a member before their comments.
     """
-    authors = list(User.objects.filter(pk__in=changed.values("comment__user")))
-
-    def announce() -> None:
-        for author in authors:
-            with suppress(PermissionDenied), changing_taste(author):
-                pass
-
-    transaction.on_commit(announce)
+    if authors := set(changed.values_list("comment__user", flat=True)):
+        transaction.on_commit(lambda: expire_lists(User.objects.filter(pk__in=authors)))
 
 
 def decline(*, user: User, comment: Comment, offer: str) -> None:
@@ -57,11 +48,11 @@ def start_reading() -> None:
     """Have a worker read the comments that need it, unless one is doing so or has just failed."""
     if not queries.unread_comments(queries.live_model_name()).exists():
         return
-    finished = CommentReading.objects.exclude(state__in=UNFINISHED)
-    finished.exclude(state=JobState.FAILED, finished_at__gt=timezone.now() - RETRY_AFTER).delete()
     reading, created = CommentReading.objects.get_or_create(slot=True)
     if created:
         jobs.start(reading)
+    else:
+        jobs.retry([reading])
 
 
 def start_adapting() -> None:

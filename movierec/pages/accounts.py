@@ -14,10 +14,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
-from movierec.friends.queries import is_findable
-from movierec.friends.services import set_findable
 from movierec.pages.access import MemberRequest, member_required
 from movierec.pages.refusals import refusal_in_form
+from movierec.social.friends.queries import is_findable
+from movierec.social.friends.services import set_findable
 from movierec.users import services, tokens
 from movierec.users.adapters import remember_language
 

@@ -19,7 +19,7 @@ from movierec.clubs import queries, services
 from movierec.clubs.models import Membership
 from movierec.clubs.options import OptionsSerializer
 from movierec.clubs.picks import MOST_PICKS, Strategy, pick_films
-from movierec.libraries.queries import has_library
+from movierec.media.libraries.queries import has_library
 from movierec.movies.models import Movie, age_limit_of
 from movierec.movies.search import search
 from movierec.pages.access import MemberRequest, member_required
@@ -70,7 +70,7 @@ def night(request: MemberRequest, pk: int) -> HttpResponse:
     }
     if title := valid(TitleSearchForm(request.GET))["title"]:
         ids = search(title, request.user, people=0).results.ids
-        found = Movie.objects.listed().suitable_for(*context["audience"]).by_id(ids)
+        found = Movie.objects.listed().suitable_for(*context["audience"]).in_bulk(ids)
         context |= {"title": title, "found": [found[pk] for pk in ids if pk in found][:MATCHES]}
     return render(request, "clubs/night.html", context)
 

@@ -14,14 +14,14 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from movierec.core.disk import optional_write
-from movierec.feed.models import EventKind
-from movierec.feed.queries import CURSOR_PATTERN, feed_of
-from movierec.friends import history, queries, sending, services
-from movierec.friends.models import LONGEST_NOTE
 from movierec.movies.models import Movie
 from movierec.pages.access import MemberRequest, member_required
 from movierec.pages.refusals import refusal_as_message, refusal_in_form, valid
 from movierec.pages.toasts import confirm
+from movierec.social.feed.models import EventKind
+from movierec.social.feed.queries import CURSOR_PATTERN, feed_of
+from movierec.social.friends import history, queries, sending, services
+from movierec.social.friends.models import LONGEST_NOTE
 from movierec.users.models import User
 from movierec.users.queries import USERNAME, named
 

@@ -12,10 +12,10 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
 from filtering.queries import LIST_LENGTH
-from movierec.libraries.models import ServerKind
-from movierec.mediaservers import queries
-from movierec.mediaservers.models import EventResult
-from movierec.mediaservers.services import hooks
+from movierec.media.libraries.models import ServerKind
+from movierec.media.servers import queries
+from movierec.media.servers.models import EventResult
+from movierec.media.servers.services import hooks
 from movierec.movies.models import Movie
 
 LARGEST_EVENT = 5 * 2**20  # Plex sends a poster along.

@@ -12,10 +12,10 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from movierec.libraries.models import Server
-from movierec.mediaservers import queries
-from movierec.mediaservers.services import accounts, hooks
-from movierec.mediaservers.sync import schedule
+from movierec.media.libraries.models import Server
+from movierec.media.servers import queries
+from movierec.media.servers.services import accounts, hooks
+from movierec.media.servers.sync import schedule
 from movierec.pages.access import MemberRequest, member_required
 from movierec.pages.manage import mediaservers as manage
 from movierec.pages.refusals import refusal_as_message, valid

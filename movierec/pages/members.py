@@ -12,13 +12,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from movierec.friends.queries import blocker_ids
 from movierec.movies.certificates import AGES
 from movierec.movies.models import Movie
 from movierec.movies.queries import within_age_limit
 from movierec.pages.access import MemberRequest, Request, admin_required
 from movierec.pages.refusals import refusal_as_message, valid
 from movierec.ratings.queries import ratings_of
+from movierec.social.friends.queries import blocker_ids
 from movierec.users import invitations, queries, services
 from movierec.users.models import User
 

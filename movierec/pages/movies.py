@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from filtering.queries import Estimate, predict, similar_movies
-from movierec.libraries.queries import has_library, playable_ids
+from movierec.media.libraries.queries import has_library, playable_ids
 from movierec.movies import browsing, coverage, queries
 from movierec.movies.genres import genre_name
 from movierec.movies.models import FeatureKind, Movie

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.apps import AppConfig
 
-from movierec.users.signals import account_erasing
+from movierec.users.signals import account_erasing, age_limit_changed
 
 
 def forget_on_erasing(user: Any, **kwargs: object) -> None:
@@ -11,8 +11,15 @@ def forget_on_erasing(user: Any, **kwargs: object) -> None:
     forget_ratings(user=user)
 
 
+def expire_own_list(user: Any, **kwargs: object) -> None:
+    from movierec.ratings.services import expire_lists
+
+    expire_lists(type(user).objects.filter(pk=user.pk))
+
+
 class RatingsConfig(AppConfig):
     name = "movierec.ratings"
 
     def ready(self) -> None:
         account_erasing.connect(forget_on_erasing)
+        age_limit_changed.connect(expire_own_list)

@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Count, Model, QuerySet
+from django.db.models import Count, Model, Q, QuerySet, prefetch_related_objects
 
-from movierec.core.sql import fetch, id_list
 from movierec.movies.models import CARD_FIELDS, Movie
 from movierec.movies.queries import within_age_limit
 from movierec.ratings.models import SEEN_MARKS, Mark, MarkKind, Rating, Viewing, ViewingTag
@@ -34,17 +33,31 @@ def stances(user: User | AnonymousUser, movie_ids: Collection[int]) -> dict[int,
     """A stance for any film id, blank where the member has said nothing."""
     found: dict[int, Stance] = defaultdict(Stance)
     if isinstance(user, User):
-        # Every grid of films asks this, and through the ORM it takes a seventh of the page's time.
-        theirs = f"WHERE user_id = {user.pk:d} AND movie_id IN {id_list(movie_ids)}"
-        for movie_id, half_stars, kind in fetch(
-            f"SELECT movie_id, half_stars, NULL FROM {Rating._meta.db_table} {theirs}"
-            f" UNION ALL SELECT movie_id, NULL, kind FROM {Mark._meta.db_table} {theirs}"
-        ):
-            if kind:
-                found[movie_id].marks.add(kind)
-            else:
-                found[movie_id].stars = half_stars / 2
+        ratings = user.ratings.filter(movie_id__in=movie_ids)
+        for movie_id, half_stars in ratings.values_list("movie", "half_stars"):
+            found[movie_id].stars = half_stars / 2
+        for movie_id, kind in user.marks.filter(movie__in=movie_ids).values_list("movie", "kind"):
+            found[movie_id].marks.add(kind)
     return found
+
+
+def seen_ids(user_ids: Collection[int]) -> QuerySet[Any]:
+    """A subquery of the films that any of these members has rated, logged or marked as seen."""
+    first, *others = (rows.filter(user__in=user_ids).values("movie") for rows in _sightings())
+    return first.union(*others, all=True)
+
+
+def seen_pairs(user_ids: Collection[int], movie_ids: Collection[int]) -> set[tuple[int, int]]:
+    """Which of these members has seen which of these films, by their ids."""
+    theirs = Q(user__in=user_ids, movie__in=movie_ids)
+    return {
+        pair for rows in _sightings() for pair in rows.filter(theirs).values_list("user", "movie")
+    }
+
+
+def marked_ids(user_ids: Collection[int], *kinds: MarkKind) -> QuerySet[Any]:
+    """A subquery of the films that any of these members has given any of these marks."""
+    return Mark.objects.filter(user__in=user_ids, kind__in=kinds).values("movie")
 
 
 def ratings_of(user: User, order: str = "recent") -> QuerySet[Rating]:
@@ -69,17 +82,9 @@ def diary_of(user: User) -> QuerySet[Viewing]:
 
 
 def with_tags(viewings: Iterable[Viewing]) -> list[Viewing]:
-    """The viewings, each with its `tag_names` filled in by one query for all."""
+    """The viewings, with their tags read in one query."""
     viewings = list(viewings)
-    names = defaultdict(list)
-    if viewings:
-        # Through the ORM, this takes a tenth of the diary's time.
-        ids = id_list([viewing.pk for viewing in viewings])
-        table = ViewingTag._meta.db_table
-        for pk, name in fetch(f"SELECT viewing_id, name FROM {table} WHERE viewing_id IN {ids}"):
-            names[pk].append(name)
-    for viewing in viewings:
-        viewing.tag_names = sorted(names[viewing.pk])
+    prefetch_related_objects(viewings, "tags")
     return viewings
 
 
@@ -93,3 +98,8 @@ def with_cards(rows: QuerySet[M]) -> QuerySet[M]:
     """Any rows that have a `movie`, with as much of the film as a card shows."""
     own = [field.name for field in rows.model._meta.concrete_fields]
     return rows.select_related("movie").only(*own, *(f"movie__{name}" for name in CARD_FIELDS))
+
+
+def _sightings() -> list[QuerySet[Any]]:
+    """The rows that say that a member has seen a film."""
+    return [Rating.objects.all(), Viewing.objects.all(), Mark.objects.filter(kind__in=SEEN_MARKS)]

@@ -35,11 +35,26 @@ FORGOTTEN_AT_ONCE = 1000
 MOST_TAGS = 50
 
 
+def lock_members(users: QuerySet[User]) -> None:
+    """Needs a transaction. Locking in the order of ids means that two can't deadlock."""
+    list(users.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+
+
+@transaction.atomic(savepoint=False)
+def expire_lists(users: QuerySet[User]) -> int:
+    """Make these members' stored lists and shelves stale. Returns how many members there are.
+
+    Call it in the transaction that changes anything that their recommendations depend on.
+    """
+    lock_members(users)
+    return users.update(taste_version=F("taste_version") + 1)
+
+
 @contextmanager
 def changing_taste(user: User) -> Iterator[None]:
     """A transaction that holds the member's lock and announces the change once it commits."""
     with transaction.atomic():
-        if not User.objects.filter(pk=user.pk).update(taste_version=F("taste_version") + 1):
+        if not expire_lists(User.objects.filter(pk=user.pk)):
             raise PermissionDenied  # The account was deleted while this request ran.
         user.refresh_from_db(fields=["taste_version"])
         yield
@@ -88,7 +103,7 @@ def require_rating(*, user: User, movie: Movie, among: Collection[float]) -> Non
 
     Undo calls this first, so that it doesn't overwrite a change made on another device since.
     """
-    list(User.objects.filter(pk=user.pk).select_for_update(no_key=True).values_list("pk"))
+    lock_members(User.objects.filter(pk=user.pk))
     if (_half_stars(user, movie) or 0) / 2 not in among:
         raise ValidationError(_("That rating has been changed since, so nothing was undone."))
 

@@ -1,23 +1,20 @@
 """Deleting an account. It is closed at once, and then a job erases its data."""
 
 import secrets
-from datetime import timedelta
 
 from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.db.models import ManyToOneRel
-from django.utils import timezone
 
 from movierec.core.jobs.models import JobState
-from movierec.core.jobs.services import Progress, perform, start
+from movierec.core.jobs.services import Progress, perform, retry, start
 from movierec.users.models import AccountDeletion, User
 from movierec.users.signals import account_closing, account_erasing
 
 # An account with more rows than this in any table is left to a worker.
 MOST_ROWS_AT_ONCE = 5000
-RETRY_AFTER = timedelta(minutes=10)
 
 
 def close_account(user: User) -> AccountDeletion:
@@ -60,14 +57,8 @@ def erase(job: AccountDeletion, progress: Progress) -> None:
 
 
 def retry_failed_deletions() -> None:
-    """Nobody is left to ask again, so a deletion is never given up."""
-    failed = AccountDeletion.objects.filter(
-        state__in=[JobState.FAILED, JobState.CANCELLED],
-        finished_at__lt=timezone.now() - RETRY_AFTER,
-    )
-    for job in failed:
-        if failed.filter(pk=job.pk).update(state=JobState.QUEUED, attempts=0, error=""):
-            start(job)
+    """The member can no longer sign in to try again, so a deletion is retried until it works."""
+    retry(AccountDeletion.objects.exclude(state=JobState.DONE))
 
 
 def _is_large(user_id: int) -> bool:

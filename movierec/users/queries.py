@@ -5,14 +5,11 @@ from django.core.management.base import CommandError
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from movierec.core.sql import CompiledQuery
 from movierec.users.models import SiteSettings, User, fold_username
 
 MOST_FOUND = 200
 # For URL patterns. PostgreSQL refuses to look for text that holds a NUL.
 USERNAME = r"(?P<username>[^/\x00]+)"
-
-_SWITCHED_TO_PRIVATE = CompiledQuery(SiteSettings.objects.filter(private=True).values_list("pk"))
 
 
 def members() -> QuerySet[User]:
@@ -57,7 +54,8 @@ def site_is_private(request: HttpRequest | None = None) -> bool:
     """Given a request, this asks the database only once for it."""
     known = vars(request) if request else {}
     if "site_is_private" not in known:
-        known["site_is_private"] = settings.PRIVATE or _SWITCHED_TO_PRIVATE.exists()
+        switched = SiteSettings.objects.filter(private=True)
+        known["site_is_private"] = settings.PRIVATE or switched.exists()
     return known["site_is_private"]
 
 

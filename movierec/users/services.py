@@ -7,7 +7,6 @@ from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -16,6 +15,7 @@ from movierec.users import deletion
 from movierec.users.models import SiteSettings, User
 from movierec.users.queries import admins
 from movierec.users.signals import (
+    age_limit_changed,
     member_restored,
     member_suspended,
     ratings_publicity_changed,
@@ -44,12 +44,12 @@ def change_access(
         (member_restored if is_active else member_suspended).send(User, user=user)
 
 
+@transaction.atomic
 def set_age_limit(*, user: User, age_limit: int | None) -> None:
     """Keep the member to films that are rated for this age or younger. None lifts the limit."""
-    # A new taste version makes their stored list and shelves stale at once.
-    changed = {"age_limit": age_limit, "taste_version": F("taste_version") + 1}
-    User.objects.filter(pk=user.pk).update(**changed)
-    user.refresh_from_db(fields=list(changed))
+    User.objects.filter(pk=user.pk).update(age_limit=age_limit)
+    age_limit_changed.send(User, user=user)
+    user.refresh_from_db(fields=["age_limit", "taste_version"])
 
 
 def password_reset_path(*, user: User) -> str:

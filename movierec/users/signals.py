@@ -9,6 +9,9 @@ member_restored = Signal()
 # Sent inside the transaction that sets whether a member's ratings are public, after the update.
 ratings_publicity_changed = Signal()
 
+# Sent inside the transaction that sets or lifts a member's age limit, after the update.
+age_limit_changed = Signal()
+
 # Sent when a new password has revoked a member's API tokens. Receivers revoke their own secrets.
 tokens_revoked = Signal()
 

@@ -4,17 +4,13 @@ import hashlib
 import secrets
 
 from django.core.exceptions import ValidationError
-from django.db.models import F
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from movierec.core.sql import CompiledQuery
 from movierec.users.models import Token, User
 from movierec.users.queries import members
 
 MOST_TOKENS = 1000
-
-_HOLDERS = CompiledQuery(members().filter(is_active=True).annotate(digest=F("tokens__digest")))
 
 
 def create_token(*, user: User, name: str = "") -> str:
@@ -33,7 +29,7 @@ def revoke_token(*, token: Token) -> None:
 
 
 def user_with_token(secret: str) -> User | None:
-    return next(iter(_HOLDERS.instances(digest=[_digest(secret)])), None)
+    return members().filter(is_active=True, tokens__digest=_digest(secret)).first()
 
 
 def bearer_secret(request: HttpRequest) -> str | None:

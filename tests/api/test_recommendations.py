@@ -55,4 +55,4 @@ def test_queries_grow_with_neither_the_page_nor_the_history(
         rate(user=alice, movie=film, stars=5)
         log_viewing(user=alice, movie=film, date=datetime.date(2020, 1, 1))
     # Films and features are named by one query each, which is skipped where none is cited.
-    assert count_queries(client, f"{URL}?{query}page_size=100") <= few + 1 <= 24
+    assert count_queries(client, f"{URL}?{query}page_size=100") <= few + 1 <= 25

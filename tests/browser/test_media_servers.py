@@ -3,10 +3,10 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from movierec.mediaservers.models import Sync
-from movierec.mediaservers.sync.running import perform_sync
-from tests.mediaservers.payloads import jellyfin
-from tests.mediaservers.stand_ins import ADMIN_TOKEN, Film, Jellyfin
+from movierec.media.servers.models import Sync
+from movierec.media.servers.sync.running import perform_sync
+from tests.media.payloads import jellyfin
+from tests.media.stand_ins import ADMIN_TOKEN, Film, Jellyfin
 from tests.servers import serving
 
 pytestmark = pytest.mark.browser

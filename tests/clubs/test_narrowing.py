@@ -6,10 +6,10 @@ from django.urls import reverse
 
 from filtering.services import train_now
 from movierec.clubs import services
-from movierec.friends.models import Follow
 from movierec.lists.models import NamedList
 from movierec.movies.models import Movie
 from movierec.ratings.services import rate
+from movierec.social.friends.models import Follow
 from movierec.users.services import set_age_limit
 from tests.factories import make_movie
 from tests.filtering.owning import own

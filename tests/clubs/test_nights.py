@@ -2,9 +2,9 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.urls import reverse
 
+from movierec.catalogue.curation.merging import merge_movies
 from movierec.clubs import queries, services
 from movierec.clubs.picks import pick_films
-from movierec.curation.merging import merge_movies
 from movierec.users.services import change_access
 from tests.factories import make_movie
 

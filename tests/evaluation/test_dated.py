@@ -9,8 +9,8 @@ from filtering.engine.core.data import Action, Histories, ImplicitFeedback, Trai
 from filtering.engine.core.holdout import at_random, hold_out, start_of
 from filtering.evaluation import dated, diaries
 from filtering.evaluation.experiments import EXPERIMENTS, run_experiments
+from movierec.catalogue.readers.rows import Problems
 from movierec.core.files.errors import FileError
-from movierec.readers.rows import Problems
 from tests.engine.sites import content_of, tasteful_tables
 
 PEOPLE, MEMBERS, FILMS = 30, 8, 120

@@ -1,8 +1,8 @@
 import pytest
 
 from filtering.evaluation import movielens
+from movierec.catalogue.readers.rows import Problems
 from movierec.core.files.errors import FileError
-from movierec.readers.rows import Problems
 
 FILMS = "movieId,title,genres\n9,Low Tide (1999),Drama\n4,Moth,Horror|Drama\n"
 

@@ -1,4 +1,4 @@
-from movierec.libraries.models import Access, Copy, Library, Server
+from movierec.media.libraries.models import Access, Copy, Library, Server
 from movierec.ratings.services import changing_taste
 
 

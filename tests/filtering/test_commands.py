@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from filtering.queries import recommend
-from movierec.datasets.models import DatasetFilm, DatasetRater
+from movierec.catalogue.datasets.models import DatasetFilm, DatasetRater
 from movierec.ratings.services import rate
 
 UNRATED_HORROR, UNRATED_COMEDY = 130, 131

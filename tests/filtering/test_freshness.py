@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from filtering import queries
 from filtering.services import train_now
-from movierec.curation.merging import merge_movies
+from movierec.catalogue.curation.merging import merge_movies
 from movierec.movies.queries import facts_of
 from movierec.movies.services import delete_movies, edit_movie, set_listed
 from movierec.ratings.models import MarkKind

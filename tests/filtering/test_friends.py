@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from filtering import queries, services
 from filtering.models import StoredList
 from filtering.serving.friends import PLACE_OFFSET, promote
-from movierec.friends.likes import FriendLike
-from movierec.friends.models import Follow
 from movierec.ratings.services import changing_taste, rate
+from movierec.social.friends.likes import FriendLike
+from movierec.social.friends.models import Follow
 from movierec.users.services import change_preferences
 
 

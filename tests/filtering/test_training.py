@@ -17,8 +17,8 @@ from filtering.serving.active_runs import active_runs
 from filtering.serving.model_cache import live_model
 from filtering.training import model_files, quality_check, runs, schedule
 from filtering.training.schedule import training_due
+from movierec.catalogue.datasets.signals import dataset_changed, dataset_removed
 from movierec.core.jobs import services as jobs
-from movierec.datasets.signals import dataset_changed, dataset_removed
 from movierec.ratings.models import Rating
 from movierec.ratings.services import rate
 from movierec.ratings.tallies import recount

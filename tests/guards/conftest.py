@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from movierec.friends.models import Block, Follow
 from movierec.ratings.services import rate
+from movierec.social.friends.models import Block, Follow
 from tests.factories import make_member
 from tests.guards.rules import subjects
 

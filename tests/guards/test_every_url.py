@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import reverse
 
-from movierec.friends.models import Block, Follow
+from movierec.social.friends.models import Block, Follow
 from movierec.users.models import User
 from tests.guards.rules import (
     ADMINS,

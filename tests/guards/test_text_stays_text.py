@@ -4,9 +4,9 @@ from django.utils.html import escape
 
 from movierec.clubs.models import Club
 from movierec.comments.models import Comment
-from movierec.friends.models import SentFilm
 from movierec.imports.models import Import, ImportRow
 from movierec.movies.models import Feature, Movie
+from movierec.social.friends.models import SentFilm
 from movierec.users.models import Invitation, User
 from tests.tour import furnish, page_urls
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from movierec.curation.merging import merge_movies
+from movierec.catalogue.curation.merging import merge_movies
 from movierec.imports import pending
 from movierec.imports.corrections import settle_row
 from movierec.movies.models import Movie

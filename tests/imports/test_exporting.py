@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 
 from movierec.clubs.models import Club, Membership
 from movierec.comments.models import Comment
-from movierec.friends.models import Block, Findable, Follow
 from movierec.imports import exporting
-from movierec.libraries.models import Server
+from movierec.media.libraries.models import Server
 from movierec.movies.models import Feature, Movie
 from movierec.movies.titles import title_key
 from movierec.ratings.bulk import write_scores
 from movierec.ratings.models import MarkKind
 from movierec.ratings.precedence import Score
 from movierec.ratings.services import mark_rewatches
+from movierec.social.friends.models import Block, Findable, Follow
 from movierec.users.tokens import create_token
 from tests.factories import make_member, make_movie
 from tests.imports.files import (

@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from movierec.curation.merging import merge_movies
+from movierec.catalogue.curation.merging import merge_movies
 from movierec.imports import lists as imported_lists
 from movierec.imports import pending
 from movierec.imports.corrections import settle_row

@@ -26,10 +26,11 @@ from hypothesis.stateful import (
 )
 
 from filtering.queries import recommend
-from movierec.curation.merging import merge_movies
-from movierec.datasets.importing import import_release
-from movierec.datasets.models import Dataset
-from movierec.datasets.removing import remove_dataset
+from movierec.catalogue.curation.merging import merge_movies
+from movierec.catalogue.datasets.importing import import_release
+from movierec.catalogue.datasets.models import Dataset
+from movierec.catalogue.datasets.removing import remove_dataset
+from movierec.catalogue.readers.rows import Problems
 from movierec.discovery import picker
 from movierec.imports.corrections import settle_row
 from movierec.imports.formats.archive import FORMAT
@@ -39,7 +40,6 @@ from movierec.lists.models import ListEntry
 from movierec.movies.models import Movie
 from movierec.ratings import services as ratings
 from movierec.ratings.models import Rating
-from movierec.readers.rows import Problems
 from movierec.users.models import User
 from movierec.users.services import delete_account
 from tests.factories import make_member

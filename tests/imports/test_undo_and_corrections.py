@@ -10,10 +10,10 @@ from django.core.exceptions import ValidationError
 from django.db import OperationalError, connection
 from django.utils import timezone
 
+from movierec.catalogue.curation.merging import merge_movies
 from movierec.comments.models import Comment
 from movierec.comments.services import edit_comment, publish_comment, write_comment
 from movierec.core.jobs.services import revive_silent_jobs
-from movierec.curation.merging import merge_movies
 from movierec.imports import services
 from movierec.imports.corrections import settle_row
 from movierec.imports.models import Import, ImportRow

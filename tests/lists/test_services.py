@@ -5,7 +5,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from movierec.curation.merging import merge_movies
+from movierec.catalogue.curation.merging import merge_movies
 from movierec.lists import services
 from movierec.lists.models import ListEntry, NamedList
 from movierec.lists.queries import movie_ids_of

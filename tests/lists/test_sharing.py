@@ -1,9 +1,9 @@
 import pytest
 
-from movierec.friends import services as friends
 from movierec.lists import services
 from movierec.movies.models import Movie
 from movierec.ratings.services import rate
+from movierec.social.friends import services as friends
 from movierec.users.models import User
 from tests.factories import make_member, make_movie
 

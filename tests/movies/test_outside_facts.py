@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from movierec.curation.joining import join_films
+from movierec.catalogue.curation.joining import join_films
 from movierec.movies import sources
 from movierec.movies.certificates import minimum_age
 from movierec.movies.facts import Facts

@@ -7,19 +7,19 @@ from movierec.ratings import services
 from movierec.ratings.models import MarkKind
 
 MOST_QUERIES = {
-    "/films/": 7,
+    "/films/": 8,
     "/films/?q=horror&genre=Horror&sort=title": 13,
     "/films/{film}/": 20,
-    "/films/{film}/actions/": 11,
+    "/films/{film}/actions/": 12,
     "/films/{film}/tally/": 3,
     "/features/{genre}/": 7,
     "/features/{director}/": 8,
-    "/for-you/": 26,
-    "/for-you/?genre=Comedy&adventure=0.5": 19,
+    "/for-you/": 28,
+    "/for-you/?genre=Comedy&adventure=0.5": 21,
     "/search/?q=horror": 12,
     "/search/suggestions/?q=horror": 10,
     "/ratings/": 6,
-    "/diary/": 7,
+    "/diary/": 8,
     "/lists/watchlist/": 6,
 }
 

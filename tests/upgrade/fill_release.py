@@ -11,14 +11,14 @@ from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.auth.models import Group, Permission
 from django.contrib.sessions.models import Session
 from django.test import Client
+from movierec.datasets.models import DatasetJob
+from movierec.enrichment.models import EnrichmentJob, Lookup, Service
 
 from filtering.models import TrainingRun
 from movierec.clubs import services as clubs
 from movierec.clubs.models import ClubInvitation
 from movierec.comments.models import Comment
-from movierec.datasets.models import DatasetJob
 from movierec.discovery import picker
-from movierec.enrichment.models import EnrichmentJob, Lookup, Service
 from movierec.experiments.abtests import start_test
 from movierec.imports.services import import_now, start_import
 from movierec.movies.models import Feature, Movie

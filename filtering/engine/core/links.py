@@ -6,15 +6,15 @@ import numpy as np
 from scipy import sparse
 
 from filtering.engine.core.data import Floats, Histories
+from movierec.ratings.likes import NEUTRAL_STARS
 
-LIKE_ABOVE = 3.0  # θ
 SATURATION = 20.0  # γ: this many rated films with a feature give a link its full weight
 MIN_APPROVAL = 0.3  # T
 
 
 def signs(histories: Histories) -> Floats:
     """The entries of X: +1 for each rating that is a like, −1 for the others."""
-    return np.where(histories.stars > LIKE_ABOVE, np.float32(1), np.float32(-1))
+    return np.where(histories.stars > NEUTRAL_STARS, np.float32(1), np.float32(-1))
 
 
 def edges(histories: Histories, sign: int) -> sparse.csr_array:

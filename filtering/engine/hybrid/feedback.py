@@ -6,11 +6,12 @@ import numpy as np
 
 from filtering.engine.core.data import ABSENT, Action, Floats, Histories, Index, Ints
 from filtering.engine.hybrid.algebra import floats
+from movierec.ratings.likes import LIKED_STARS
 
 DAY = 86_400
 YEAR = 365.25 * DAY
-NEUTRAL_STARS = 2.0  # Only a film with more stars than this draws other films up.
-# A film without a rating counts as NEUTRAL_STARS plus these, within IMPLIED_RANGE.
+PIVOT_STARS = 2.0  # Only a film with more stars than this draws other films up.
+# A film without a rating counts as PIVOT_STARS plus these, within IMPLIED_RANGE.
 ACTION_STARS = {
     Action.VIEWING: 1.25,
     Action.SEEN: 1.0,
@@ -20,7 +21,6 @@ ACTION_STARS = {
     Action.CRITICISM: -1.5,
 }
 IMPLIED_RANGE = (1.5, 4.5)
-LIKED_STARS = 3.5  # and above
 HEART_BONUS = 0.5
 
 
@@ -38,7 +38,7 @@ def with_implicit(histories: Histories) -> Histories:
     actions = actions.where(ratings == ABSENT)
     pairs, pair_of = np.unique(actions.members * n_films + actions.films, return_inverse=True)
     added = floats([ACTION_STARS[action] for action in Action])[actions.actions]
-    stars = np.clip(NEUTRAL_STARS + np.bincount(pair_of, added, len(pairs)), *IMPLIED_RANGE)
+    stars = np.clip(PIVOT_STARS + np.bincount(pair_of, added, len(pairs)), *IMPLIED_RANGE)
     times = np.zeros(len(pairs), dtype=np.int64)
     np.maximum.at(times, pair_of, actions.times)
     return Histories.from_ratings(
@@ -52,7 +52,7 @@ def with_implicit(histories: Histories) -> Histories:
 
 def preference(stars: Floats) -> Floats:
     """How strongly a film ties a member to others like it: 0 at two stars, and 1 at four."""
-    return np.sqrt(np.maximum(stars - NEUTRAL_STARS, 0) / 2)
+    return np.sqrt(np.maximum(stars - PIVOT_STARS, 0) / 2)
 
 
 def dislike(stars: Floats) -> Floats:

@@ -8,7 +8,6 @@ import numpy as np
 
 from filtering.engine.core.arrays import pack, unpack
 from filtering.engine.core.data import Floats, Ints, Mask, TrainingData
-from filtering.engine.core.links import LIKE_ABOVE
 from filtering.engine.core.model import Arrays
 from filtering.engine.hybrid import collaborative
 from filtering.engine.hybrid.algebra import floats
@@ -25,6 +24,7 @@ from filtering.engine.hybrid.films import (
 )
 from filtering.engine.hybrid.threads import in_parallel
 from filtering.engine.hybrid.transitions import learn_transitions
+from movierec.ratings.likes import NEUTRAL_STARS
 
 LINKS, TRANSITIONS, CO_OCCURRENCES = "films_by_link", "transitions", "co_occurrences"
 TREND_DAYS = 21
@@ -78,7 +78,7 @@ def learn_graph(data: TrainingData) -> Arrays:
     votes = votes_or_guess(content, implied_votes)
     arrays = learn_vocabulary(content, votes)
     films = describe(content, arrays, implied_votes, biases.films)
-    likes = ratings.where(ratings.stars > LIKE_ABOVE).popularity
+    likes = ratings.where(ratings.stars > NEUTRAL_STARS).popularity
     now = collaborative.present(feedback, float(arrays["newest_year"][0]))
     learned = {
         "audience": audience,

@@ -40,8 +40,8 @@ class Profiles:
         # The films of these histories alone, in the order of the columns of `history`.
         history, self.films, self._head_places = _own_films(graph, histories)
         # A dislike takes no part in any count or order, so all that it can do is push films down.
-        self.liked = liked = history.where(history.stars > feedback.NEUTRAL_STARS)
-        disliked = history.where(history.stars <= feedback.NEUTRAL_STARS)
+        self.liked = liked = history.where(history.stars > feedback.PIVOT_STARS)
+        disliked = history.where(history.stars <= feedback.PIVOT_STARS)
         self._latest_times = feedback.latest_times(liked)
         years_ago = floats(np.repeat(self._latest_times, liked.counts) - liked.times) / YEAR
         memory = MEMORY_FLOOR + (1 - MEMORY_FLOOR) * np.exp(-np.minimum(years_ago, 30))

@@ -11,11 +11,11 @@ from filtering.engine.core.data import ABSENT, Action, Floats, Histories, Ints, 
 from filtering.engine.core.model import Explanation, ReasonKind
 from filtering.engine.hybrid.algebra import unit
 from filtering.engine.hybrid.ease import ease_between
-from filtering.engine.hybrid.feedback import LIKED_STARS
 from filtering.engine.hybrid.films import COLUMNS, TYPICAL_AVERAGE, TYPICAL_VOTES, FilmVectors
 from filtering.engine.hybrid.graph import LINKS
 from filtering.engine.hybrid.scoring import Scorer
 from filtering.engine.hybrid.signals import EASE, SIGNALS
+from movierec.ratings.likes import LIKED_STARS
 
 MOST_PERSONAL = 2
 SMALLEST_PART = 0.1  # A link or a genre that adds less than this to a score is not mentioned.

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from filtering.engine.core.arrays import ratio
 from filtering.engine.core.data import Floats, Histories, Ints, Mask, TrainingData
-from filtering.engine.core.links import LIKE_ABOVE, edges, signs
+from filtering.engine.core.links import edges, signs
 from filtering.engine.core.method import StarMethod, widest
 from filtering.engine.core.model import Arrays, Tuning
+from movierec.ratings.likes import NEUTRAL_STARS
 
 ROUNDS = 200
 MAX_VOTERS = 1000  # a round costs ratings × voters, so large sites use their most active members
@@ -90,7 +91,7 @@ class Boosting(StarMethod):
         stars = data.histories.stars
         # The ±1 keeps both means defined on a site that lacks likes or dislikes.
         usual = [
-            np.append(stars[signs(data.histories) == sign], LIKE_ABOVE + sign).mean()
+            np.append(stars[signs(data.histories) == sign], NEUTRAL_STARS + sign).mean()
             for sign in (1, -1)
         ]
         return {"voters": np.append(NOBODY, voters), "votes": votes, "usual": np.array(usual)}

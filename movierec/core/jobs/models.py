@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import ClassVar
 
 from django.db import models
@@ -22,6 +23,8 @@ class Job(models.Model):
     # The Celery task that performs this kind of job, given its id, and the queue that it runs on.
     task: ClassVar[str]
     queue: ClassVar[str] = "jobs"
+    # How long a sweep leaves a job that failed or was cancelled before it tries again.
+    retry_after: ClassVar[timedelta] = timedelta(minutes=10)
 
     state = models.CharField(max_length=9, choices=JobState, default=JobState.QUEUED, db_index=True)
     stage = models.CharField(max_length=100, blank=True)
@@ -40,6 +43,13 @@ class Job(models.Model):
     @property
     def unfinished(self) -> bool:
         return self.state in UNFINISHED
+
+    @property
+    def backing_off(self) -> bool:
+        """Whether it failed or was cancelled less than `retry_after` ago."""
+        if self.state == JobState.DONE or not self.finished_at:
+            return False
+        return timezone.now() - self.finished_at < self.retry_after
 
     @property
     def percent(self) -> int:

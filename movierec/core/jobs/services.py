@@ -4,7 +4,7 @@ import _thread
 import contextlib
 import logging
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import timedelta
 from typing import Any, TypeVar
 
@@ -40,6 +40,22 @@ class JobTakenAway(Exception):
 def start(job: Job) -> None:
     """Hand a saved, queued job to a worker."""
     enqueue(job.task, job.pk, queue=job.queue)
+
+
+def restart(jobs: Iterable[Job]) -> None:
+    """Run these jobs again. One that is under way is left alone."""
+    fresh = {"attempts": 0, "stage": "", "progress": 0, "error": "", "finished_at": None}
+    for job in jobs:
+        ended = _rows(type(job)).filter(pk=job.pk).exclude(state__in=UNFINISHED)
+        if not job.unfinished and ended.update(
+            state=JobState.QUEUED, heartbeat_at=timezone.now(), **fresh
+        ):
+            start(job)
+
+
+def retry(jobs: Iterable[Job]) -> None:
+    """`restart` for sweeps, which must not run a failing job every few seconds."""
+    restart(job for job in jobs if not job.backing_off)
 
 
 def cancel(job: Job) -> None:

@@ -7,8 +7,8 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
-from movierec.enrichment import queries, services
-from movierec.enrichment.models import CATALOGUE_KINDS
+from movierec.catalogue.enrichment import queries, services
+from movierec.catalogue.enrichment.models import CATALOGUE_KINDS
 from movierec.pages.access import MemberRequest, admin_required
 from movierec.pages.refusals import refusal_as_message, valid
 

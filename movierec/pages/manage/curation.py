@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from movierec.curation import listing, queries, services
-from movierec.curation.forms import DecisionForm, MovieForm
-from movierec.curation.merging import merge_movies
+from movierec.catalogue.curation import listing, queries, services
+from movierec.catalogue.curation.forms import DecisionForm, MovieForm
+from movierec.catalogue.curation.merging import merge_movies
 from movierec.movies.facts import Facts
 from movierec.movies.models import CARD_FIELDS, Movie
 from movierec.movies.queries import facts_of, visible_movie

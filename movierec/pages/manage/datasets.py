@@ -5,11 +5,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
+from movierec.catalogue.datasets import queries, services
+from movierec.catalogue.datasets.models import SAMPLE, Dataset, DatasetJob
+from movierec.catalogue.datasets.releases import RELEASES, TERMS
+from movierec.catalogue.datasets.sample import sample_available
 from movierec.core.jobs import services as jobs
-from movierec.datasets import queries, services
-from movierec.datasets.models import SAMPLE, Dataset, DatasetJob
-from movierec.datasets.releases import RELEASES, TERMS
-from movierec.datasets.sample import sample_available
 from movierec.pages.access import MemberRequest, admin_required
 from movierec.pages.refusals import refusal_as_message
 

@@ -9,9 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from movierec.catalogue.enrichment import queries, services
+from movierec.catalogue.enrichment.models import SWITCHED_SERVICES, EnrichmentJob
 from movierec.core.jobs import services as jobs
-from movierec.enrichment import queries, services
-from movierec.enrichment.models import SWITCHED_SERVICES, EnrichmentJob
 from movierec.pages.access import MemberRequest, admin_required
 from movierec.pages.refusals import refusal_as_message, valid
 

@@ -10,10 +10,10 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
-from movierec.libraries.models import Library, Server, ServerKind
-from movierec.mediaservers import queries
-from movierec.mediaservers.services import servers
-from movierec.mediaservers.sync import schedule
+from movierec.media.libraries.models import Library, Server, ServerKind
+from movierec.media.servers import queries
+from movierec.media.servers.services import servers
+from movierec.media.servers.sync import schedule
 from movierec.pages.access import MemberRequest, admin_required
 from movierec.pages.refusals import refusal_in_form
 

@@ -14,7 +14,7 @@ NEWEST = 5
 def comments_section(context: Context, movie: Movie) -> dict[str, Any]:
     """A film's newest threads, and the form that starts another."""
     request = context["request"]
-    heads = queries.newest_threads(movie, request.user, NEWEST + 1)
+    heads = list(queries.threads_on(movie, request.user)[: NEWEST + 1])
     return {
         "request": request,
         "user": request.user,

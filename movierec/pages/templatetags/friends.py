@@ -3,9 +3,9 @@
 from django.template import Context, Library
 from django.template.loader import render_to_string
 
-from movierec.friends import queries
-from movierec.friends.history import friends_who_saw
 from movierec.movies.models import Movie
+from movierec.social.friends import queries
+from movierec.social.friends.history import friends_who_saw
 
 register = Library()
 

@@ -3,8 +3,8 @@
 from django.template import Context, Library
 from django.template.loader import render_to_string
 
-from movierec.libraries.queries import playable_copies
-from movierec.mediaservers.queries import films_to_rate
+from movierec.media.libraries.queries import playable_copies
+from movierec.media.servers.queries import films_to_rate
 from movierec.movies.models import Movie
 
 register = Library()

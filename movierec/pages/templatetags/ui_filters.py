@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from rest_framework.fields import BooleanField
 
 from movierec.discovery.library import MODEL_SORTS, RATING_SORTS, SORTS
-from movierec.libraries.queries import has_library
+from movierec.media.libraries.queries import has_library
 from movierec.movies import queries
 from movierec.pages.macros import macros
 from movierec.ratings.queries import tag_counts

@@ -1,5 +1,5 @@
-from movierec.datasets.models import Dataset, DatasetJob
-from movierec.enrichment.models import EnrichmentJob
+from movierec.catalogue.datasets.models import Dataset, DatasetJob
+from movierec.catalogue.enrichment.models import EnrichmentJob
 from tests.guards.rules import ADMINS, Url
 
 

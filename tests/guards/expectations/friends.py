@@ -1,7 +1,7 @@
-from movierec.friends.models import Follow
-from movierec.friends.sending import send_film
-from movierec.friends.services import set_findable
 from movierec.lists.services import add_movie, create_list
+from movierec.social.friends.models import Follow
+from movierec.social.friends.sending import send_film
+from movierec.social.friends.services import set_findable
 from tests.factories import make_member
 from tests.guards.rules import BLOCKED, FOLLOWERS, FOR_FOLLOWERS, MEMBERS, OWNER, SECRET, Url
 

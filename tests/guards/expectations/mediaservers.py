@@ -1,10 +1,10 @@
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from movierec.libraries.models import Access, Copy, Library, Server
-from movierec.mediaservers.models import Account, Sync
-from movierec.mediaservers.queries import poster_path
-from movierec.mediaservers.services.hooks import create_hook
+from movierec.media.libraries.models import Access, Copy, Library, Server
+from movierec.media.servers.models import Account, Sync
+from movierec.media.servers.queries import poster_path
+from movierec.media.servers.services.hooks import create_hook
 from tests.guards.rules import ADMINS, ANYONE, MEMBERS, NOBODY, OWNER, SECRET, Url
 
 

@@ -11,6 +11,7 @@ from filtering.evaluation import diaries, movielens
 from filtering.evaluation.experiments import run_experiments
 from filtering.evaluation.figures import EvaluationReport
 from filtering.queries import MODELS, training_data
+from movierec.catalogue.readers.rows import Problems
 from movierec.core.files.errors import FileError
 from movierec.core.files.formulas import write_rows
 from movierec.core.jobs.console import ConsoleProgress
@@ -18,7 +19,6 @@ from movierec.core.jobs.services import JobFailed
 from movierec.experiments import tables
 from movierec.experiments.kinds import DEFAULT_MAX_RATERS, GROUPS, Kind
 from movierec.opinions import report as opinions
-from movierec.readers.rows import Problems
 
 if TYPE_CHECKING:
     from filtering.engine.core.data import TrainingData

@@ -6,11 +6,11 @@ from django.core.management import BaseCommand, CommandError
 
 from filtering.queries import live_run
 from filtering.services import train_now
+from movierec.catalogue.datasets.models import SAMPLE, Dataset
+from movierec.catalogue.datasets.queries import sample_removed
 from movierec.core.jobs.broker import queue_lengths
 from movierec.core.jobs.console import ConsoleProgress
 from movierec.core.jobs.services import JobFailed
-from movierec.datasets.models import SAMPLE, Dataset
-from movierec.datasets.queries import sample_removed
 from movierec.operations import static
 from movierec.operations.processes import exit_with_parent
 from movierec.users.invitations import first_admin_path
@@ -38,7 +38,7 @@ class Command(BaseCommand):
         return first_admin_path()
 
     def load_and_train(self) -> None:
-        from movierec.datasets.sample import import_sample
+        from movierec.catalogue.datasets.sample import import_sample
 
         self.stderr.write(
             "The sample ratings are from MovieLens, by GroupLens, for non-commercial use.",

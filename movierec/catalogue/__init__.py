@@ -1,0 +1,1 @@
+"""Everything that fills the catalogue: outside sources, data sets and admins' edits."""

@@ -1,0 +1,1 @@
+"""Members among themselves: follows, blocks, films sent, and the feed."""
