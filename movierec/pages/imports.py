@@ -131,13 +131,6 @@ def overwrite(request: MemberRequest, pk: int) -> HttpResponse:
 
 
 @member_required
-@require_POST
-def confirm_scale(request: MemberRequest, pk: int) -> HttpResponse:
-    services.confirm_scale(job=(job := _own_import(request, pk)))
-    return redirect(job)
-
-
-@member_required
 def row_page(request: MemberRequest, pk: int, row_pk: int) -> HttpResponse:
     row = get_object_or_404(queries.member_rows(request.user), job__pk=pk, pk=row_pk)
     if request.method == "POST":
@@ -178,6 +171,5 @@ urlpatterns = [
     path("import/<int:pk>/cancel/", cancel, name="import_cancel"),
     path("import/<int:pk>/undo/", undo, name="import_undo"),
     path("import/<int:pk>/overwrite/", overwrite, name="import_overwrite"),
-    path("import/<int:pk>/confirm/", confirm_scale, name="import_confirm"),
     path("import/<int:pk>/rows/<int:row_pk>/", row_page, name="import_row"),
 ]

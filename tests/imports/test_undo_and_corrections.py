@@ -249,18 +249,13 @@ def test_an_undo_has_attempts_of_its_own(alice, work):
     assert (Import.objects.get().status, stars_of(alice)) == ("undone", {})
 
 
-def test_a_member_is_told_of_a_criticker_file_that_the_first_release_misread(alice, pages_as):
+def test_a_criticker_file_that_the_first_release_misread_is_marked(alice):
     header = "Score, Film Name, Year, Date Rated\n"
     misread = run_import(alice, header + "9,Ran,1985,\n7,Up,2009,", "old.csv", scale=100)
     run_import(alice, header + "90,Heat,1995,\n5,Cats,2019,\n70,Jaws,1975,", "fine.csv")
     migration = import_module("movierec.imports.migrations.0003_recount_totals")
     migration.recount(apps, SimpleNamespace(connection=connection))
-    client = pages_as(alice)
     assert list(alice.imports.misread()) == [misread]
-    assert "misread your Criticker file, old.csv" in client.get("/import/").text
-    assert "seem to be out of 10" in client.get(misread.get_absolute_url()).text
-    client.post(f"/import/{misread.pk}/confirm/")
-    assert "misread your" not in client.get("/import/").text
 
 
 def test_namesakes_are_shown_with_what_tells_them_apart(alice, pages_as):

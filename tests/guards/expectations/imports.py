@@ -16,7 +16,6 @@ URLS = {
     "import_answer": Url("upload", POST=OWNER),
     "import_cancel": Url("upload", POST=OWNER),
     "import_overwrite": Url("upload", POST=OWNER),
-    "import_confirm": Url("upload", POST=OWNER),
     "import_undo": Url("upload", POST=OWNER),
     "import_row": Url("upload", "row", GET=OWNER, POST=OWNER),
     "exports": Url(GET=MEMBERS),
