@@ -4,7 +4,7 @@ from django.db.models import Count
 
 from filtering.serving.eligibility import Viewer
 from filtering.serving.model_cache import live_model
-from movierec.movies.models import CARD_FIELDS, FeatureKind, Movie, MovieFeature, age_limit_of
+from movierec.movies.models import CARD_FIELDS, Movie, MovieFeature, age_limit_of
 
 SPARE = 5  # Films may have left the catalogue since the training.
 SPARE_UNDER_AGE_LIMIT = 300
@@ -25,7 +25,7 @@ def similar_ids(movie_id: int, limit: int) -> list[int]:
 
 
 def _sharing_features(movie_id: int, limit: int) -> list[int]:
-    own = MovieFeature.objects.filter(movie=movie_id).exclude(feature__kind=FeatureKind.WORD)
+    own = MovieFeature.objects.filter(movie=movie_id).exclude(feature__kind="word")
     # Only the best-known films are compared, so that the time doesn't grow with the catalogue.
     known = Movie.objects.recommendable().exclude(pk=movie_id).order_by("-popularity")[:BEST_KNOWN]
     shared = MovieFeature.objects.filter(feature__in=own.values("feature"), movie__in=known)

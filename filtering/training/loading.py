@@ -1,13 +1,15 @@
 """Reading the database into the engine's arrays. This is bulk work, so some of it is plain SQL."""
 
 import calendar
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from django.db import connection
-from django.db.models import QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -23,6 +25,7 @@ from filtering.engine.core.data import (
     UnlistedFilms,
 )
 from movierec.core.sql import fetch, id_list
+from movierec.movies.facts import plot_words
 from movierec.movies.models import Feature, Movie, MovieFeature
 from movierec.opinions.queries import clear_opinions
 from movierec.ratings.models import Mark, MarkKind, MutedFeature, Rating, Viewing
@@ -32,7 +35,6 @@ RATINGS_A_QUERY = 2_000_000
 MOST_IDS_LISTED = 5000  # For more ids than this, a query asks for their whole range.
 ID_BITS = 31
 STAR_BITS = 4
-FACTS = ("id", "year", "votes", "outside_rating")
 
 MARK_ACTIONS = {
     MarkKind.LIKED.value: Action.HEART,
@@ -67,12 +69,28 @@ class Events(NamedTuple):
     times: Ints
 
 
+class FilmRows(NamedTuple):
+    """Films as they are read, before their features have columns."""
+
+    films: Index
+    figures: NDArray[np.float32]  # films × (year, votes, outside rating), with NaN where unknown
+    movie_ids: Ints  # With `feature_ids`, each pair of a film and one of its features.
+    feature_ids: Ints
+
+    def content(self, features: Index, kinds: NDArray[np.str_]) -> Content:
+        years, votes, averages = self.figures.T
+        links = _links(self.movie_ids, self.feature_ids, self.films, features)
+        return Content(links, kinds, np.nan_to_num(years).astype(np.int32), votes, averages)
+
+
 def load_site() -> SiteData:
     """The films that may be recommended, and everyone who has rated, watched or saved one."""
     movies = Movie.objects.recommendable()
-    kinds = dict(Feature.objects.order_by("pk").values_list("pk", "kind"))
-    features = Index(list(kinds))
-    films, content = load_content(movies, features, np.array(list(kinds.values()), dtype=np.str_))
+    catalogue = _read_films(movies)
+    stored = dict(Feature.objects.exclude(kind="word").order_by("pk").values_list("pk", "kind"))
+    words = np.unique(catalogue.feature_ids[catalogue.feature_ids < 0])
+    films, features = catalogue.films, Index(np.append(words, np.fromiter(stored, np.int64)))
+    content = catalogue.content(features, np.array([*["word"] * len(words), *stored.values()], str))
 
     is_member = dict(User.objects.order_by("pk").values_list("pk", "is_member"))
     people = Index(list(is_member))
@@ -84,7 +102,7 @@ def load_site() -> SiteData:
         for group in map(Index, groups)
     ]
     counts = np.concatenate([part.counts for part in parts])
-    actions = _events(_actions(""))
+    actions = _events(_actions(Q()))
     active = (counts > 0) | np.isin(people.ids, actions.users[np.isin(actions.movies, films.ids)])
     raters = Index(people.ids[active])
     histories = Histories(
@@ -104,31 +122,36 @@ def load_content(
     movies: QuerySet[Movie], features: Index, kinds: NDArray[np.str_]
 ) -> tuple[Index, Content]:
     """These films, described by those of their features that `features` has."""
-    return _content(list(movies.order_by("pk").values_list(*FACTS)), features, kinds)
+    rows = _read_films(movies)
+    return rows.films, rows.content(features, kinds)
 
 
-def _content(
-    facts: list[tuple[Any, ...]], features: Index, kinds: NDArray[np.str_]
-) -> tuple[Index, Content]:
-    ids, years, votes, averages = np.array(facts, dtype=np.float64).reshape(-1, len(FACTS)).T
-    films = Index(ids)
+def _read_films(movies: QuerySet[Movie]) -> FilmRows:
+    rows = list(movies.order_by("pk").values_list("pk", "plot", "year", "votes", "outside_rating"))
+    films = Index([row[0] for row in rows])
     table = f"{MovieFeature._meta.db_table} {_among('movie_id', films)}"
-    (links,) = _columns(table, [_pair("movie_id", "feature_id")])
-    return films, Content(
-        _links(links, films, features),
-        kinds,
-        np.nan_to_num(years).astype(np.int32),
-        votes.astype(np.float32),
-        averages.astype(np.float32),
+    movie_ids, feature_ids = _unpair(*_columns(table, [_pair("movie_id", "feature_id")]))
+    words = [_word_ids(row[1]) for row in rows]
+    return FilmRows(
+        films,
+        np.array([row[2:] for row in rows], dtype=np.float32).reshape(-1, 3),
+        np.append(movie_ids, np.repeat(films.ids, [len(ids) for ids in words])),
+        np.append(feature_ids, np.fromiter(chain.from_iterable(words), np.int64)),
     )
+
+
+def _word_ids(plot: str) -> list[int]:
+    """Plot words have no rows. Each one's id is its hash, made negative to be no stored id."""
+    return list({-1 - zlib.crc32(word.encode()) for word in plot_words(plot)})
 
 
 def load_histories(
     people: Index, films: Index, features: Index, raters: Index, kinds: NDArray[np.str_]
 ) -> LoadedHistories:
     """These people's histories as they are now, in the rows and columns of a trained model."""
-    theirs = _among("user_id", people)
-    ratings, actions = _ratings(theirs), _events(_actions(theirs) + _opinions(people))
+    theirs = Q(user__in=people.ids.tolist())
+    ratings = _ratings(_among("user_id", people))
+    actions = _events(_actions(theirs) + _opinions(people))
 
     def over(columns: Index) -> Histories:
         implicit = _implicit(actions, people, columns)
@@ -137,16 +160,13 @@ def load_histories(
     others, unlisted = Index([]), None
     ids = np.append(ratings.movies, actions.movies)
     if unknown := set(ids[films.positions(ids) == ABSENT].tolist()):
-        movies = f"{Movie._meta.db_table} WHERE id IN {id_list(unknown)} ORDER BY id"
-        others, content = _content(
-            fetch(f"SELECT {', '.join(FACTS)} FROM {movies}"), features, kinds
-        )
+        others, content = load_content(Movie.objects.with_ids(unknown), features, kinds)
         unlisted = UnlistedFilms(content, over(others))
-    (muted,) = _columns(f"{MutedFeature._meta.db_table} {theirs}", [_pair("user_id", "feature_id")])
+    muted = np.array(list(MutedFeature.objects.filter(theirs).values_list("user", "feature")))
     histories = replace(
         over(films),
         rows=raters.positions(people.ids),
-        muted=_links(muted, people, features) if len(muted) else None,
+        muted=_links(muted[:, 0], muted[:, 1], people, features) if len(muted) else None,
         unlisted=unlisted,
     )
     return LoadedHistories(histories, others)
@@ -160,10 +180,10 @@ def _ratings(where: str) -> Events:
     return Events(*_unpair(pairs), values & (2**STAR_BITS - 1), values >> STAR_BITS)
 
 
-def _actions(where: str) -> list[Event]:
+def _actions(whose: Q) -> list[Event]:
     """Everything other than stars and comments that shows a liking for a film."""
-    viewings = fetch(f"SELECT user_id, movie_id, date FROM {Viewing._meta.db_table} {where}")
-    marks = fetch(f"SELECT user_id, movie_id, kind, created_at FROM {Mark._meta.db_table} {where}")
+    viewings = Viewing.objects.filter(whose).values_list("user", "movie", "date")
+    marks = Mark.objects.filter(whose).values_list("user", "movie", "kind", "created_at")
     return [
         (user, movie, Action.VIEWING, calendar.timegm(date.timetuple()))
         for user, movie, date in viewings
@@ -199,8 +219,8 @@ def _implicit(actions: Events, people: Index, films: Index) -> ImplicitFeedback 
     return ImplicitFeedback(rows, columns, actions.values[known], actions.times[known])
 
 
-def _links(pairs: NDArray[np.int64], owners: Index, features: Index) -> sparse.csr_array:
-    rows, columns, _ = _positions(*_unpair(pairs), owners, features)
+def _links(owner_ids: Ints, feature_ids: Ints, owners: Index, features: Index) -> sparse.csr_array:
+    rows, columns, _ = _positions(owner_ids, feature_ids, owners, features)
     ones = np.ones(len(rows), dtype=np.float32)
     places = (rows.astype(np.int32), columns.astype(np.int32))
     return sparse.csr_array((ones, places), shape=(len(owners), len(features)))

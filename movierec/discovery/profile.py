@@ -14,7 +14,7 @@ from movierec.ratings.models import MarkKind
 from movierec.users.models import User
 
 FIRST_LINKS = 6
-LINK_KINDS = [kind.value for kind in FeatureKind if kind != FeatureKind.WORD]
+LINK_KINDS = [kind.value for kind in FeatureKind if kind != "word"]
 # As in the thesis, a link has its full weight from this many films, and needs this much approval.
 SATURATION = 20
 LEAST_APPROVAL = 0.3

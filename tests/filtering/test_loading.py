@@ -14,7 +14,7 @@ from filtering.models import MODEL_FORMAT
 from filtering.queries import live_run
 from filtering.training import loading, model_files
 from movierec.movies.facts import Facts
-from movierec.movies.models import MovieFeature
+from movierec.movies.models import Movie, MovieFeature
 from movierec.movies.services import add_movie
 from movierec.ratings.models import Rating
 from movierec.ratings.services import log_viewing, rate, set_mark
@@ -38,6 +38,19 @@ def test_the_arrays_hold_just_what_the_database_does(site, monkeypatch, ratings_
     assert set(zip(loaded.films.ids[films], loaded.features.ids[features], strict=True)) == set(
         MovieFeature.objects.filter(movie__listed=True).values_list("movie", "feature")
     )
+
+
+def test_plot_words_come_from_plots_for_trained_and_new_films_alike(db):
+    make_movie("Alien", None, plot="The crew of a freighter meets a creature.")
+    make_movie("Tugboat", None, plot="A freighter, and the freighter's crew.")
+    loaded = loading.load_site()
+    content = loaded.data.content
+    assert set(content.kinds) == {"word"}
+    assert (content.features @ content.features.T).toarray().tolist() == [[4, 2], [2, 3]]
+
+    new = Movie.objects.filter(pk=make_movie("New", None, plot="A creature sings.").pk)
+    _, described = loading.load_content(new, loaded.features, content.kinds)
+    assert (described.features @ content.features.T).toarray().tolist() == [[1, 0]]
 
 
 DTYPES = st.sampled_from(["float32", "float64", "int8", "int64", "bool", "<U5"])
