@@ -6,8 +6,8 @@ python -m benchmarks.opinion_weights SENTENCES_FOLDER REVIEWS.csv FILMS.csv
 import argparse
 from pathlib import Path
 
+from movierec.core.encoder import Encoder
 from movierec.opinions.engine import corpus
-from movierec.opinions.engine.encoder import Encoder
 from movierec.opinions.engine.model import BUILT_IN
 from movierec.opinions.engine.training import train
 

@@ -12,10 +12,11 @@ from pathlib import Path
 import numpy as np
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
+from movierec.core.encoder import Encoder
+from movierec.core.metrics import auc
 from movierec.opinions.engine import corpus
 from movierec.opinions.engine.cotraining import TASKS
-from movierec.opinions.engine.encoder import Encoder
-from movierec.opinions.engine.metrics import auc, mean_interval
+from movierec.opinions.engine.metrics import mean_interval
 from movierec.opinions.engine.model import OpinionModel
 from movierec.opinions.engine.text import split_sentences
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from filtering.engine.core.arrays import blocks
 from filtering.engine.core.model import Model
-from filtering.evaluation.metrics import Values, estimate
+from filtering.evaluation.metrics import estimate
 from filtering.evaluation.protocols import Measurement
 from filtering.evaluation.splits import Split
+from movierec.core.metrics import auc
 from movierec.ratings.likes import NEUTRAL_STARS
 
 
@@ -22,14 +23,7 @@ def judge_ordering(model: Model, split: Split) -> Measurement:
         scores = model.score(split.train.histories.take(members[rows]))
         stars = held_out.take(members[rows]).matrix().toarray()
         shares += [
-            auc(row[given > NEUTRAL_STARS], row[(given > 0) & (given <= NEUTRAL_STARS)])
+            auc(row[given > 0], given[given > 0] > NEUTRAL_STARS)
             for row, given in zip(scores, stars, strict=True)
         ]
     return Measurement({"auc": estimate(shares)}, {"auc": np.array(shares)})
-
-
-def auc(liked: Values, disliked: Values) -> float:
-    """A tie counts as half."""
-    ordered = np.sort(disliked)
-    beaten = np.searchsorted(ordered, liked, "left") + np.searchsorted(ordered, liked, "right")
-    return float(beaten.mean() / (2 * len(disliked)))

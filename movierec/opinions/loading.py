@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from django.conf import settings
 
+from movierec.core.encoder import Encoder
 from movierec.core.jobs.services import JobFailed
 from movierec.opinions import queries
-from movierec.opinions.engine.encoder import Encoder
 from movierec.opinions.engine.model import OpinionModel
 
 logger = logging.getLogger(__name__)

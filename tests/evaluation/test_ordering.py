@@ -1,20 +1,9 @@
-import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from filtering.engine.registry import MODELS, model_class
-from filtering.evaluation.ordering import auc, judge_ordering
+from filtering.evaluation.ordering import judge_ordering
 from filtering.evaluation.splits import undated
 from tests.engine.sites import tasteful_site
-
-scores = st.lists(st.integers(0, 5), min_size=1, max_size=8)
-
-
-@given(scores, scores)
-def test_auc_counts_pairs(liked, disliked):
-    pairs = [(np.sign(a - b) + 1) / 2 for a in liked for b in disliked]
-    assert auc(np.array(liked), np.array(disliked)) == pytest.approx(np.mean(pairs))
 
 
 @pytest.mark.parametrize("name", MODELS)

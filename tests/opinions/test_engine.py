@@ -7,11 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from movierec.core.encoder import Encoder
 from movierec.opinions.engine.adaptation import AuthoredText, adapt
 from movierec.opinions.engine.corpus import Labelled
 from movierec.opinions.engine.cotraining import SUBJECTIVITY, UNLABELLED, co_train
-from movierec.opinions.engine.encoder import Encoder
-from movierec.opinions.engine.metrics import auc
 from movierec.opinions.engine.model import NO_OPINION, OpinionModel
 from movierec.opinions.engine.svm import fit_svm
 from movierec.opinions.engine.text import END, tokenize
@@ -116,13 +115,6 @@ def test_one_view_teaches_the_other_a_word_that_no_label_has():
     labels = np.array([0, 1] + [UNLABELLED] * 40)
     weights = co_train(SUBJECTIVITY, {"lexicon": first, "words": second}, labels)
     assert weights["words"][2, 1] < -0.3 < 0.3 < weights["words"][3, 1]
-
-
-@given(st.lists(st.tuples(st.integers(0, 5), st.booleans()), max_size=20))
-def test_auc_equals_the_share_of_pairs_in_order(rows):
-    scores, good = map(np.array, zip(*rows, (1, True), (2, False), strict=True))
-    pairs = [(a > b) + (a == b) / 2 for a in scores[good] for b in scores[~good]]
-    assert auc(scores, good) == pytest.approx(np.mean(pairs))
 
 
 def test_adapting_learns_a_sites_own_use_of_words(model):

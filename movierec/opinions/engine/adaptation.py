@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from movierec.core.metrics import auc
 from movierec.opinions.engine.cotraining import (
     POLARITY,
     SUBJECTIVITY,
@@ -17,7 +18,6 @@ from movierec.opinions.engine.cotraining import (
     stacked,
 )
 from movierec.opinions.engine.features import Views, rows_of
-from movierec.opinions.engine.metrics import auc
 from movierec.opinions.engine.model import OpinionModel
 from movierec.opinions.engine.vocabulary import Floats, Mask
 

@@ -15,10 +15,3 @@ class MeanEstimate(NamedTuple):
 def mean_interval(values: Floats | Mask) -> MeanEstimate:
     """Of independent values, by the normal approximation."""
     return MeanEstimate(float(values.mean()), float(1.96 * values.std() / np.sqrt(len(values))))
-
-
-def auc(scores: Floats, favourable: Mask) -> float:
-    """The chance that a favourable text scores above an unfavourable one. A tie counts half."""
-    others = np.sort(scores[~favourable])
-    below = sum(np.searchsorted(others, scores[favourable], side) for side in ("left", "right"))
-    return float(np.mean(below) / 2 / len(others))

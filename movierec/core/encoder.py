@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from movierec.opinions.engine.vocabulary import Floats
-
-# The built-in weights of the encoder's view were learned on this model, so no other will do.
+# Built-in weights were learned on this model's vectors, so no other model can replace it.
 HUB_NAME = "Xenova/all-MiniLM-L6-v2"
 MODEL_FILE, TOKENIZER_FILE = "onnx/model_quantized.onnx", "tokenizer.json"
 DIMENSIONS = 384
@@ -31,7 +30,7 @@ class Encoder:
         tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MOST_TOKENS)
         self.tokenizer = tokenizer.compile()
 
-    def __call__(self, sentences: Sequence[str]) -> Floats:
+    def __call__(self, sentences: Sequence[str]) -> NDArray[np.float32]:
         """sentences × DIMENSIONS: the mean of each one's token vectors, of length 1."""
         vectors = np.empty((len(sentences), DIMENSIONS), dtype=np.float32)
         # One at a time: in a quantised model, a sentence's vector depends on its batch.
