@@ -5,7 +5,7 @@ Pass the answer to a template as `gaps`, and include `movies/gaps.html`.
 
 from collections.abc import Iterator
 
-from django.db.models import Exists, Max, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from movierec.movies.models import PEOPLE, FeatureKind, Movie, MovieFeature
@@ -34,7 +34,7 @@ def _gaps(runtime: bool, genres: bool, people: bool, year_from: int | None) -> I
     if people and _is_lacking(_has_feature(PEOPLE)):
         yield _("The catalogue doesn’t know who made many of its films.")
     if year_from:
-        newest = Movie.objects.listed().aggregate(newest=Max("year"))["newest"]
+        newest = Movie.objects.listed().newest_year()
         if newest and newest < year_from:
             yield _("The catalogue has no film newer than %(year)s.") % {"year": newest}
 

@@ -10,6 +10,7 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models import Q
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast, Coalesce
 from django.urls import reverse
@@ -127,29 +128,6 @@ class Feature(models.Model):
         return feature_label(self.kind, self.name)
 
 
-class IsReleased(models.Func):
-    """Whether a film is out by today.
-
-    Wikidata dates many coming films by their year alone, so there it takes reviews to show that
-    one of this year is out. Every list tests this, and as `Q` objects it took longer to build than
-    to run.
-    """
-
-    output_field = models.BooleanField()
-
-    def __init__(self) -> None:
-        super().__init__("release_date", "year", "main_source", "outside_rating")
-
-    def as_sql(self, compiler: Any, connection: Any, *args: Any, **kwargs: Any) -> Any:
-        day, year, source, rating = (compiler.compile(e)[0] for e in self.source_expressions)
-        today = timezone.localdate()
-        return (
-            f"COALESCE({day} <= %s, {year} < %s"
-            f" OR {year} = %s AND ({source} <> %s OR {rating} IS NOT NULL), TRUE)",
-            (connection.ops.adapt_datefield_value(today), today.year, today.year, WIKIDATA),
-        )
-
-
 def age_limit_of(*users: AbstractBaseUser | AnonymousUser) -> int | None:
     """The lowest age limit that any of these people has."""
     limits = (getattr(user, "age_limit", None) for user in users)
@@ -164,9 +142,22 @@ class MovieQuerySet(models.QuerySet["Movie"]):
     def listed(self) -> MovieQuerySet:
         return self.filter(listed=True)
 
+    def released(self) -> MovieQuerySet:
+        """The films that are out by today, going by their date or else by their year."""
+        today = timezone.localdate()
+        # Wikidata dates many coming films by their year alone, so there it takes reviews to show
+        # that one of this year is out.
+        announced = Q(year=today.year, main_source=WIKIDATA, outside_rating=None)
+        by_year = Q(year=None) | Q(~announced, year__lte=today.year)
+        return self.filter(Q(release_date__lte=today) | Q(by_year, release_date=None))
+
     def recommendable(self) -> MovieQuerySet:
         """The listed films that are out by now. A series is not a film."""
-        return self.filter(IsReleased(), listed=True, is_series=False)
+        return self.released().filter(listed=True, is_series=False)
+
+    def newest_year(self) -> int | None:
+        """The year of the newest of these films. Unlike `Max`, this order has an index."""
+        return self.order_by(year_or(0).desc(), "pk").values_list("year", flat=True).first()
 
     def suitable_for(self, *users: AbstractBaseUser | AnonymousUser) -> MovieQuerySet:
         """The films within everyone's age limit. Under a limit, an unknown age rating fails."""
@@ -189,16 +180,16 @@ class MovieQuerySet(models.QuerySet["Movie"]):
             return self
         brought = Movie.brought_by.through.objects.filter(user_id=user.pk).values("movie_id")
         if limit is None:
-            return self.filter(models.Q(listed=True) | models.Q(pk__in=brought))
-        allowed = models.Q(minimum_age__lte=limit) | _in_history_of(user)
-        return self.filter(models.Q(allowed, listed=True) | models.Q(listed=False, pk__in=brought))
+            return self.filter(Q(listed=True) | Q(pk__in=brought))
+        allowed = Q(minimum_age__lte=limit) | _in_history_of(user)
+        return self.filter(Q(allowed, listed=True) | Q(listed=False, pk__in=brought))
 
 
-def _in_history_of(user: Any) -> models.Q:
+def _in_history_of(user: Any) -> Q:
     """A film on the watchlist is yet to be seen, so it is not history."""
     marks = user.marks.exclude(kind="watchlist")
     tables = [user.ratings, user.viewings, user.comments, marks]
-    return models.Q(*(("pk__in", rows.values("movie")) for rows in tables), _connector=models.Q.OR)
+    return Q(*(("pk__in", rows.values("movie")) for rows in tables), _connector=Q.OR)
 
 
 class Movie(models.Model):
@@ -288,7 +279,7 @@ class Movie(models.Model):
             models.Index(year_or(9999).asc(), "id", name="movies_oldest_first"),
             # Counting reads this instead of the rows, which plots make wide.
             models.Index(fields=["listed", "year"], name="movies_to_count"),
-            models.Index(fields=["id"], condition=models.Q(listed=False), name="unlisted_movies"),
+            models.Index(fields=["id"], condition=Q(listed=False), name="unlisted_movies"),
         ]
 
     def __str__(self) -> str:
@@ -303,8 +294,8 @@ class Movie(models.Model):
 
     @property
     def is_released(self) -> bool:
-        today = timezone.localdate()
-        return self.release_date <= today if self.release_date else (self.year or 0) <= today.year
+        long_out = not self.release_date and (self.year or 0) < timezone.localdate().year
+        return long_out or Movie.objects.released().filter(pk=self.pk).exists()
 
     @property
     def counted_votes(self) -> int | None:
