@@ -10,6 +10,7 @@ The site trains three times, so that the model store holds as many models as it 
 
 import argparse
 import contextlib
+import re
 import tempfile
 import time
 from collections import Counter
@@ -17,23 +18,16 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.scale_sites import ROOT, Browser
+from benchmarks.clients import Browser, sign_in
 from tests.processes.servers import wait_for
 from tests.processes.sites import Process, Site
 
 MEBIBYTE = 2**20
 PAGES = ["/", "/for-you/", "/for-you/?year_from=1990", "/films/", "/films/1/", "/taste/"]
 PAGES += ["/search/?q=star", "/collections/", "/welcome/", "/api/v1/recommendations/"]
-ADMIN = """
-from django.test import Client
-from movierec.users.models import User
-from movierec.users.tokens import create_token
-user, browser = User.objects.create_superuser("ada"), Client()
-browser.force_login(user)
-print(create_token(user=user), browser.session.session_key)
-"""
 TUNED = "SELECT 1 FROM filtering_trainingrun WHERE role = 'live' AND tuned_on IS NOT NULL"
 TRAINING = "SELECT 1 FROM filtering_trainingrun WHERE state IN ('queued', 'running')"
+UNFINISHED_JOBS = re.compile(r'state="(queued|running)"} [1-9]')
 
 
 def use(site: Site, keys: dict[str, str], stars: float) -> None:
@@ -49,7 +43,7 @@ def memory(demo: Process) -> list[tuple[float, str]]:
     found = []
     for process in demo.family():
         with contextlib.suppress(psutil.NoSuchProcess):
-            name = " ".join(process.cmdline()[1:])[:70]
+            name = " ".join(process.cmdline()).strip()[-70:]
             found.append((process.memory_full_info().pss / MEBIBYTE, name))
     return found
 
@@ -72,7 +66,7 @@ def disk(path: Path) -> float:
 def measure(site: Site, catalogue: Path | None) -> None:
     demo = site.start("demo", "--port", site.port)
     demo.wait_to_say("is ready at", seconds=900)
-    keys = dict(zip(["token", "session"], site.shell(ADMIN).split(), strict=True))
+    keys = sign_in(site)[0]
     peak = 0.0
 
     def finished() -> bool:
@@ -82,7 +76,8 @@ def measure(site: Site, catalogue: Path | None) -> None:
         return bool(site.sql(TUNED) and not site.sql(TRAINING))
 
     def idle() -> bool:
-        return finished() and not any("--until-idle" in name for _, name in memory(demo))
+        with site.client(keys["token"]) as client:
+            return finished() and not UNFINISHED_JOBS.search(client.get("/metrics").text)
 
     wait_for(finished, "the first tuning", seconds=1800)
     if catalogue:
@@ -92,7 +87,7 @@ def measure(site: Site, catalogue: Path | None) -> None:
         assert Browser(site, **keys).ask("POST", "/api/v1/training-runs/")[0] < 300
     wait_for(finished, "the last training", seconds=1800)
     time.sleep(16)  # The next sweep starts the collections.
-    wait_for(idle, "the workers to end", seconds=1800)
+    wait_for(idle, "the jobs to end", seconds=1800)
     trained = time.monotonic()
     use(site, keys, stars=4.5)
     time.sleep(max(0, trained + 60 - time.monotonic()))
@@ -112,7 +107,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--catalogue", type=Path, help="a CSV file of films to load as well")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, Site(Path(folder), PYTHONPATH=str(ROOT)) as site:
+    with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
         measure(site, arguments.catalogue)
 
 

@@ -5,16 +5,9 @@ import os
 import sys
 
 import django
-from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import (
-    BaseCommand,
-    execute_from_command_line,
-    get_commands,
-    load_command_class,
-)
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import OperationalError
-from django.utils.log import configure_logging
 
 from movierec.operations.schema import check_sqlite_version, ensure_current
 
@@ -32,7 +25,7 @@ WITHOUT_SCHEMA = {
     "spectacular",
     "sqlmigrate",
 }
-# These only start and watch other processes, so they need no apps loaded.
+# These begin by running `prepare`, which migrates and collects the static files.
 SERVERS = {"demo", "serve", "web"}
 
 
@@ -44,29 +37,25 @@ def main() -> None:
 
         print(version("movierec"))
         return
-    if "runserver" not in arguments:
-        # The system checks import every page, which is slow. `movierec check` runs them.
-        BaseCommand.requires_system_checks = []
-    is_server = bool(arguments) and arguments[0] in SERVERS
+    command = arguments[0] if arguments else ""
+    if command in SERVERS:
+        os.environ["MOVIEREC_STATIC_COLLECTED"] = "true"
     try:
-        if is_server:
-            configure_logging(settings.LOGGING_CONFIG, settings.LOGGING)
-        else:
-            _set_up()
-            check_sqlite_version()
-            if _needs_schema(arguments):
-                ensure_current()
+        _set_up()
+        check_sqlite_version()
+        needs_schema = command in get_commands().keys() - WITHOUT_SCHEMA - SERVERS
+        if needs_schema and not {"-h", "--help"} & set(arguments):
+            ensure_current()
     except ImproperlyConfigured as error:
         sys.exit(f"A setting is wrong: {error}")
     except OSError as error:
         sys.exit(f"The data folder can't be used; set MOVIEREC_HOME to another. {error}")
     except OperationalError as error:
         sys.exit(f"The database can't be used: {str(error).strip()}")
-    if is_server:
-        command = load_command_class("movierec.operations", arguments[0])
-        command.run_from_argv(["movierec", *arguments])
-    else:
-        execute_from_command_line(["movierec", *arguments])
+    if _runs_system_checks(command):
+        # They import every page, which is slow. `movierec check` runs them.
+        arguments.insert(1, "--skip-checks")
+    execute_from_command_line(["movierec", *arguments])
 
 
 def _set_up() -> None:
@@ -77,10 +66,9 @@ def _set_up() -> None:
     gc.enable()
 
 
-def _needs_schema(arguments: list[str]) -> bool:
-    if not arguments or {"-h", "--help"} & set(arguments):
-        return False
-    return arguments[0] in get_commands().keys() - WITHOUT_SCHEMA
+def _runs_system_checks(command: str) -> bool:
+    app = get_commands().get(command)
+    return bool(app and load_command_class(app, command).requires_system_checks)
 
 
 if __name__ == "__main__":

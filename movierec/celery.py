@@ -2,7 +2,7 @@
 
 import os
 
-from celery import Celery
+from celery import Celery, signals
 from kombu.transport import TRANSPORT_ALIASES
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "movierec.settings")
@@ -12,3 +12,8 @@ TRANSPORT_ALIASES["embedded"] = "movierec.core.jobs.embedded:Transport"
 app = Celery("movierec")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+
+
+@signals.setup_logging.connect
+def keep_djangos_logging(**_: object) -> None:
+    """Celery replaces the logging settings unless this signal has a receiver."""

@@ -1,96 +1,84 @@
-"""Child processes that are restarted when they die, and die with their parent."""
+"""The site's processes. They are restarted when they die, and end with their parent."""
 
 import contextlib
+import gc
 import logging
+import multiprocessing
 import os
 import signal
-import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
+from dataclasses import dataclass
+from multiprocessing.process import BaseProcess
+from typing import Any
 
+import django
 import psutil
+from django.db import Error, connection
+from setproctitle import setproctitle
+from threadpoolctl import threadpool_limits
 
 logger = logging.getLogger(__name__)
 
+# Forked processes share the memory of all that their parent has imported. Only on Linux is it
+# safe to fork without starting a new program.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 LONGEST_PAUSE = 30
-PARENT = "MOVIEREC_PARENT_PROCESS"
+SECONDS_TO_STOP = 3
 
 
-def launch(
-    command: list[str], environment: Mapping[str, str] = os.environ, stdout: int | None = None
-) -> subprocess.Popen[bytes]:
-    """Start a `movierec` command. One that calls `exit_with_parent` ends with this process."""
-    # -P keeps the current folder off the import path, and a process group of its own keeps
-    # Ctrl-C for the parent to act on.
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "movierec", *command],
-        env={**environment, PARENT: str(os.getpid())},
-        stdin=subprocess.DEVNULL,
-        stdout=stdout,
-        process_group=0,
-    )
+@dataclass
+class Service:
+    """A function that runs for ever, in a process that `ps` shows as `movierec NAME`."""
+
+    name: str
+    run: Callable[[], object]
 
 
-@contextlib.contextmanager
-def supervised(command: list[str]) -> Iterator[None]:
-    """Keep a `movierec` command running."""
-    supervisor = Supervisor(command)
-    supervisor.start()
+class Child:
+    """Keeps one service running. The pause before a restart grows while it keeps failing."""
+
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self.pause = 0.0
+        self.start()
+
+    def start(self) -> None:
+        context: Any = multiprocessing.get_context(START_METHOD)
+        self.process: BaseProcess = context.Process(target=_run, args=[self.service])
+        self.process.start()
+        self.started_at = time.monotonic()
+
+    def restart_if_ended(self) -> None:
+        lasted = time.monotonic() - self.started_at
+        if self.process.is_alive() or lasted < self.pause:
+            return
+        logger.warning(
+            "Restarting `%s`, which ended with %s", self.service.name, self.process.exitcode
+        )
+        self.pause = 1 if lasted > self.pause + 5 else min(2 * self.pause + 1, LONGEST_PAUSE)
+        self.start()
+
+
+def supervise(services: list[Service], when_started: Callable[[], None] = lambda: None) -> None:
+    """Run each service in a process of its own, until Ctrl-C or SIGTERM."""
+    _load_shared_code()
+    exit_on_sigterm()
+    children = []
     try:
-        yield
+        for service in services:
+            children.append(Child(service))
+        when_started()
+        while True:
+            time.sleep(0.5)
+            for child in children:
+                child.restart_if_ended()
+    except KeyboardInterrupt:
+        pass
     finally:
-        supervisor.stop()
-
-
-class Supervisor(threading.Thread):
-    def __init__(self, command: list[str]) -> None:
-        super().__init__(daemon=True)
-        self.command = command
-        self.stopping = threading.Event()
-        self.lock = threading.Lock()
-        self.process: subprocess.Popen[bytes] | None = None
-
-    def run(self) -> None:
-        pause = 0.5
-        while process := self._launch():
-            started = time.monotonic()
-            status = process.wait()
-            if self.stopping.wait(pause):
-                return
-            logger.warning("Restarting `%s`, which ended with %s", " ".join(self.command), status)
-            lasted = time.monotonic() - started - pause
-            pause = 0.5 if lasted > 5 else min(2 * pause, LONGEST_PAUSE)
-
-    def _launch(self) -> subprocess.Popen[bytes] | None:
-        with self.lock:
-            self.process = None if self.stopping.is_set() else launch(self.command)
-            return self.process
-
-    def stop(self) -> None:
-        """There is no need to wait for a task. Each is safe to cut short, and is run again."""
-        with self.lock:
-            self.stopping.set()
-            if self.process:
-                self.process.kill()
-        self.join()
-
-
-def exit_with_parent() -> None:
-    """If `launch` started this process, end it when its parent ends, even by SIGKILL.
-
-    This polls. On Windows, a thread that waits on standard input makes NumPy's import hang.
-    """
-
-    def wait() -> None:
-        with contextlib.suppress(psutil.NoSuchProcess):
-            parent = psutil.Process(int(pid))
-            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.2)
-
-    if pid := os.environ.pop(PARENT, ""):
-        exit_after(wait)
+        _stop([child.process for child in children])
 
 
 def exit_on_sigterm(status: int = 0) -> None:
@@ -98,21 +86,68 @@ def exit_on_sigterm(status: int = 0) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(status))
 
 
-def exit_after(wait: Callable[[], object]) -> None:
-    """End this process as soon as `wait`, called on a thread, returns or fails."""
+def prepare_to_score() -> None:
+    """For a process that scores a few members at a time, while one of them may be waiting."""
+    from filtering.services import load_live_model
 
-    def watch() -> None:
-        try:
-            wait()
-        except Exception:
-            logger.exception("Stopping after an error")
-        finally:
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def compute_on_one_thread() -> None:
-    """For processes that score a few members at a time. Call it before NumPy is imported."""
+    with contextlib.suppress(Error), contextlib.closing(connection):
+        load_live_model()
+    # The variables are for a BLAS that has yet to be loaded.
     for variable in ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"]:
         os.environ.setdefault(variable, "1")
+    threadpool_limits(1)
+
+
+def _load_shared_code() -> None:
+    """Import once what most children need. No connection may be open when they are forked."""
+    import scipy.sparse  # noqa: F401
+
+    from movierec.celery import app
+
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    app.loader.import_default_modules()
+    _ = app.amqp.router, app.backend
+    connection.close()
+    # The collector writes to each object that it visits, which would give each child its own copy.
+    gc.collect()
+    gc.freeze()
+
+
+def _run(service: Service) -> None:
+    setproctitle(f"movierec {service.name}")
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if hasattr(os, "setpgrp"):
+        os.setpgrp()  # Ctrl-C is for the parent to act on. It would cancel a running job.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    if START_METHOD == "spawn":
+        django.setup()
+        _load_shared_code()
+    try:
+        service.run()
+    except Exception:
+        logger.exception("`%s` stopped after an error", service.name)
+        sys.exit(1)
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    _kill([*psutil.Process().children(recursive=True), psutil.Process()])
+
+
+def _stop(processes: list[BaseProcess]) -> None:
+    """Requests may finish. A task is cut short, which is safe, and is run again."""
+    descendants = psutil.Process().children(recursive=True)
+    for process in processes:
+        process.terminate()
+    deadline = time.monotonic() + SECONDS_TO_STOP
+    for process in processes:
+        process.join(deadline - time.monotonic())
+    _kill(descendants)
+
+
+def _kill(processes: list[psutil.Process]) -> None:
+    for process in processes:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.kill()

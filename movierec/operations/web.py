@@ -1,49 +1,53 @@
-"""The web server."""
+"""The web server: Waitress, in one or more processes."""
 
 import contextlib
-import copy
 import errno
-import gc
 import http.client
-import multiprocessing
 import os
 import shutil
-import signal
 import socket
-import threading
-import time
-from collections.abc import Callable
+import sys
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import psutil
+import waitress
 from django.conf import settings
 from django.core.files import locks
 from django.core.management import CommandError
-from django.db import Error, connection
 from django.urls import get_resolver
-from granian import Granian
-from granian.constants import Interfaces
-from granian.log import LogLevels
 
-from movierec.core.jobs.broker import queue_lengths
-from movierec.operations.gateway import Gateway
-from movierec.operations.processes import compute_on_one_thread, exit_after
+from movierec.operations.processes import Service, exit_on_sigterm, prepare_to_score
 
-# The threads of each worker. Python runs one at a time, while the others wait for the database.
-THREADS = min(5, 2 * multiprocessing.cpu_count() + 1)
+# Waitress gives a request a thread only once all of it has arrived, so slow clients hold up nobody.
+WAITRESS = {
+    # Python runs one at a time, while the others wait for the database.
+    "threads": 4,
+    "connection_limit": 500,
+    "asyncore_use_poll": True,
+    "max_request_body_size": 100 * 2**20,
+    "recv_bytes": 2**16,
+    # A connection is closed after this many seconds of silence.
+    "channel_timeout": 60,
+    "cleanup_interval": 5,
+    # Django's settings decide whether to believe X-Forwarded-For and X-Forwarded-Proto.
+    "clear_untrusted_proxy_headers": False,
+}
 # Every web server on this data folder holds a shared lock on this file.
 RUNNING = settings.HOME / "running.lock"
-EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+# The addresses that mean "every interface", and where this machine reaches them.
+LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 class WebServer:
     def __init__(self, host: str, port: int) -> None:
         """Fails at once if the address can't be used."""
-        self.port = port
+        self.host = host
+        self.family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
-            family = socket.AF_INET6 if ":" in host else socket.AF_INET
-            # Granian would share the port with another Granian, and say nothing.
-            with socket.create_server((host, port), family=family) as trial:
+            # Our own sockets would share the port with another site's, and say nothing.
+            with socket.create_server((host, port), family=self.family) as trial:
                 self.address, self.port = trial.getsockname()[:2]
         except (OSError, OverflowError) as error:
             if getattr(error, "errno", None) == errno.EADDRINUSE:
@@ -51,57 +55,44 @@ class WebServer:
                     f"Port {port} is in use. Stop what is using it, or choose another with --port."
                 ) from None
             raise CommandError(f"Can't listen on {host}, port {port}: {error}") from None
-        self.host = host
-        self.local_address = EVERY_ADDRESS.get(self.address, self.address)
 
     @property
     def url(self) -> str:
-        return settings.SITE_URL or f"http://{_in_url(self.local_address)}:{self.port}"
+        address = LOOPBACK_OF.get(self.address, self.address)
+        return settings.SITE_URL or f"http://{_in_url(address)}:{self.port}"
 
-    def run(self, when_ready: Callable[[], None]) -> None:
-        """Serve until SIGINT or SIGTERM."""
-        self._set_worker_environment()
-        server = Granian(
-            "movierec.wsgi",
-            address=self.address,
-            port=self.port,
-            interface=Interfaces.ASGINL,
-            websockets=False,
-            workers=settings.WEB_WORKERS,
-            respawn_failed_workers=True,
-            respawn_interval=0,
-            workers_kill_timeout=3,
-            log_level=LogLevels.warning,
-            log_dictconfig=copy.deepcopy(settings.LOGGING),
-        )
-        if hasattr(signal, "SIGHUP"):
-            # Granian would reload, and so outlive the terminal that it was started in.
-            usual = signal.getsignal(signal.SIGHUP)
-            server.on_startup(lambda: signal.signal(signal.SIGHUP, usual))
-        threading.Thread(target=self._await_health, args=[when_ready], daemon=True).start()
-        with RUNNING.open("a") as running:
-            locks.lock(running, locks.LOCK_SH)
-            server.serve(target_loader=_load_site, wrap_loader=False)
-
-    def _set_worker_environment(self) -> None:
-        """The workers read their settings afresh, from the environment."""
-        hosts = [*settings.ALLOWED_HOSTS, _in_url(self.host), _in_url(self.address)]
-        if self.address not in EVERY_ADDRESS.values():
-            hosts += _names_of_this_machine()
-        os.environ["MOVIEREC_ALLOWED_HOSTS"] = ",".join(hosts)
-        if not settings.DEBUG:
-            os.environ["MOVIEREC_STATIC_COLLECTED"] = "true"
-        # glibc would give each thread a heap of its own, and each would keep its largest size.
-        os.environ.setdefault("MALLOC_ARENA_MAX", "1")
+    @contextlib.contextmanager
+    def listening(self) -> Iterator[list[Service]]:
+        """Load the site, open the port, and give the services that will answer on it."""
+        # prometheus_client reads this as it is imported.
         counts = settings.HOME / "metrics" / f"{socket.gethostname()}-{self.port}"
         shutil.rmtree(counts, ignore_errors=True)
         counts.mkdir(parents=True)
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(counts)
+        _load_site()
 
-    def _await_health(self, then: Callable[[], None]) -> None:
-        while not health_status(self.local_address, self.port):
-            time.sleep(0.1)
-        then()
+        hosts = [_in_url(self.host), _in_url(self.address)]
+        if self.address not in LOOPBACK_OF.values():
+            hosts += _names_of_this_machine()
+        with RUNNING.open("a") as running:
+            locks.lock(running, locks.LOCK_SH)
+            yield [Service("web", partial(_serve, each, hosts)) for each in self._sockets()]
+
+    def _sockets(self) -> list[socket.socket]:
+        """One for each process. Linux deals connections out evenly among sockets on one port.
+
+        All are open before any process starts. Otherwise the first to be ready would take every
+        connection, and keep them for as long as the clients do.
+        """
+        listen = partial(
+            socket.create_server,
+            (self.address, self.port),
+            family=self.family,
+            dualstack_ipv6=self.address == "::",
+        )
+        if sys.platform == "linux":
+            return [listen(reuse_port=True) for _ in range(settings.WEB_WORKERS)]
+        return [listen()] * settings.WEB_WORKERS
 
 
 def is_running() -> bool:
@@ -120,30 +111,27 @@ def health_status(address: str, port: int) -> int | None:
 
 
 def _load_site() -> Any:
-    """Runs in each web worker, before it takes requests."""
-    # Ctrl-C during the imports is for the parent to act on.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if parent := multiprocessing.parent_process():
-        exit_after(parent.join)
-    compute_on_one_thread()
-    gc.disable()
+    """The WSGI application, with the views that the first visitor would otherwise wait for."""
     from movierec.wsgi import application
 
-    _warm_up()
-    gc.freeze()
-    gc.enable()
-    return Gateway(application, THREADS)
+    _ = get_resolver().reverse_dict
+    return application
 
 
-def _warm_up() -> None:
-    """Load what the first visitor, and the first rating, would otherwise wait for."""
-    from filtering.services import load_live_model
-    from movierec.celery import app
+def _serve(listener: socket.socket, hosts: list[str]) -> None:
+    settings.ALLOWED_HOSTS += hosts
+    application = _load_site()
+    prepare_to_score()
 
-    _ = get_resolver().reverse_dict, app.amqp.router, app.backend
-    queue_lengths()
-    with contextlib.suppress(Error), contextlib.closing(connection):
-        load_live_model()
+    def answer(environ: dict[str, Any], start_response: Any) -> Any:
+        response = application(environ, start_response)
+        if environ["REQUEST_METHOD"] == "HEAD":  # Django and Waitress each leave this to the other.
+            response.close()
+            return []
+        return response
+
+    exit_on_sigterm()
+    waitress.create_server(answer, sockets=[listener], **WAITRESS).run()
 
 
 def _names_of_this_machine() -> list[str]:

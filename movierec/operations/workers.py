@@ -1,50 +1,47 @@
-"""Celery's worker and its schedule, set up the same way for a laptop and for a cluster."""
+"""Celery's workers and its schedule, set up the same way for a laptop and for a cluster."""
 
-import contextlib
 import os
-import warnings
+from functools import partial
 
-from celery import signals
-from celery.beat import Scheduler, Service
-from celery.exceptions import SecurityWarning
-from django.db import Error
+from celery.beat import Scheduler
+from celery.beat import Service as Beat
+from django.conf import settings
 
-from filtering.services import load_live_model
 from movierec.celery import app
-from movierec.operations.processes import compute_on_one_thread
+from movierec.operations.processes import START_METHOD, Service, prepare_to_score
 
 
-@signals.setup_logging.connect
-def keep_djangos_logging(**_: object) -> None:
-    """Celery replaces the logging settings unless this signal has a receiver."""
+def services(queues: list[str], *, with_schedule: bool) -> list[Service]:
+    """A worker for each queue, so that neither training nor an import holds up a member's list."""
+    found = [Service(f"worker {queue}", partial(work, queue)) for queue in dict.fromkeys(queues)]
+    return [*found, Service("beat", keep_schedule)] if with_schedule else found
 
 
-def prepare() -> None:
-    os.environ["CELERY_SKIP_CHECKS"] = "1"
-    # Celery warns of running as root, and advises an option that our commands don't have.
-    warnings.simplefilter("ignore", SecurityWarning)
-    app.loader.import_default_modules()
-
-
-def work_on_lists() -> int:
-    """Run one task at a time, in this process, because forking and BLAS threads don't mix."""
-    compute_on_one_thread()
-    with contextlib.suppress(Error):
-        load_live_model()  # Do it now, and not when the first member is waiting.
-    worker = app.Worker(
-        queues=["lists"],
-        pool="solo",
-        concurrency=1,
-        quiet=True,
-        redirect_stdouts=False,
+def work(queue: str) -> None:
+    if queue == "lists":
+        prepare_to_score()
+        pool = {"pool": "solo", "concurrency": 1}
+    else:
+        pool = {
+            "pool": "prefork",
+            "pool_start_method": START_METHOD,
+            # Two trainings at once would need twice the memory.
+            "autoscale": (1 if queue == "training" else settings.JOBS_AT_ONCE, 0),
+            # A process that ends gives all of its memory back.
+            "max_tasks_per_child": 1,
+        }
+    if queue == "training" and hasattr(os, "nice"):
+        os.nice(5)  # Nobody is waiting for it, so pages get the processor first.
+    app.WorkController(
+        hostname=f"{queue}@movierec",
+        queues=[queue],
         without_gossip=True,
         without_heartbeat=True,
         without_mingle=True,
-    )
-    worker.start()
-    return worker.exitcode or 0
+        **pool,
+    ).start()
 
 
 def keep_schedule() -> None:
     """Send the tasks that the setting SWEEPS lists, over and over."""
-    Service(app, scheduler_cls=Scheduler).start()
+    Beat(app, scheduler_cls=Scheduler).start()

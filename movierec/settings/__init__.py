@@ -145,8 +145,8 @@ TEMPLATES = [
 
 STATICFILES_DIRS = [ASSETS / "static"]
 STATIC_URL = "/static/"
-# The web server sets this for its workers, once it has collected the files.
-if env.bool("MOVIEREC_STATIC_COLLECTED", False):
+# The commands that run a web server set this, and collect the files before it starts.
+if env.bool("MOVIEREC_STATIC_COLLECTED", False) and not DEBUG:
     STATIC_ROOT = HOME / "static"
     static_storage = "movierec.operations.static.StaticStorage"
 else:
@@ -339,6 +339,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},  # It warns of every request that waits for a thread.
         "movierec": {"level": env.str("MOVIEREC_LOG_LEVEL", "INFO").upper()},
         "filtering": {"level": env.str("MOVIEREC_LOG_LEVEL", "INFO").upper()},
     },

@@ -23,8 +23,8 @@ CREATE TRIGGER gate BEFORE UPDATE ON {table} FOR EACH ROW WHEN ({when}) EXECUTE 
 SELECT pg_advisory_lock(1);
 """
 WAITING = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
-TRAINER = "training --until-idle"
-MAIN_WORKER = "--with-schedule"
+TRAINER = "training@movierec:ForkPoolWorker"
+MAIN_WORKER = "movierec worker lists"
 LIVE_MODEL = "SELECT id, key FROM filtering_trainingrun WHERE role = 'live'"
 
 
@@ -60,7 +60,7 @@ def lasting(serve):
     found = set()
     for process in serve.family():
         with contextlib.suppress(psutil.NoSuchProcess):
-            if (command := process.cmdline()) and "--until-idle" not in command:
+            if (command := process.cmdline()) and "ForkPoolWorker" not in " ".join(command):
                 found.add(process)
     return found
 
@@ -126,7 +126,7 @@ def test_a_job_that_hangs_holds_up_no_other(community):
 
 def test_a_web_worker_killed(community, serve):
     with community.bob.writing():
-        worker = serve.child("spawn_main")
+        worker = serve.child("movierec web")
         worker.kill()
         # Until it is reaped, its dying threads can still take a connection and drop it.
         wait_for(lambda: not worker.is_running(), "the worker to be reaped")

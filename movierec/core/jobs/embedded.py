@@ -1,7 +1,10 @@
 """The broker for a site without Redis: a kombu transport on a SQLite file in the data folder."""
 
+import contextlib
 import json
+import os
 import sqlite3
+import weakref
 from functools import cached_property
 from queue import Empty
 from typing import Any
@@ -26,10 +29,14 @@ class Channel(virtual.Channel):
             settings.HOME / "broker.sqlite3", isolation_level=None, check_same_thread=False
         )
         database.executescript(SETUP)
+        _connected.add(self)
         return database
 
     def close(self) -> None:
         super().close()
+        self.disconnect()
+
+    def disconnect(self) -> None:
         if database := vars(self).pop("database", None):
             database.close()
 
@@ -61,3 +68,26 @@ class Transport(virtual.Transport):
     driver_type = driver_name = "sqlite"
     polling_interval = 0.1
     connection_errors: Any = (*virtual.Transport.connection_errors, sqlite3.OperationalError)
+    # Celery then runs its pool as it does on Redis. The pool that it has for other transports
+    # hangs for good if an idle process is killed.
+    implements = virtual.Transport.implements.extend(asynchronous=True)
+
+    def register_with_event_loop(self, connection: Any, loop: Any) -> None:
+        def deliver() -> None:
+            with contextlib.suppress(Empty):
+                self.cycle.get(self._deliver)
+                # The next can be taken once the loop has acknowledged this one.
+                loop.call_later(0.001, deliver)
+
+        loop.call_repeatedly(self.polling_interval, deliver)
+
+
+def _disconnect_all() -> None:
+    for channel in _connected:
+        channel.disconnect()
+
+
+_connected: weakref.WeakSet[Channel] = weakref.WeakSet()
+if hasattr(os, "register_at_fork"):
+    # SQLite's locks go wrong in a process that inherits an open connection.
+    os.register_at_fork(before=_disconnect_all)

@@ -3,6 +3,7 @@
 import _thread
 import contextlib
 import logging
+import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from datetime import timedelta
@@ -155,6 +156,9 @@ def _heartbeat(row: QuerySet[Any]) -> Iterator[None]:
 @contextlib.contextmanager
 def _interrupted_if(cancelled: QuerySet[Any]) -> Iterator[None]:
     """Stop a cancelled job that is slow to report. Only a main thread can be interrupted."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
     stopped, interrupted = threading.Event(), threading.Event()
 
     def watch() -> None:
@@ -168,8 +172,9 @@ def _interrupted_if(cancelled: QuerySet[Any]) -> Iterator[None]:
                 seen = cancelled.exists()
         connection.close()
 
-    if threading.current_thread() is threading.main_thread():
-        threading.Thread(target=watch, daemon=True).start()
+    # Celery's pool ignores the signal, and then `interrupt_main` does nothing.
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=watch, daemon=True).start()
     try:
         yield
     except KeyboardInterrupt:
@@ -178,3 +183,4 @@ def _interrupted_if(cancelled: QuerySet[Any]) -> Iterator[None]:
         raise
     finally:
         stopped.set()
+        signal.signal(signal.SIGINT, usual)

@@ -11,5 +11,4 @@ class Command(BaseCommand):
 
     def handle(self, **_: Any) -> None:
         exit_on_sigterm()
-        workers.prepare()
         workers.keep_schedule()

@@ -12,7 +12,6 @@ from movierec.core.jobs.broker import queue_lengths
 from movierec.core.jobs.console import ConsoleProgress
 from movierec.core.jobs.services import JobFailed
 from movierec.operations import static
-from movierec.operations.processes import exit_with_parent
 from movierec.users.invitations import first_admin_path
 
 
@@ -26,7 +25,6 @@ class Command(BaseCommand):
         parser.add_argument("--sample", action="store_true", help="load the demo's ratings too")
 
     def handle(self, *, sample: bool, **_: Any) -> str | None:
-        exit_with_parent()
         loaded = live_run() and Dataset.objects.filter(name=SAMPLE).exists()
         if sample and not (loaded or sample_removed()):
             self.load_and_train()

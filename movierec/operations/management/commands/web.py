@@ -5,15 +5,14 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from movierec.operations.processes import launch
+from movierec.operations.processes import Service, exit_on_sigterm, supervise
 from movierec.operations.web import WebServer
 
 
 class Command(BaseCommand):
-    """It only starts other processes, so to save memory it runs without Django's apps loaded."""
-
     help = "Run the web server alone, for a site whose workers run elsewhere."
     preparation = ["prepare"]
+    other_services: list[Service] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000, help="(default: 8000)")
@@ -25,14 +24,16 @@ class Command(BaseCommand):
 
     def handle(self, *, host: str, port: int, **_: Any) -> None:
         server = WebServer(host, port)
-        preparing = launch(self.preparation, stdout=subprocess.PIPE)
-        admin_path = preparing.communicate()[0].decode().strip()
-        if preparing.returncode:
+        exit_on_sigterm()
+        # In a process of its own, so that the memory for migrating and training is given back.
+        # -P keeps the current folder off the import path.
+        prepared = subprocess.run(
+            [sys.executable, "-P", "-m", "movierec", *self.preparation], stdout=subprocess.PIPE
+        )
+        if prepared.returncode:
             sys.exit(1)  # It has said why.
         welcome = f"movierec is ready at {server.url}/"
-        if admin_path:
+        if admin_path := prepared.stdout.decode().strip():
             welcome += f"\nThis link works once, and creates the admin: {server.url}{admin_path}"
-        self.run(server, welcome)
-
-    def run(self, server: WebServer, welcome: str) -> None:
-        server.run(when_ready=lambda: print(welcome, flush=True))
+        with server.listening() as web:
+            supervise([*web, *self.other_services], lambda: print(welcome, flush=True))
