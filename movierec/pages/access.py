@@ -13,6 +13,8 @@ from movierec.users.models import User
 
 View = Callable[..., HttpResponseBase]
 
+member_required = login_required  # Only members can sign in.
+
 
 class Request(HttpRequest):
     htmx: HtmxDetails
@@ -20,11 +22,6 @@ class Request(HttpRequest):
 
 class MemberRequest(Request):
     user: User
-
-
-def member_required(view: View) -> View:
-    """Send visitors to the sign-in page."""
-    return login_required(view)
 
 
 def admin_required(view: View) -> View:

@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
+from movierec.core.submissions.once import once
 from movierec.pages.access import MemberRequest, member_required
 from movierec.pages.refusals import refusal_in_form
 from movierec.social.friends.queries import is_findable
@@ -71,6 +72,7 @@ def account_settings(request: MemberRequest) -> HttpResponse:
 @member_required
 @never_cache
 @require_http_methods(["GET", "POST"])
+@once
 def api_tokens(request: MemberRequest) -> HttpResponse:
     form, secret = TokenForm(request.POST or None), None
     if form.is_valid():
@@ -78,11 +80,12 @@ def api_tokens(request: MemberRequest) -> HttpResponse:
             secret = tokens.create_token(user=request.user, **form.cleaned_data)
             form = TokenForm()
     context = {"form": form, "secret": secret, "tokens": request.user.tokens.order_by("-pk")}
-    return render(request, "account/tokens.html", context)
+    return render(request, "account/tokens.html", context, status=201 if secret else 200)
 
 
 @member_required
 @require_POST
+@once
 def revoke_token(request: MemberRequest, pk: int) -> HttpResponse:
     tokens.revoke_token(token=get_object_or_404(request.user.tokens, pk=pk))
     messages.success(request, _("The token no longer works."))
@@ -90,6 +93,7 @@ def revoke_token(request: MemberRequest, pk: int) -> HttpResponse:
 
 
 @sensitive_post_parameters()
+@once  # Before the check for a member, since a repeat comes from an account that is gone.
 @member_required
 @require_http_methods(["GET", "POST"])
 def delete_account(request: MemberRequest) -> HttpResponse:

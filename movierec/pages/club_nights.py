@@ -167,7 +167,7 @@ def _picks_are_old(request: MemberRequest, state: dict[str, Any]) -> bool:
 
 
 def _shared_state(me: Membership) -> dict[str, Any]:
-    """What every member's page shows alike, with checksums by which a page knows it is behind."""
+    """What every member's page shows alike, with checksums that tell a page when to refresh."""
     roster = list(queries.active_members(me.club))
     audience = queries.audience(me, roster)
     age_limit = age_limit_of(*audience)

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from movierec.clubs import queries, services
 from movierec.clubs.models import Membership
+from movierec.core.submissions.once import once
 from movierec.pages.access import MemberRequest, Request, member_required
 from movierec.pages.refusals import refusal_as_message, refusal_in_form
 from movierec.users.models import User
@@ -27,6 +28,7 @@ def membership(request: MemberRequest, pk: int) -> Membership:
 
 @member_required
 @require_http_methods(["GET", "POST"])
+@once
 def clubs(request: MemberRequest) -> HttpResponse:
     form = NameForm(request.POST or None)
     if form.is_valid():
@@ -78,6 +80,7 @@ def members(request: MemberRequest, pk: int) -> HttpResponse:
 
 @member_required
 @require_POST
+@once
 def invite(request: MemberRequest, pk: int) -> HttpResponse:
     with refusal_as_message(request):
         services.invite(by=membership(request, pk))
@@ -94,6 +97,7 @@ def revoke(request: MemberRequest, pk: int, invitation_id: int) -> HttpResponse:
 
 @member_required
 @require_POST
+@once
 def remove(request: MemberRequest, pk: int, member_id: int) -> HttpResponse:
     me = membership(request, pk)
     if not (member := me.club.memberships.filter(pk=member_id).first()):
@@ -109,6 +113,7 @@ def remove(request: MemberRequest, pk: int, member_id: int) -> HttpResponse:
 
 @member_required
 @require_POST
+@once
 def hand_over(request: MemberRequest, pk: int, member_id: int) -> HttpResponse:
     me = membership(request, pk)
     with refusal_as_message(request):
@@ -118,6 +123,7 @@ def hand_over(request: MemberRequest, pk: int, member_id: int) -> HttpResponse:
 
 @member_required
 @require_POST
+@once
 def close(request: MemberRequest, pk: int) -> HttpResponse:
     services.close_club(by=membership(request, pk))
     messages.success(request, _("The club is closed."))

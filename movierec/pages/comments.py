@@ -13,6 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from movierec.comments import queries, services
 from movierec.comments.models import Comment, ReportReason
+from movierec.core.submissions.once import once
 from movierec.opinions.models import Tone
 from movierec.pages.access import MemberRequest, Request, member_required
 from movierec.pages.movies import visible_film
@@ -72,6 +73,7 @@ def thread(request: Request, pk: int) -> HttpResponse:
 
 @member_required
 @require_http_methods(["GET", "POST"])
+@once
 def write(request: MemberRequest, pk: int) -> HttpResponse:
     movie = visible_film(request, pk)
     form = NewCommentForm(request.POST or None)
@@ -108,6 +110,7 @@ def edit(request: MemberRequest, pk: int) -> HttpResponse:
 
 @member_required
 @require_http_methods(["GET", "POST"])
+@once
 def delete(request: MemberRequest, pk: int) -> HttpResponse:
     if request.method == "POST" and queries.is_gone(pk):
         messages.success(request, _("The comment is deleted."))
@@ -154,6 +157,7 @@ def publish(request: MemberRequest, pk: int) -> HttpResponse:
 
 @member_required
 @require_POST
+@once
 def publish_all(request: MemberRequest) -> HttpResponse:
     count = services.publish_all(user=request.user)
     message = ngettext("%(count)d review is published.", "%(count)d reviews are published.", count)

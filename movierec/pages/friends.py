@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from movierec.core.disk import optional_write
+from movierec.core.submissions.once import once
 from movierec.movies.models import Movie
 from movierec.pages.access import MemberRequest, member_required
 from movierec.pages.refusals import refusal_as_message, refusal_in_form, valid
@@ -176,6 +177,7 @@ def inbox(request: MemberRequest) -> HttpResponse:
 
 @member_required
 @require_POST
+@once
 def dismiss(request: MemberRequest, pk: int) -> HttpResponse:
     sending.dismiss(sent=get_object_or_404(request.user.received_films, pk=pk))
     return redirect("friends_inbox")
@@ -183,6 +185,7 @@ def dismiss(request: MemberRequest, pk: int) -> HttpResponse:
 
 @member_required
 @require_http_methods(["GET", "POST"])
+@once
 def send(request: MemberRequest, pk: int) -> HttpResponse:
     movie = get_object_or_404(Movie.objects.visible_to(request.user), pk=pk)
     form = SendForm(request.POST or None)

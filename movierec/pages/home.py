@@ -1,14 +1,19 @@
 """The home page: shelves for a member, and an introduction above them for a visitor."""
 
+from typing import Any
+
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
 from movierec.discovery.shelves import ShelfKind, record_shown, shelves
+from movierec.media.servers.queries import films_to_rate
 from movierec.movies.models import Movie
 from movierec.pages.access import Request
 from movierec.ratings.queries import stances
+from movierec.social.friends.queries import waiting_for
+from movierec.users.models import User
 
 
 @require_safe
@@ -16,15 +21,19 @@ def home(request: Request) -> HttpResponse:
     found = shelves(request.user)
     if request.method == "GET":
         record_shown(request.user, found)
-    context = {
+    context: dict[str, Any] = {
         "shelves": found,
-        "stances": stances(
-            request.user, [item.movie.pk for shelf in found for item in shelf.items]
-        ),
         "has_films": bool(found) or Movie.objects.listed().exists(),
     }
-    if found and found[0].kind == ShelfKind.POPULAR and request.user.is_authenticated:
-        context["has_rated"] = request.user.ratings.exists()
+    if isinstance(user := request.user, User):
+        to_rate = films_to_rate(user)
+        shown = [*to_rate, *(item.movie for shelf in found for item in shelf.items)]
+        context |= {
+            "films_to_rate": to_rate,
+            "stances": stances(user, [movie.pk for movie in shown]),
+            "waiting": waiting_for(user),
+            "has_rated": found and found[0].kind == ShelfKind.POPULAR and user.ratings.exists(),
+        }
     return render(request, "home/home.html", context)
 
 

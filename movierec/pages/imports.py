@@ -14,6 +14,7 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from movierec.core.submissions.once import once
 from movierec.imports import corrections, queries, services
 from movierec.imports.formats import limits
 from movierec.imports.formats.entries import MEDIA_SERVERS
@@ -21,6 +22,7 @@ from movierec.imports.models import Import, ImportRow, Outcome
 from movierec.movies.facts import IDS
 from movierec.movies.search import search
 from movierec.pages.access import MemberRequest, member_required
+from movierec.pages.refusals import refusal_as_message
 from movierec.pages.toasts import confirm
 
 IMPORTS_A_PAGE = 10
@@ -47,6 +49,7 @@ def imports(request: MemberRequest) -> HttpResponse:
 
 
 @csrf_protect
+@once
 def _upload(request: MemberRequest) -> HttpResponse:
     if not (file := request.FILES.get("file")):
         return _upload_page(request, _("Choose a file first."))
@@ -96,12 +99,11 @@ def _summary(job: Import, wanted: str | None) -> dict[str, Any]:
 
 @member_required
 @require_POST
+@once
 def answer(request: MemberRequest, pk: int) -> HttpResponse:
     job = _own_import(request, pk)
-    try:
+    with refusal_as_message(request):
         services.answer_import(job=job, answer=request.POST.get("answer", ""))
-    except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
     return redirect(job)
 
 
@@ -123,14 +125,13 @@ def undo(request: MemberRequest, pk: int) -> HttpResponse:
 @require_POST
 def overwrite(request: MemberRequest, pk: int) -> HttpResponse:
     job = _own_import(request, pk)
-    try:
+    with refusal_as_message(request):
         services.overwrite_ratings(job=job)
-    except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
     return redirect(job)
 
 
 @member_required
+@once
 def row_page(request: MemberRequest, pk: int, row_pk: int) -> HttpResponse:
     row = get_object_or_404(queries.member_rows(request.user), job__pk=pk, pk=row_pk)
     if request.method == "POST":

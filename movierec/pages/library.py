@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 from movierec.discovery.library import narrow
 from movierec.movies.models import Movie
 from movierec.pages.access import MemberRequest, member_required
-from movierec.pages.browsing import browsed
+from movierec.pages.browsing import browser_context
 from movierec.pages.movies import FILMS_A_PAGE, visible_film
 from movierec.pages.ratings import announce, mark_kind
 from movierec.pages.toasts import Undo, confirm
@@ -44,20 +44,23 @@ class ViewingForm(forms.Form):
 @require_safe
 @member_required
 def my_ratings(request: MemberRequest) -> HttpResponse:
-    context = browsed(request, queries.ratings_of(request.user), FILMS_A_PAGE)
+    context = browser_context(request, queries.ratings_of(request.user), FILMS_A_PAGE)
     return render(request, "library/ratings.html", context)
 
 
 @require_safe
 @member_required
 def diary(request: MemberRequest) -> HttpResponse:
-    context = browsed(request, queries.diary_of(request.user), VIEWINGS_A_PAGE)
+    context = browser_context(request, queries.diary_of(request.user), VIEWINGS_A_PAGE)
     shown = queries.with_tags(context["page"])
+    stances = queries.stances(request.user, [viewing.movie_id for viewing in shown])
     months = groupby(shown, key=lambda viewing: viewing.date.replace(day=1))
     matching = narrow(request.user.viewings.all(), request.user, context["query"])
     context |= {
-        "months": [(month, list(viewings)) for month, viewings in months],
-        "stances": queries.stances(request.user, [viewing.movie_id for viewing in shown]),
+        "months": [
+            (month, [(viewing, stances[viewing.movie_id]) for viewing in viewings])
+            for month, viewings in months
+        ],
         "films": len(set(matching.values_list("movie"))),
     }
     return render(request, "library/diary.html", context)
@@ -82,15 +85,15 @@ def log_viewing(request: MemberRequest) -> HttpResponse:
     change = _remove if given["remove"] else _move if given["move"] else _add
     wanted = request.user.marks.filter(movie=movie, kind=MarkKind.WATCHLIST).exists()
     try:
-        text, undoing = change(request.user, movie, given)
+        text, undo_fields = change(request.user, movie, given)
     except ValidationError as error:
         return confirm(request, error.messages[0], error=True)
     if given["watchlist"]:
         services.set_mark(user=request.user, movie=movie, kind=MarkKind.WATCHLIST, on=True)
     undo: Undo | None = None
-    if undoing is not None:
+    if undo_fields is not None:
         entry = {"movie": movie.pk, "date": given["date"].isoformat(), "watchlist": wanted}
-        undo = {"url": request.path, "fields": entry | undoing}
+        undo = {"url": request.path, "fields": entry | undo_fields}
     return announce(request, movie, text % {"title": movie.title}, undo)
 
 
@@ -103,36 +106,36 @@ def _add(user: User, movie: Movie, given: dict[str, Any]) -> Outcome:
         rewatch=given["rewatch"],
         tags=services.tag_names([given["tags"]]),
     )
-    undoing = {"remove": True} if new else None
-    return gettext("%(title)s is in your diary."), undoing
+    undo_fields = {"remove": True} if new else None
+    return gettext("%(title)s is in your diary."), undo_fields
 
 
 @transaction.atomic
 def _move(user: User, movie: Movie, given: dict[str, Any]) -> Outcome:
     services.move_viewing(user=user, movie=movie, date=given["date"], to=given["to"])
-    undoing = {"move": True, "date": given["to"].isoformat(), "to": given["date"].isoformat()}
+    undo_fields = {"move": True, "date": given["to"].isoformat(), "to": given["date"].isoformat()}
     if given["tags"] == given["old_tags"]:
-        return gettext("That viewing of %(title)s has its new date."), undoing
+        return gettext("That viewing of %(title)s has its new date."), undo_fields
     services.tag_viewing(user=user, movie=movie, date=given["to"], tags=[given["tags"]])
-    undoing |= {"tags": given["old_tags"], "old_tags": given["tags"]}
-    return gettext("That viewing of %(title)s is saved."), undoing
+    undo_fields |= {"tags": given["old_tags"], "old_tags": given["tags"]}
+    return gettext("That viewing of %(title)s is saved."), undo_fields
 
 
 def _remove(user: User, movie: Movie, given: dict[str, Any]) -> Outcome:
     entry = user.viewings.filter(movie=movie, date=given["date"]).first()
-    undoing = None
+    undo_fields = None
     if entry:
         rewatch = entry.rewatch and not entry.rewatch_inferred
-        undoing = {"rewatch": rewatch, "tags": ", ".join(entry.tag_names)}
+        undo_fields = {"rewatch": rewatch, "tags": ", ".join(entry.tag_names)}
     services.remove_viewing(user=user, movie=movie, date=given["date"])
-    return gettext("That viewing of %(title)s is out of your diary."), undoing
+    return gettext("That viewing of %(title)s is out of your diary."), undo_fields
 
 
 @require_safe
 @member_required
 def marks(request: MemberRequest, kind: str) -> HttpResponse:
     kind = mark_kind(kind)
-    context = browsed(request, queries.marks_of(request.user, kind), FILMS_A_PAGE)
+    context = browser_context(request, queries.marks_of(request.user, kind), FILMS_A_PAGE)
     context |= {"kind": kind, "offer_watchlist": kind != MarkKind.WATCHLIST}
     return render(request, "library/marks.html", context)
 

@@ -11,11 +11,12 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from movierec.clubs.queries import memberships_of
+from movierec.core.submissions.once import once
 from movierec.lists import queries, services
 from movierec.lists.models import LONGEST_NAME, NamedList
 from movierec.pages import lists_entries
 from movierec.pages.access import MemberRequest, Request, member_required
-from movierec.pages.browsing import browsed
+from movierec.pages.browsing import browser_context
 from movierec.pages.movies import FILMS_A_PAGE
 from movierec.pages.refusals import refusal_in_form, valid
 from movierec.users.models import User
@@ -65,7 +66,7 @@ def index(request: Request) -> HttpResponse:
 def detail(request: Request, pk: int) -> HttpResponse:
     visible = queries.visible_lists(request.user).select_related("user")
     movie_list = get_object_or_404(visible, pk=pk)
-    context = browsed(request, queries.cards_of(movie_list, request.user), FILMS_A_PAGE)
+    context = browser_context(request, queries.cards_of(movie_list, request.user), FILMS_A_PAGE)
     if movie_list.ordered:
         numbers = queries.numbers_of(movie_list, request.user)
         for entry in context["page"]:
@@ -78,6 +79,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @member_required
+@once
 def create(request: MemberRequest) -> HttpResponse:
     form = ListForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
@@ -107,6 +109,7 @@ def edit(request: MemberRequest, pk: int) -> HttpResponse:
 
 @require_POST
 @member_required
+@once
 def delete(request: MemberRequest, pk: int) -> HttpResponse:
     services.delete_list(movie_list=get_object_or_404(request.user.lists, pk=pk))
     messages.success(request, gettext("That list has been deleted."))

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
+from movierec.core.submissions.once import once
 from movierec.lists import queries, services
 from movierec.lists.models import NamedList
 from movierec.movies.models import Movie
@@ -114,6 +115,7 @@ def film_lists(request: MemberRequest, pk: int) -> HttpResponse:
 
 @require_POST
 @member_required
+@once
 def start_list(request: MemberRequest, pk: int) -> HttpResponse:
     """Make a private list that has this film on it."""
     movie = visible_film(request, pk)
@@ -121,10 +123,13 @@ def start_list(request: MemberRequest, pk: int) -> HttpResponse:
         name = forms.CharField().clean(request.POST.get("name"))
         with transaction.atomic():
             movie_list = services.create_list(user=request.user, name=name)
-            text, _undoing = _add(movie_list, movie, {"note": "", "number": None})
+            text = _add(movie_list, movie, {"note": "", "number": None})[0]
     except ValidationError as error:
         return confirm(request, error.messages[0], error=True)
-    return _announce(request, text, None)
+    response = _announce(request, text, None)
+    if request.htmx:
+        response.status_code = 201
+    return response
 
 
 def _add(movie_list: NamedList, movie: Movie, given: dict[str, Any]) -> Outcome:

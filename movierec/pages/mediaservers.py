@@ -12,12 +12,12 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
+from movierec.core.submissions.once import once
 from movierec.media.libraries.models import Server
 from movierec.media.servers import queries
 from movierec.media.servers.services import accounts, hooks
 from movierec.media.servers.sync import schedule
 from movierec.pages.access import MemberRequest, member_required
-from movierec.pages.manage import mediaservers as manage
 from movierec.pages.refusals import refusal_as_message, valid
 from movierec.pages.toasts import confirm
 
@@ -40,6 +40,7 @@ class HookForm(forms.Form):
 
 @member_required
 @require_http_methods(["GET", "HEAD", "POST"])
+@once
 def media_settings(request: MemberRequest) -> HttpResponse:
     """A POST makes a new secret address, which only its response shows."""
     user, address = request.user, ""
@@ -56,7 +57,7 @@ def media_settings(request: MemberRequest) -> HttpResponse:
         "address": address,
         "form": HookForm(initial={"viewer_name": hook.viewer_name if hook else user.username}),
     }
-    return render(request, "mediaservers/settings.html", context)
+    return render(request, "mediaservers/settings.html", context, status=201 if address else 200)
 
 
 @member_required
@@ -153,5 +154,4 @@ urlpatterns = [
     path("accounts/media/<int:pk>/unlink/", unlink, name="media_unlink"),
     path("how-was-it/<int:pk>/dismiss/", stop_asking, name="how_was_it_dismiss"),
     re_path(r"^posters/(?P<name>[0-9a-f]{12})\.jpg$", server_poster, name="server_poster"),
-    *manage.urlpatterns,
 ]

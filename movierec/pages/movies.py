@@ -1,7 +1,8 @@
 """The catalogue, and a film's own page."""
 
+from typing import Any
+
 from django import forms
-from django.contrib.auth.models import AnonymousUser
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -9,8 +10,9 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from filtering.queries import Estimate, predict, similar_movies
-from movierec.media.libraries.queries import has_library, playable_ids
+from filtering.queries import predict, similar_movies
+from movierec.comments import queries as comments
+from movierec.media.libraries.queries import has_library, playable_copies, playable_ids
 from movierec.movies import browsing, coverage, queries
 from movierec.movies.genres import genre_name
 from movierec.movies.models import FeatureKind, Movie
@@ -18,10 +20,13 @@ from movierec.movies.search import find_films
 from movierec.pages.access import Request
 from movierec.ratings.queries import stances, viewings_of
 from movierec.ratings.tallies import FEWEST_SHOWN
+from movierec.social.friends.history import friends_who_saw
+from movierec.social.friends.queries import has_follows
 from movierec.users.models import User
 
 FILMS_A_PAGE = 48
 SIMILAR_FILMS = 14
+NEWEST_THREADS = 5
 CREDITS = {
     FeatureKind.WRITER: _("Writers"),
     FeatureKind.CAST: _("Cast"),
@@ -92,6 +97,7 @@ def film(request: Request, pk: int) -> HttpResponse:
         return redirect(movie, permanent=True)
     similar = similar_movies(movie, SIMILAR_FILMS, request.user)
     features = queries.features_of(movie)
+    heads = list(comments.threads_on(movie, request.user)[: NEWEST_THREADS + 1])
     links = {
         "IMDb": movie.imdb_url,
         "Wikipedia": movie.wikipedia_url,
@@ -110,11 +116,15 @@ def film(request: Request, pk: int) -> HttpResponse:
         "other_titles": queries.other_titles(movie),
         "links": [(name, url) for name, url in links.items() if url],
         "viewings": viewings_of(request.user, movie),
-        "estimate": estimate_for(request.user, movie),
         "fewest_shown": FEWEST_SHOWN,
         "similar": similar,
         "stances": stances(request.user, [movie.pk, *(other.pk for other in similar)]),
+        "threads": comments.with_last_replies(heads[:NEWEST_THREADS], request.user, most=1),
+        "more_threads": len(heads) > NEWEST_THREADS,
+        **personal_context(request, movie),
     }
+    if isinstance(request.user, User) and movie.listed and has_follows(request.user.pk):
+        context |= {"has_friends": True, "friends": friends_who_saw(request.user, movie)}
     return render(request, "movies/film.html", context)
 
 
@@ -128,8 +138,14 @@ def visible_film(request: Request, pk: int) -> Movie:
     return queries.visible_movie(request.user, pk)
 
 
-def estimate_for(user: User | AnonymousUser, movie: Movie) -> Estimate | None:
-    return predict(user, [movie.pk]).get(movie.pk)
+def personal_context(request: Request, movie: Movie) -> dict[str, Any]:
+    """What a film's page and its sheet both show a member: predicted stars, and Play links."""
+    if not isinstance(request.user, User):
+        return {}
+    return {
+        "estimate": predict(request.user, [movie.pk]).get(movie.pk),
+        "copies": playable_copies(request.user.pk, movie.pk),
+    }
 
 
 urlpatterns = [

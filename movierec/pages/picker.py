@@ -2,7 +2,6 @@
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import BadRequest
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
@@ -15,6 +14,7 @@ from movierec.discovery import picker
 from movierec.movies.search import search
 from movierec.pages.access import MemberRequest, member_required
 from movierec.pages.movies import visible_film
+from movierec.pages.refusals import valid
 
 VERDICTS = {
     1: gettext_lazy("Awful"),
@@ -55,12 +55,8 @@ def find(request: MemberRequest) -> HttpResponse:
 @require_POST
 @member_required
 def answer(request: MemberRequest, pk: int) -> HttpResponse:
-    form = AnswerForm(request.POST)
-    if not form.is_valid():
-        raise BadRequest
-    picker.answer(
-        user=request.user, movie=visible_film(request, pk), stars=form.cleaned_data["stars"]
-    )
+    stars = valid(AnswerForm(request.POST))["stars"]
+    picker.answer(user=request.user, movie=visible_film(request, pk), stars=stars)
     this_round = picker.current_round(request.user)
     if not this_round.card:
         return _finish(request)

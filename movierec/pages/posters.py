@@ -2,7 +2,6 @@
 
 import textwrap
 import zlib
-from functools import lru_cache
 from random import Random
 
 from movierec.movies.models import Movie
@@ -38,7 +37,14 @@ SIZES = [(7, 2), (9, 2), (12, 3), (14, 3)]
 
 
 def poster_classes(movie: Movie) -> str:
-    return _design(movie.title, movie.year, tuple(movie.genres))
+    """The design depends on the film alone, so it is the same on every site."""
+    hues, motifs, letterings = next((MOODS[g] for g in MOODS if g in movie.genres), ANY_MOOD)
+    draw = Random(zlib.crc32(f"{movie.title} {movie.year}".encode()))
+    size = next((n for n, room in enumerate(SIZES) if _fits(movie.title, *room)), len(SIZES))
+    return (
+        f"hue-{draw.choice(hues)} motif-{draw.choice(motifs)} type-{draw.choice(letterings)}"
+        f" layout-{draw.randrange(LAYOUTS)} size-{size}{draw.choice(['', ' flip'])}"
+    )
 
 
 def palette(movie: Movie) -> str:
@@ -53,15 +59,3 @@ def avatar_hue(name: str) -> int:
 def _fits(title: str, letters: int, lines: int) -> bool:
     wrapped = textwrap.wrap(title, letters, break_long_words=False)
     return len(wrapped) <= lines and all(len(line) <= letters for line in wrapped)
-
-
-@lru_cache(maxsize=8192)
-def _design(title: str, year: int | None, genres: tuple[str, ...]) -> str:
-    """This depends on its arguments alone, so a remembered result can never be stale."""
-    hues, motifs, letterings = next((MOODS[g] for g in MOODS if g in genres), ANY_MOOD)
-    draw = Random(zlib.crc32(f"{title} {year}".encode()))
-    size = next((n for n, room in enumerate(SIZES) if _fits(title, *room)), len(SIZES))
-    return (
-        f"hue-{draw.choice(hues)} motif-{draw.choice(motifs)} type-{draw.choice(letterings)}"
-        f" layout-{draw.randrange(LAYOUTS)} size-{size}{draw.choice(['', ' flip'])}"
-    )

@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
+from django.template.defaultfilters import floatformat
 from django.urls import path
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -13,9 +14,9 @@ from django_htmx.http import trigger_client_event
 
 from movierec.movies.models import Movie
 from movierec.pages.access import MemberRequest, member_required
-from movierec.pages.movies import estimate_for, visible_film
+from movierec.pages.movies import personal_context, visible_film
 from movierec.pages.refusals import valid
-from movierec.pages.stars import stars_label, stars_number
+from movierec.pages.stars import stars_label
 from movierec.pages.toasts import Undo, confirm
 from movierec.ratings import queries, services
 from movierec.ratings.models import MarkKind
@@ -97,7 +98,7 @@ def mark(request: MemberRequest, pk: int, kind: str) -> HttpResponse:
 @member_required
 def actions(request: MemberRequest, pk: int) -> HttpResponse:
     movie = visible_film(request, pk)
-    context = {"movie": movie, "estimate": estimate_for(request.user, movie)}
+    context = {"movie": movie, **personal_context(request, movie)}
     return render(request, "movies/actions.html", context)
 
 
@@ -108,14 +109,14 @@ def mark_kind(name: str) -> MarkKind:
 
 
 def announce(request: MemberRequest, movie: Movie, text: str, undo: Undo | None) -> HttpResponse:
-    """Confirm a change, and tell the page where the film now stands."""
+    """Confirm a change, and send the film's stars and marks for the page to show."""
     response = confirm(request, text, undo)
     if request.htmx:
         stance = _stance(request, movie)
         detail = {
             "film": movie.pk,
             "stars": stance.stars,
-            "shown": stars_number(stance.stars or 0),
+            "shown": floatformat(stance.stars or 0),
             "marks": sorted(stance.marks),
         }
         trigger_client_event(response, "stance", detail)

@@ -1,4 +1,4 @@
-"""Showing a service's refusal to the member who asked."""
+"""Showing the ValidationError of a service to the member."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -7,9 +7,10 @@ from allauth.account import views
 from allauth.account.models import EmailConfirmationHMAC
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth import authenticate, login
 from django.contrib.auth.decorators import login_not_required
 from django.db import IntegrityError
-from django.http import Http404, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import path, re_path
 from django.utils.translation import gettext as _
@@ -17,6 +18,7 @@ from django.views import i18n
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from movierec.core.submissions.once import once
 from movierec.pages.access import MemberRequest, Request, View, member_required
 from movierec.users.adapters import CHOSEN_LANGUAGE, INVITATION, mail_was_refused
 from movierec.users.invitations import accept_invitation, usable_invitation
@@ -39,8 +41,20 @@ class PasswordResetView(views.PasswordResetView):
         return self.form_invalid(form) if mail_was_refused(self.request) else response
 
 
+def sign_up_once(view: View) -> View:
+    """A browser that sends a form twice drops the first answer, and its session cookie with it."""
+
+    def sign_in(request: HttpRequest) -> None:
+        name, password = request.POST.get("username", ""), request.POST.get("password1", "")
+        if user := authenticate(request, username=name, password=password):
+            login(request, user)
+
+    return once(view, on_repeat=sign_in)
+
+
 @login_not_required
 @never_cache
+@sign_up_once
 @require_http_methods(["GET", "POST"])
 def invitation(request: Request, key: str) -> HttpResponseBase:
     link = usable_invitation(key)
@@ -57,6 +71,7 @@ def invitation(request: Request, key: str) -> HttpResponseBase:
 
 
 @login_not_required
+@once
 def reset_password(request: Request) -> HttpResponseBase:
     if settings.SENDS_EMAIL:
         return PasswordResetView.as_view()(request)
@@ -96,13 +111,13 @@ def needs_email(view: View) -> View:
 
 urlpatterns = [
     path("i18n/setlang/", set_language, name="set_language"),
-    path("accounts/signup/", SignupView.as_view(), name="account_signup"),
+    path("accounts/signup/", sign_up_once(SignupView.as_view()), name="account_signup"),
     path("accounts/welcome/<slug:key>/", invitation, name="account_invitation"),
     path("accounts/login/", views.login, name="account_login"),
     path("accounts/logout/", views.logout, name="account_logout"),
     path("accounts/inactive/", login_not_required(views.account_inactive), name="account_inactive"),
-    path("accounts/password/change/", views.password_change, name="account_change_password"),
-    path("accounts/password/set/", views.password_set, name="account_set_password"),
+    path("accounts/password/change/", once(views.password_change), name="account_change_password"),
+    path("accounts/password/set/", once(views.password_set), name="account_set_password"),
     path("accounts/password/reset/", reset_password, name="account_reset_password"),
     path(
         "accounts/password/reset/sent/",
@@ -111,10 +126,10 @@ urlpatterns = [
     ),
     re_path(
         r"^accounts/password/reset/(?P<uidb36>[0-9A-Za-z]{1,6})-(?P<key>[-\w]+)/$",
-        views.password_reset_from_key,
+        once(views.password_reset_from_key),
         name="account_reset_password_from_key",
     ),
-    path("accounts/email/", needs_email(views.email), name="account_email"),
+    path("accounts/email/", needs_email(once(views.email)), name="account_email"),
     re_path(
         r"^accounts/email/confirm/(?P<key>[-:\w]+)/$",
         needs_email(confirm_email),

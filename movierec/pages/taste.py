@@ -59,7 +59,7 @@ def switch_link(request: MemberRequest, pk: int) -> HttpResponse:
     muted = request.POST.get("on") != "1"
     set_muted(user=request.user, feature=feature, muted=muted)
     if request.htmx:
-        return render(request, "taste/switch.html", {"feature": feature, "muted": muted})
+        return render(request, "taste/links.html#switch", {"feature": feature, "muted": muted})
     text = _("%(name)s is switched off.") if muted else _("%(name)s is switched on.")
     return confirm(request, text % {"name": feature.label})
 

@@ -7,7 +7,7 @@ const KEYBOARD_PAUSE_MS = 600;
 
 // Arrow keys pass through stars on the way to the one that is meant, so they wait for a pause.
 let pending;
-let keyed; // the stars that someone is working by keyboard
+let keyboardStars; // the stars that someone is working by keyboard
 
 function savePending() {
   const form = pending?.form;
@@ -22,7 +22,7 @@ function forgetPending() {
 
 on("change", ".rater", (form) => {
   forgetPending();
-  if (!form.contains(keyed)) form.requestSubmit();
+  if (!form.contains(keyboardStars)) form.requestSubmit();
   // Saving closes the sheet, so there it waits for Enter.
   else if (form.closest("dialog")) pending = { form };
   else pending = { form, timer: setTimeout(savePending, KEYBOARD_PAUSE_MS) };
@@ -30,7 +30,7 @@ on("change", ".rater", (form) => {
 
 on("keydown", ".rater-stars", (stars, event) => {
   const form = stars.closest("form");
-  keyed = stars;
+  keyboardStars = stars;
   if (event.key === "Enter") {
     event.preventDefault();
     savePending();
@@ -41,11 +41,11 @@ on("keydown", ".rater-stars", (stars, event) => {
   }
 });
 
-on("pointerdown", ".rater-stars", () => (keyed = null));
+on("pointerdown", ".rater-stars", () => (keyboardStars = null));
 
 on("focusout", ".rater-stars", (stars, { relatedTarget }) => {
   if (stars.contains(relatedTarget)) return;
-  keyed = null;
+  keyboardStars = null;
   savePending();
   finishedChoosing();
 });
@@ -53,7 +53,7 @@ on("focusout", ".rater-stars", (stars, { relatedTarget }) => {
 // A rater's default is the rating that the server last confirmed.
 on("press-done", ".rater", (form) => pending?.form === form || form.reset());
 
-// The server says where a film now stands, and each of its controls on the page follows.
+// The server sends a film's stars and marks, and each of its controls on the page shows them.
 document.addEventListener("stance", ({ detail }) => {
   const { film, stars, shown, marks } = detail;
   for (const holder of document.querySelectorAll(`[data-film="${film}"]`)) {
@@ -88,7 +88,7 @@ function showStars(form, stars) {
 let stale = false;
 let changes = 0;
 
-document.addEventListener("presses-done", () => keyed?.closest("[data-live]") || refreshLists());
+document.addEventListener("presses-done", () => keyboardStars?.closest("[data-live]") || refreshLists());
 
 function finishedChoosing() {
   if (busy()) document.addEventListener("presses-done", refreshLists, { once: true });
@@ -125,7 +125,7 @@ on("htmx:afterSwap", "[data-live]", (list, { target }) => {
   film?.querySelector("a:not([tabindex])").focus({ preventScroll: true });
 });
 
-// Whatever shows a member's named lists follows once every press is saved.
+// Whatever shows a member's named lists is refreshed once every press is saved.
 let listSaved = false;
 
 document.addEventListener("list-saved", () => (listSaved = true));

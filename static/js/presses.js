@@ -12,7 +12,6 @@ const SWAP_ATTRIBUTES = ["hx-swap", "hx-select", "hx-select-oob", "hx-push-url",
 
 const queue = []; // The first is the one being sent.
 let navigation; // The plain form that the browser is submitting.
-let unanswered; // The last press, if it got no answer. The server may have applied it.
 
 export const busy = () => queue.length > 0;
 
@@ -64,17 +63,14 @@ document.addEventListener("htmx:configRequest", (event) => {
     const value = source.closest(`[${name}]`)?.getAttribute(name);
     if (value) sender.setAttribute(name, value);
   }
-  const retried = unanswered?.signature === signature && unanswered;
-  const { key, values } = retried || { key: randomKey(), values: formData };
-  enqueue({ send: sendWithHtmx, source, signature, verb, path, values, target, sender, key });
+  enqueue({ send: sendWithHtmx, source, signature, verb, path, values: formData, target, sender });
 });
 
 async function sendWithHtmx(press) {
-  const { verb, path, values, sender, key } = press;
+  const { verb, path, values, sender } = press;
   let successful = false;
   sender.addEventListener("htmx:afterRequest", ({ detail }) => {
     successful = detail.successful && detail.xhr.status !== 422;
-    unanswered = detail.xhr.status ? undefined : press;
   });
   sender.addEventListener("htmx:beforeSwap", ({ detail }) => {
     if (detail.xhr.getResponseHeader("HX-Retarget")) return;
@@ -85,7 +81,7 @@ async function sendWithHtmx(press) {
     else detail.swapOverride = "none";
   });
   document.body.append(sender);
-  const options = { source: sender, target: sender, values, headers: { "Idempotency-Key": key } };
+  const options = { source: sender, target: sender, values };
   await htmx.ajax(verb, path, options).catch(() => {}); // feedback.js reports the failure.
   sender.remove();
   return successful;
@@ -114,7 +110,7 @@ function plainPress({ target: source, submitter }) {
   return { send: sendPlain, source, path, values, signature: signatureOf(path, values) };
 }
 
-/** The server runs a form only once, so it is safe to send one that may have arrived already. */
+/** No form does anything twice, so it is safe to send one that may have arrived already. */
 async function sendPlain(press) {
   if (queue.length > 1) {
     const options = { method: "POST", body: press.values, redirect: "manual" };
@@ -183,9 +179,6 @@ function signatureOf(path, values) {
   const fields = [...values].filter(([name]) => name !== "csrfmiddlewaretoken");
   return JSON.stringify([path, fields.map(([name, value]) => [name, value.name ?? value])]);
 }
-
-// crypto.randomUUID is missing over plain HTTP, which home servers often use.
-const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 // Leaving and coming back
 

@@ -4,7 +4,6 @@ import "./feedback.js";
 import "./films.js";
 import "./forms.js";
 import "./presses.js";
-import "./search.js";
 import { on } from "./events.js";
 
 on("click", "[data-theme-switch]", () => {

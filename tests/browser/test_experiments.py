@@ -12,7 +12,9 @@ def test_an_admin_compares_models_offline_and_then_on_members(
 ):
     train_now(model_name="popular")
     page = page_as(admin)
-    page.goto("/manage/experiments/")
+    page.goto("/manage/")
+    page.get_by_role("link", name="Research").click()
+    page.get_by_role("link", name="Experiments").click()
     page.get_by_text("Models and sample size").click()
     for model in ("graph", "popular"):
         page.get_by_label(model, exact=True).check()

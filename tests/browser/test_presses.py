@@ -128,7 +128,8 @@ def test_signing_up_then_making_a_token(slow_page, site):
     page.press_twice(button(page, "Create a token"))
     secret = page.locator("#copy-token").input_value()
     page.reload()
-    expect(page.locator("#copy-token")).to_have_value(secret)
+    expect(page.get_by_text("shown only once")).to_be_visible()
+    assert secret not in page.content()
     assert User.objects.get(username="carol").tokens.count() == 1
 
 

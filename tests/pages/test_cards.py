@@ -6,13 +6,17 @@ from django.urls import resolve
 from django.utils import translation
 
 from filtering.queries import Reason
-from movierec.pages.templatetags import ui_films
 from movierec.ratings.models import MarkKind
 from movierec.ratings.services import set_mark
+from tests.pages.rendering import rendered
 
 
 def words(markup):
     return " ".join(html.unescape(re.sub("<[^>]*>", "", markup)).split())
+
+
+def explanation(reasons):
+    return words(rendered("{% explanation reasons %}", reasons=reasons))
 
 
 def test_a_cards_controls_lead_to_their_views(pages_as, site, alice):
@@ -24,16 +28,17 @@ def test_a_cards_controls_lead_to_their_views(pages_as, site, alice):
 
 def test_two_liked_films_share_a_sentence_and_their_titles_stay_text():
     given = [Reason("film", 1, "<i>Up</i>"), Reason("director", 2, "Ozu"), Reason("film", 3, "%s")]
-    assert words(ui_films.reasons(given)) == f"Because you liked <i>Up</i> and %s. {given[1].text}"
-    assert words(ui_films.reasons(given[:2])) == f"{given[0].text} {given[1].text}"
+    assert explanation(given) == f"Because you liked <i>Up</i> and %s. {given[1].text}"
+    assert explanation(given[:2]) == f"{given[0].text} {given[1].text}"
     linked = given[0]._replace(link_kind="director", link_name="Miyazaki")
-    assert words(ui_films.reasons([linked, *given[1:]])) == f"{linked.text} {given[1].text}"
+    assert explanation([linked, *given[1:]]) == f"{linked.text} {given[1].text}"
 
 
 def test_stars_are_named_in_the_readers_language():
-    assert 'aria-label="3.5 stars"' in ui_films.stars(3.5)
+    stars = '{% include "ui/film.html#stars" with stars=3.5 %}'
+    assert 'aria-label="3.5 stars"' in rendered(stars)
     with translation.override("vi"):
-        assert 'aria-label="3,5 sao"' in ui_films.stars(3.5)
+        assert 'aria-label="3,5 sao"' in rendered(stars)
 
 
 @pytest.mark.parametrize(("action", "fields"), [("rate/", {"rating": 4}), ("mark/seen/", {})])

@@ -1,3 +1,4 @@
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
@@ -5,9 +6,19 @@ from django.utils import translation
 from hypothesis import given
 from hypothesis import strategies as st
 
-from movierec.pages.templatetags.charts import bar_chart, column_chart, line_chart
+from tests.pages.rendering import rendered
 
 HOSTILE = '<script>"&'
+
+
+def draw_with(tag, rows, title, **options):
+    arguments = " ".join(f"{name}={name}" for name in options)
+    return rendered(f"{{% {tag} rows title {arguments} %}}", rows=rows, title=title, **options)
+
+
+column_chart = partial(draw_with, "column_chart")
+bar_chart = partial(draw_with, "bar_chart")
+line_chart = partial(draw_with, "line_chart")
 
 
 def find(markup, style):

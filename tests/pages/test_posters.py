@@ -8,7 +8,11 @@ from hypothesis import strategies as st
 
 from movierec.movies.models import Movie
 from movierec.pages.posters import ANY_MOOD, MOODS
-from movierec.pages.templatetags.ui_films import poster
+from tests.pages.rendering import rendered
+
+
+def poster(movie):
+    return rendered('{% include "ui/film.html#poster" %}', movie=movie)
 
 
 def classes(movie):

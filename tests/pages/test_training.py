@@ -14,6 +14,16 @@ def test_an_admin_retrains_and_sees_progress_then_the_result(site, admin, pages_
     assert runs.live_run().model_name == "graph"
 
 
+def test_other_models_are_offered_only_under_research(trained_site, admin, pages_as):
+    client = pages_as(admin)
+    training = client.get("/manage/").text
+    assert "Retrain" in training
+    assert not any(word in training for word in ["item-knn", "Experiments", "A/B"])
+    assert "<option>item-knn</option>" in client.get("/manage/research/").text
+    for url in ["/manage/research/", "/manage/experiments/", "/manage/ab-tests/"]:
+        assert '<a aria-current="page" href="/manage/research/">Research' in client.get(url).text
+
+
 def test_a_run_kept_aside_goes_live_only_when_asked(trained_site, admin, pages_as, work):
     client, before = pages_as(admin), runs.live_run()
     client.post("/manage/", {"model": "popular", "aside": "on"})

@@ -1,6 +1,5 @@
 """A/B tests, for admins."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -14,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from filtering import queries, services
 from filtering.models import Trigger
+from movierec.core.submissions.once import once
 from movierec.experiments import abtests, tallies
 from movierec.experiments.models import ABTest
 from movierec.pages.access import MemberRequest, admin_required
@@ -53,42 +53,35 @@ def percentages(interval: dict[str, Any]) -> list[float | None]:
 
 @admin_required
 @require_POST
+@once
 def start(request: MemberRequest) -> HttpResponse:
     field = forms.ModelChoiceField(abtests.possible_challengers())
-    return attempt(
-        request,
-        lambda: abtests.start_test(challenger=field.clean(request.POST.get("challenger"))),
-        _("The test has started."),
-    )
+    with refusal_as_message(request):
+        abtests.start_test(challenger=field.clean(request.POST.get("challenger")))
+        messages.success(request, _("The test has started."))
+    return redirect("manage_abtests")
 
 
 @admin_required
 @require_POST
+@once
 def train_challenger(request: MemberRequest) -> HttpResponse:
     name = request.POST.get("model", "")
-    return attempt(
-        request,
-        lambda: services.request_training(trigger=Trigger.ADMIN, model_name=name, goes_live=False),
-        _("Training is under way."),
-    )
+    with refusal_as_message(request):
+        services.request_training(trigger=Trigger.ADMIN, model_name=name, goes_live=False)
+        messages.success(request, _("Training is under way."))
+    return redirect("manage_abtests")
 
 
 @admin_required
 @require_POST
+@once
 def end(request: MemberRequest, pk: int) -> HttpResponse:
     test, promote = get_object_or_404(ABTest, pk=pk), "promote" in request.POST
-    return attempt(
-        request,
-        lambda: abtests.end_test(test=test, promote=promote),
-        _("The test has ended, and %(model)s serves everyone.")
-        % {"model": test.challenger if promote else test.control},
-    )
-
-
-def attempt(request: MemberRequest, action: Callable[[], object], done: str) -> HttpResponse:
     with refusal_as_message(request):
-        action()
-        messages.success(request, done)
+        abtests.end_test(test=test, promote=promote)
+        text = _("The test has ended, and %(model)s serves everyone.")
+        messages.success(request, text % {"model": test.challenger if promote else test.control})
     return redirect("manage_abtests")
 
 

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from movierec.catalogue.enrichment import queries, services
 from movierec.catalogue.enrichment.models import CATALOGUE_KINDS
+from movierec.core.submissions.once import once
 from movierec.pages.access import MemberRequest, admin_required
 from movierec.pages.refusals import refusal_as_message, valid
 
@@ -34,6 +35,7 @@ def manage_catalogue(request: MemberRequest) -> HttpResponse:
 
 @admin_required
 @require_POST
+@once
 def update(request: MemberRequest) -> HttpResponse:
     source = valid(SourceForm(request.POST))["source"]
     with refusal_as_message(request):

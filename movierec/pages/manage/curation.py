@@ -14,6 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from movierec.catalogue.curation import listing, queries, services
 from movierec.catalogue.curation.forms import DecisionForm, MovieForm
 from movierec.catalogue.curation.merging import merge_movies
+from movierec.core.submissions.once import once
 from movierec.movies.facts import Facts
 from movierec.movies.models import CARD_FIELDS, Movie
 from movierec.movies.queries import facts_of, visible_movie
@@ -59,6 +60,7 @@ def manage_curation(request: MemberRequest) -> HttpResponse:
 
 @admin_required
 @require_POST
+@once
 def decide(request: MemberRequest) -> HttpResponse:
     """Confirm, merge, dismiss or restore the ticked films, or all that the page counted."""
     given = valid(DecisionForm(request.POST))
@@ -77,6 +79,7 @@ def decide(request: MemberRequest) -> HttpResponse:
 
 @admin_required
 @require_http_methods(["GET", "HEAD", "POST"])
+@once
 def edit(request: MemberRequest, pk: int | None = None) -> HttpResponse:
     movie = None if pk is None else get_object_or_404(Movie, pk=pk)
     facts = facts_of([movie.pk])[movie.pk] if movie else Facts()
@@ -104,6 +107,7 @@ def confirm(request: MemberRequest, pk: int) -> HttpResponse:
 
 @admin_required
 @require_POST
+@once
 def delete(request: MemberRequest, pk: int) -> HttpResponse:
     movie = get_object_or_404(Movie, pk=pk)
     with refusal_as_message(request):
@@ -115,7 +119,7 @@ def delete(request: MemberRequest, pk: int) -> HttpResponse:
 
 @admin_required
 @require_safe
-def choose_twin(request: MemberRequest, pk: int) -> HttpResponse:
+def choose_duplicate(request: MemberRequest, pk: int) -> HttpResponse:
     movie = get_object_or_404(Movie, pk=pk)
     text = request.GET.get("q", "").strip() or movie.title
     found = search(text, request.user, limit=PAGE, people=0).movies
@@ -146,6 +150,6 @@ urlpatterns = [
     path("manage/films/<int:pk>/", edit, name="curation_edit"),
     path("manage/films/<int:pk>/confirm/", confirm, name="curation_confirm"),
     path("manage/films/<int:pk>/delete/", delete, name="curation_delete"),
-    path("manage/films/<int:pk>/merge/", choose_twin, name="curation_twins"),
+    path("manage/films/<int:pk>/merge/", choose_duplicate, name="curation_twins"),
     path("manage/films/<int:pk>/merge/<int:into>/", merge, name="curation_merge"),
 ]

@@ -10,6 +10,7 @@ from movierec.catalogue.datasets.models import SAMPLE, Dataset, DatasetJob
 from movierec.catalogue.datasets.releases import RELEASES, TERMS
 from movierec.catalogue.datasets.sample import sample_available
 from movierec.core.jobs import services as jobs
+from movierec.core.submissions.once import once
 from movierec.pages.access import MemberRequest, admin_required
 from movierec.pages.refusals import refusal_as_message
 
@@ -32,6 +33,7 @@ def manage_datasets(request: MemberRequest) -> HttpResponse:
 
 @admin_required
 @require_POST
+@once
 def load(request: MemberRequest) -> HttpResponse:
     with refusal_as_message(request):
         services.request_load(name=request.POST.get("name", ""))
@@ -40,6 +42,7 @@ def load(request: MemberRequest) -> HttpResponse:
 
 @admin_required
 @require_POST
+@once
 def remove(request: MemberRequest, pk: int) -> HttpResponse:
     with refusal_as_message(request):
         if dataset := Dataset.objects.filter(pk=pk).first():  # Another tab may have removed it.

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from movierec.catalogue.enrichment import queries, services
 from movierec.catalogue.enrichment.models import SWITCHED_SERVICES, EnrichmentJob
 from movierec.core.jobs import services as jobs
+from movierec.core.submissions.once import once
 from movierec.pages.access import MemberRequest, admin_required
 from movierec.pages.refusals import refusal_as_message, valid
 
@@ -51,6 +52,7 @@ def switch(request: MemberRequest, name: str) -> HttpResponse:
 
 @admin_required
 @require_POST
+@once
 def start(request: MemberRequest) -> HttpResponse:
     with refusal_as_message(request):
         services.request_job(**valid(JobForm(request.POST)))

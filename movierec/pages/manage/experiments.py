@@ -1,7 +1,6 @@
 """Offline experiments, for admins."""
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,11 +10,13 @@ from django.views.decorators.http import require_POST
 
 from filtering.queries import MODELS
 from movierec.core.jobs import services as jobs
+from movierec.core.submissions.once import once
 from movierec.experiments import offline, tables
 from movierec.experiments.downloads import csv_download
 from movierec.experiments.kinds import DEFAULT_MAX_RATERS, DESCRIPTIONS, MOST_RATERS, Kind
 from movierec.experiments.models import Experiment
 from movierec.pages.access import MemberRequest, admin_required
+from movierec.pages.refusals import refusal_in_form
 
 PAGE_SIZE = 10
 
@@ -47,13 +48,12 @@ class ExperimentForm(forms.Form):
 
 
 @admin_required
+@once
 def experiments(request: MemberRequest) -> HttpResponse:
     form = ExperimentForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        try:
+        with refusal_in_form(form):
             return redirect("manage_experiment", offline.start_experiment(**form.cleaned_data).pk)
-        except ValidationError as error:
-            form.add_error(None, error)
     page = Paginator(offline.all_experiments(), PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "experiments/list.html", {"form": form, "page": page})
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
+from movierec.core.submissions.once import once
 from movierec.media.libraries.models import Library, Server, ServerKind
 from movierec.media.servers import queries
 from movierec.media.servers.services import servers
@@ -57,6 +58,7 @@ class NewServerForm(ServerForm):
 @admin_required
 @require_http_methods(["GET", "HEAD", "POST"])
 @sensitive_post_parameters("token")
+@once
 def manage_servers(request: MemberRequest) -> HttpResponse:
     form = NewServerForm(request.POST if request.method == "POST" else None)
     if form.is_valid():

@@ -7,12 +7,13 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from filtering import queries, services
 from filtering.models import TrainingRun, Trigger
 from movierec.core.jobs import services as jobs
 from movierec.core.jobs.models import JobState
+from movierec.core.submissions.once import once
 from movierec.experiments import offline
 from movierec.pages.access import MemberRequest, admin_required
 from movierec.pages.refusals import refusal_as_message, valid
@@ -28,6 +29,7 @@ class TrainingForm(forms.Form):
 
 @admin_required
 @require_http_methods(["GET", "HEAD", "POST"])
+@once
 def dashboard(request: MemberRequest) -> HttpResponse:
     if request.method == "POST":
         choices = valid(TrainingForm(request.POST))
@@ -44,7 +46,6 @@ def dashboard(request: MemberRequest) -> HttpResponse:
     measured = queries.past_runs().filter(ndcg__isnull=False).values_list("pk", "ndcg", "coverage")
     figures = list(measured[:RUNS_PLOTTED])[::-1]
     context = {
-        "models": queries.MODELS,
         "live": live,
         "latest": latest,
         "challenger": queries.challenger_run(),
@@ -59,6 +60,14 @@ def dashboard(request: MemberRequest) -> HttpResponse:
         },
     }
     return render(request, "training/dashboard.html", context)
+
+
+@admin_required
+@require_safe
+def research(request: MemberRequest) -> HttpResponse:
+    """The choice of another model. Its form goes to the dashboard, which shows the run."""
+    context = {"models": queries.MODELS, "live": queries.live_run()}
+    return render(request, "experiments/models.html", context)
 
 
 @admin_required
@@ -80,6 +89,7 @@ def cancel(request: MemberRequest, pk: int) -> HttpResponse:
 
 urlpatterns = [
     path("manage/", dashboard, name="manage_training"),
+    path("manage/research/", research, name="manage_research"),
     path("manage/runs/<int:pk>/make-live/", make_live, name="training_make_live"),
     path("manage/runs/<int:pk>/cancel/", cancel, name="training_cancel"),
 ]

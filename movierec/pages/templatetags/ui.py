@@ -1,18 +1,13 @@
 """The design system's template tags, other than those for films."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from django.core.paginator import Page
 from django.forms import BaseForm, BoundField
 from django.template import Context, Library
-from django.template.loader import render_to_string
 
-from movierec.core.jobs.models import Job
 from movierec.core.submissions.drafts import pop_draft, typed_fields
-from movierec.pages import toasts
-from movierec.pages.macros import macros
+from movierec.pages import posters, toasts
 
 register = Library()
 register.filter("undo", toasts.undo_of)
@@ -29,7 +24,7 @@ def fields(form: BaseForm) -> dict[str, Any]:
 
 
 @register.inclusion_tag("ui/pagination.html", takes_context=True)
-def pagination(context: Context, page: Page[Any], parameter: str = "page") -> dict[str, Any]:
+def pagination(context: Context, page: Page, parameter: str = "page") -> dict[str, Any]:
     request = context["request"]
 
     def url(number: int) -> str:
@@ -52,24 +47,17 @@ def empty(
     return {"title": title, "text": text, "href": href, "action": action, "icon": icon}
 
 
-@register.inclusion_tag("ui/job.html")
-def job_progress(job: Job) -> dict[str, Job]:
-    return {"job": job}
+@register.inclusion_tag("ui/avatar.html")
+def avatar(name: str, size: str = "") -> dict[str, Any]:
+    return {"name": name, "size": size, "hue": posters.avatar_hue(name)}
 
 
-@register.simple_tag
-def avatar(name: str, size: str = "") -> str:
-    return macros("shell.html").avatar(name, size)
-
-
-@register.simple_tag(takes_context=True)
-def draft(context: Context) -> str:
+@register.inclusion_tag("ui/draft.html", takes_context=True)
+def draft(context: Context) -> dict[str, Any]:
     """What was typed on this page but not accepted. Its sentences are shown for copying."""
     request = context.get("request")
     kept = pop_draft(request) if request and hasattr(request, "session") else None
-    if not kept:
-        return ""
-    return render_to_string("ui/draft.html", {"draft": kept, "text": _sentences(kept["fields"])})
+    return {"draft": kept, "text": kept and _sentences(kept["fields"])}
 
 
 @register.simple_tag(takes_context=True)

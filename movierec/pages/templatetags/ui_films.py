@@ -1,4 +1,4 @@
-"""Template tags that show films. Their markup is in templates/ui/macros.
+"""Template tags and filters that show films.
 
 A list of `films` holds Movies, or anything with a `movie` and perhaps an `estimate`, `reasons`,
 a `note` or a `number`. Each tag looks up what the member has said about its films, unless the page
@@ -9,15 +9,26 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from django.template import Context, Library
+from django.utils.translation import gettext as _
 
 from filtering.queries import Estimate, Reason
-from movierec.movies.models import Feature, Movie
+from movierec.movies.models import Movie
 from movierec.pages import posters
-from movierec.pages.macros import control_labels, macros
+from movierec.pages.stars import star_labels, stars_label
 from movierec.ratings import queries
+from movierec.ratings.models import MarkKind
 
 register = Library()
-register.simple_tag(posters.palette)
+register.filter(posters.palette)
+register.filter(posters.poster_classes)
+register.filter(stars_label)
+
+MARK_ICONS = {
+    MarkKind.WATCHLIST: "bookmark",
+    MarkKind.SEEN: "eye",
+    MarkKind.HIDDEN: "ban",
+    MarkKind.LIKED: "heart",
+}
 
 
 class Card(NamedTuple):
@@ -29,72 +40,50 @@ class Card(NamedTuple):
     number: int | None
 
 
-@register.simple_tag
-def poster(movie: Movie) -> str:
-    return macros("films.html").poster(movie)
+@register.filter
+def facts(movie: Movie) -> str:
+    runtime = movie.runtime and _("%(minutes)s min") % {"minutes": movie.runtime}
+    known = filter(None, [movie.year, runtime, ", ".join(movie.genre_labels[:3])])
+    return " · ".join(map(str, known))
 
 
-@register.simple_tag
-def film_line(movie: Movie) -> str:
-    return macros("films.html").line(movie)
+@register.inclusion_tag("ui/film.html#reasons")
+def explanation(reasons: Sequence[Reason]) -> dict[str, Any]:
+    """At most two sentences. Two liked films share one, unless a reason says what links them."""
+    liked = [reason for reason in reasons if reason.kind == "film"]
+    others = [reason for reason in reasons if reason.kind != "film"]
+    if len(liked) < 2:
+        return {"sentences": reasons[:2]}
+    if linked := [reason for reason in liked if reason.link_name]:
+        return {"sentences": linked[:1] + others[:1]}
+    return {"pair": liked[:2], "sentences": others[:1]}
 
 
-@register.simple_tag
-def film_facts(movie: Movie) -> str:
-    return macros("films.html").facts(movie)
-
-
-@register.simple_tag
-def feature_links(features: Iterable[Feature], chips: bool = False) -> str:
-    return macros("films.html").feature_links(features, chips)
-
-
-@register.simple_tag
-def histogram(counts: list[int]) -> str:
-    return macros("films.html").histogram(counts)
-
-
-@register.simple_tag
-def stars(value: float) -> str:
-    return macros("films.html").stars(value)
-
-
-@register.simple_tag
-def estimate(value: Estimate | None) -> str:
-    return macros("films.html").estimate(value) if value else ""
-
-
-@register.simple_tag
-def reasons(values: Sequence[Reason]) -> str:
-    return macros("films.html").reasons(values)
-
-
-@register.simple_tag(takes_context=True)
-def film_controls(context: Context, movie: Movie) -> str:
+@register.inclusion_tag("ui/controls.html", takes_context=True)
+def film_controls(context: Context, movie: Movie) -> dict[str, Any]:
     (card,) = _cards(context, [movie])
-    if not card.stance:
-        return ""
-    href, token = movie.get_absolute_url(), str(context["csrf_token"])
-    draw = macros("controls.html").controls
-    return draw(movie, href, card.stance, token, control_labels(), large=True)
+    return {"movie": movie, "stance": card.stance, "large": True, **_control_choices()}
 
 
-@register.simple_tag(takes_context=True)
-def film_grid(context: Context, films: Iterable[Any]) -> str:
-    return macros("cards.html").grid(_cards(context, films))
+@register.inclusion_tag("ui/cards.html#grid", takes_context=True)
+def film_grid(context: Context, films: Iterable[Any]) -> dict[str, Any]:
+    return {"cards": _cards(context, films)}
 
 
-@register.inclusion_tag("ui/shelf.html", takes_context=True)
+@register.inclusion_tag("ui/cards.html#shelf", takes_context=True)
 def shelf(
     context: Context, title: str, films: Iterable[Any], note: str = "", href: str = ""
-) -> dict[str, str]:
-    cards = macros("cards.html").small_cards(_cards(context, films))
-    return {"title": title, "note": note, "href": href, "cards": cards}
+) -> dict[str, Any]:
+    return {"title": title, "note": note, "href": href, "cards": _cards(context, films)}
 
 
-@register.simple_tag(takes_context=True)
-def recommendations(context: Context, films: Iterable[Any]) -> str:
-    return macros("cards.html").recommendations(_cards(context, films), str(context["csrf_token"]))
+@register.inclusion_tag("ui/cards.html#large_cards", takes_context=True)
+def recommendations(context: Context, films: Iterable[Any]) -> dict[str, Any]:
+    return {"cards": _cards(context, films), **_control_choices()}
+
+
+def _control_choices() -> dict[str, Any]:
+    return {"star_labels": star_labels(), "mark_icons": MARK_ICONS}
 
 
 def _cards(context: Context, films: Iterable[Any]) -> list[Card]:
@@ -102,7 +91,7 @@ def _cards(context: Context, films: Iterable[Any]) -> list[Card]:
     user = context["request"].user
     stances = context.get("stances") if user.is_authenticated else None
     if user.is_authenticated and stances is None:
-        stances = queries.stances(user, [movie.pk for movie, _ in items])
+        stances = queries.stances(user, [movie.pk for movie, _item in items])
     return [
         Card(
             movie,

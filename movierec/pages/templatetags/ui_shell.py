@@ -1,16 +1,13 @@
 """The site's menus."""
 
-from functools import cache
 from typing import Any
 
 from django.conf import settings
 from django.template import Context, Library
 from django.urls import reverse
-from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from movierec.comments.queries import reported_count
-from movierec.pages.macros import macros
 
 register = Library()
 
@@ -59,31 +56,32 @@ MENUS: dict[str, list[tuple[Any, ...]]] = {
         (_("Curation"), "", "manage_curation"),
         (_("Members"), "", "manage_members"),
         (_("Moderation"), "", "manage_moderation"),
+        (_("Research"), "", "manage_research"),
+        (_("Database"), "", "admin:index"),
+    ],
+    "research": [
+        (_("Models"), "", "manage_research"),
         (_("Experiments"), "", "manage_experiments"),
         (_("A/B tests"), "", "manage_abtests"),
-        (_("Database"), "", "admin:index"),
     ],
 }
 
 
-@register.simple_tag(takes_context=True)
-def menu(context: Context, name: str) -> str:
-    """A menu's links. The current one is the longest that the page's path starts with."""
-    path = getattr(context.get("request"), "path", "")
-    links = _links(name, get_language())
-    within = [url for url, *_ in links if path == url or (url != "/" and path.startswith(url))]
-    current = max(within, key=len, default=None)
-    counts = {"manage_moderation": context.get("waiting_reports")}
-    return macros("shell.html").menu(links, current, counts)
-
-
-@cache
-def _links(name: str, _language: str) -> list[tuple[str, str, str, str]]:
-    """Every page has two menus, and their addresses and labels change only with the code."""
-    return [
-        (reverse(view, args=args), str(label), icon, view)
+@register.inclusion_tag("ui/menu.html", takes_context=True)
+def menu(context: Context, name: str, path: str = "") -> dict[str, Any]:
+    """A menu's links. The current one is the longest that `path`, or the page's, starts with."""
+    path = path or getattr(context.get("request"), "path", "")
+    links = [
+        {"label": label, "icon": icon, "view": view, "url": reverse(view, args=args)}
         for label, icon, view, *args in MENUS[name]
     ]
+    urls = [link["url"] for link in links]
+    within = [url for url in urls if path == url or (url != "/" and path.startswith(url))]
+    return {
+        "links": links,
+        "current": max(within, key=len, default=None),
+        "waiting_reports": context.get("waiting_reports"),
+    }
 
 
 @register.simple_tag(takes_context=True)

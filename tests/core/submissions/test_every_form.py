@@ -3,11 +3,15 @@
 from html.parser import HTMLParser
 from urllib.parse import urljoin, urlsplit
 
-from django.db import connection, transaction
-from django.test.utils import CaptureQueriesContext
+from django.apps import apps
+from django.contrib.messages import ERROR, get_messages
+from django.db import transaction
 from django.urls import resolve
 
 from tests.tour import furnish, is_page, page_urls
+
+# Setting a state again may write these anew.
+STAMPS = {"id", "taste_version", "time"}
 
 
 class Forms(HTMLParser):
@@ -32,6 +36,24 @@ class Forms(HTMLParser):
             self.fields = {}
 
 
+def stored_rows():
+    tables = {}
+    for model in apps.get_models(include_auto_created=True):
+        names = [field.attname for field in model._meta.concrete_fields]
+        names = [name for name in names if name not in STAMPS and not name.endswith("_at")]
+        tables[model._meta.label] = sorted(map(repr, model._base_manager.values_list(*names)))
+    del tables["sessions.Session"]
+    return tables
+
+
+def outcome(response):
+    return response.status_code, response.get("Location")
+
+
+def errors(response):
+    return {str(each) for each in get_messages(response.wsgi_request) if each.level == ERROR}
+
+
 def test_no_form_does_anything_when_sent_again(pages_as, trained_site, admin, alice):
     reader, forms = pages_as(admin), {}
     for url in page_urls(furnish(admin, alice, trained_site.films)).values():
@@ -40,17 +62,21 @@ def test_no_form_does_anything_when_sent_again(pages_as, trained_site, admin, al
             address = urljoin(url, action)
             forms.setdefault(resolve(urlsplit(address).path).view_name, (address, fields))
 
-    accepted, headers = set(), {"Origin": "http://testserver"}
+    accepted, faults, headers = set(), [], {"Origin": "http://testserver"}
     for name, (address, fields) in forms.items():
         with transaction.atomic():
             browser = pages_as(admin)
             first = browser.post(address, fields, headers=headers)
-            with CaptureQueriesContext(connection) as queries:
-                second = browser.post(address, fields, headers=headers)
             if first.status_code < 400:
                 accepted.add(name)
-                assert (second.status_code, second.text) == (first.status_code, first.text), name
-                touched = [query["sql"] for query in queries if "SAVEPOINT" not in query["sql"]]
-                assert all("submissions_submission" in sql for sql in touched), name
+                before = stored_rows()
+                second = browser.post(address, fields, headers=headers)
+                after = stored_rows()
+                faults += [f"{name} changed {key}" for key in before if before[key] != after[key]]
+                faults += [f"{name} said {text}" for text in errors(second) - errors(first)]
+                # A page with a new secret is not shown again.
+                if first.status_code != 201 and outcome(first) != outcome(second):
+                    faults.append(f"{name} answered {first} and then {second}")
             transaction.set_rollback(True)
+    assert not faults, "\n".join(faults)
     assert {"rate", "comment_write", "comment_delete", "clubs", "account_tokens"} <= accepted

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from movierec.core.submissions.models import Submission
+from movierec.users.invitations import invite
 from movierec.users.models import User
 from tests.factories import PASSWORD
 
@@ -74,13 +75,14 @@ def test_presses_that_arrive_together_run_once(film_page, alice):
     assert alice.comments.count() == 1
 
 
-def test_a_second_sign_up_signs_in_a_browser_that_dropped_the_first_answer(site):
-    tab = Tab(reverse("account_signup"))
+@pytest.mark.parametrize("invited", [False, True])
+def test_a_second_sign_up_signs_in_a_browser_that_dropped_the_first_answer(site, invited):
+    tab = Tab(invite().get_absolute_url() if invited else reverse("account_signup"))
     fields = {"username": "carol", "password1": PASSWORD, "password2": PASSWORD}
     dropped = Client()
     dropped.cookies.update(tab.client.cookies)
-    tab.post(fields, client=dropped)
-    tab.post(fields)
+    first = tab.post(fields, client=dropped)
+    assert tab.post(fields)["Location"] == first["Location"]
     assert User.objects.filter(username="carol").count() == 1
     assert tab.client.get(reverse("account_settings")).status_code == 200
 
@@ -88,15 +90,35 @@ def test_a_second_sign_up_signs_in_a_browser_that_dropped_the_first_answer(site)
     assert elsewhere.status_code == 403
 
 
-def test_a_reload_shows_the_same_token_but_not_after_signing_out(alice):
-    tab = Tab(reverse("account_tokens"), alice)
-    first = tab.post({"name": "phone"})
-    assert first.status_code == 200
-    assert tab.post({"name": "phone"}).text == first.text
-    assert "phone" not in Submission.objects.get().response
+@pytest.mark.parametrize("first_answer", ["dropped", "kept"])
+def test_a_second_sign_in_leaves_the_member_signed_in(alice, first_answer):
+    tab, fields = Tab(reverse("account_login")), {"login": "alice", "password": PASSWORD}
+    dropped = Client()
+    dropped.cookies.update(tab.client.cookies)
+    tab.post(fields, client=dropped if first_answer == "dropped" else None)
+    page = tab.client.get(tab.post(fields)["Location"], follow=True)
+    assert (page.resolver_match.url_name, page.wsgi_request.user) == ("home", alice)
 
-    tab.client.logout()
-    assert tab.post({"name": "phone"}).status_code == 302
+
+def test_a_reload_neither_makes_a_token_nor_shows_it_again(alice):
+    tab = Tab(reverse("account_tokens"), alice)
+    secret = tab.post({"name": "phone"}).context["secret"]
+    tab.open(tab.post({"name": "phone"})["Location"])
+    assert "shown only once" in tab.page
+    assert secret not in tab.page + str(Submission.objects.values())
+    assert alice.tokens.count() == 1
+
+
+def test_a_refused_form_shows_its_error_again(film_page):
+    for _ in range(2):
+        assert "errorlist" in film_page.post({"text": " "}, film_page.write).text
+
+
+def test_a_list_that_htmx_sends_twice_is_made_once(film_page, site, alice):
+    film_page.client.defaults["HTTP_HX_REQUEST"] = "true"
+    for name in ["Noir", "Noir", "Rain"]:
+        film_page.post({"name": name}, reverse("start_list", args=[site.films[0].pk]))
+    assert sorted(alice.lists.values_list("name", flat=True)) == ["Noir", "Rain"]
 
 
 def test_an_upload_is_a_repeat_only_if_the_file_is_the_same(site, alice):
@@ -111,7 +133,7 @@ def test_an_upload_is_a_repeat_only_if_the_file_is_the_same(site, alice):
 
 def test_a_run_that_never_finished_is_not_run_again_and_old_ones_are_dropped(film_page, alice):
     film_page.post({"text": "Good"}, film_page.write)
-    Submission.objects.update(response=None, created_at=timezone.now() - timedelta(days=2))
+    Submission.objects.update(location=None, created_at=timezone.now() - timedelta(days=2))
     assert film_page.post({"text": "Good"}, film_page.write)["Location"] == film_page.url
     assert alice.comments.count() == 1
 

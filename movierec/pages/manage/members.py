@@ -1,24 +1,21 @@
-"""Public profiles, and the admins' pages for members and invitations."""
+"""The admins' pages for members and invitations."""
 
 from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, re_path
+from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from movierec.core.submissions.once import once
 from movierec.movies.certificates import AGES
 from movierec.movies.models import Movie
-from movierec.movies.queries import within_age_limit
-from movierec.pages.access import MemberRequest, Request, admin_required
+from movierec.pages.access import MemberRequest, admin_required
 from movierec.pages.refusals import refusal_as_message, valid
-from movierec.ratings.queries import ratings_of
-from movierec.social.friends.queries import blocker_ids
 from movierec.users import invitations, queries, services
 from movierec.users.models import User
 
@@ -47,18 +44,6 @@ class AgeLimitForm(forms.Form):
 
 class InvitationForm(forms.Form):
     note = forms.CharField(required=False, max_length=100)
-
-
-@require_safe
-def profile(request: Request, username: str) -> HttpResponse:
-    owner = get_object_or_404(
-        queries.publishing(username).exclude(pk__in=blocker_ids(request.user))
-    )
-    order = "highest" if request.GET.get("sort") == "highest" else "recent"
-    ratings = ratings_of(owner, order).filter(movie__listed=True)
-    ratings = ratings if owner == request.user else within_age_limit(ratings, request.user)
-    page = Paginator(ratings, PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "members/profile.html", {"owner": owner, "page": page, "order": order})
 
 
 @admin_required
@@ -118,6 +103,7 @@ def _member_page(request: MemberRequest, member: User, **more: object) -> HttpRe
 
 @admin_required
 @require_POST
+@once
 def delete_member(request: MemberRequest, pk: int) -> HttpResponse:
     member = get_object_or_404(queries.members(), pk=pk)
     if request.POST.get("username", "").strip() != member.username:
@@ -139,6 +125,7 @@ def privacy(request: MemberRequest) -> HttpResponse:
 
 @admin_required
 @require_POST
+@once
 def invite(request: MemberRequest) -> HttpResponse:
     with refusal_as_message(request):
         invitations.invite(**valid(InvitationForm(request.POST)))
@@ -147,6 +134,7 @@ def invite(request: MemberRequest) -> HttpResponse:
 
 @admin_required
 @require_POST
+@once
 def revoke_invitation(request: MemberRequest, pk: int) -> HttpResponse:
     link = get_object_or_404(invitations.open_invitations(), pk=pk)
     invitations.revoke_invitation(invitation=link)
@@ -154,7 +142,6 @@ def revoke_invitation(request: MemberRequest, pk: int) -> HttpResponse:
 
 
 urlpatterns = [
-    re_path(rf"^members/{queries.USERNAME}/$", profile, name="member"),
     path("manage/members/", members, name="manage_members"),
     path("manage/members/<int:pk>/", one_member, name="manage_member"),
     path("manage/members/<int:pk>/reset/", reset_link, name="manage_member_reset"),
