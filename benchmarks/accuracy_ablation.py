@@ -17,6 +17,7 @@ from filtering.engine.hybrid.signals import SIGNALS
 from filtering.evaluation import metrics
 
 PLACES = 10
+KIND = "mostly_rated"  # It has no newcomer floors, which would hide what a signal adds.
 
 
 def ndcg(sources: list[defaults.Source], parts: list[Candidates], tables: list[Floats]) -> float:
@@ -48,9 +49,9 @@ def main() -> None:
     columns = []
     for labels in groups.values():
         sources = [source for source in every if source.label in labels]
-        whole, parts = defaults.learn(sources)
+        whole, parts = defaults.learn(sources, KIND)
         full, *others = (
-            ndcg(sources, parts, defaults.fold_tables(sources, whole, parts, dropped=name))
+            ndcg(sources, parts, defaults.fold_tables(sources, whole, parts, KIND, dropped=name))
             for name in ("", *signals)
         )
         columns.append([f"{full:.3f}", *(f"{1000 * (full - other):.0f}" for other in others)])

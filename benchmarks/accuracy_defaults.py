@@ -18,27 +18,20 @@ import numpy as np
 
 from filtering.engine.core.data import UNKNOWN_TIME, Floats, Histories, Ints, TrainingData
 from filtering.engine.core.holdout import HIT_STARS
-from filtering.engine.hybrid import tuning
-from filtering.engine.hybrid.graph import TrainedGraph, learn_graph
-from filtering.engine.hybrid.ranker import Candidates, Penalty
-from filtering.engine.hybrid.scoring import LENGTHS, Scorer
+from filtering.engine.hybrid import Hybrid, tuning
+from filtering.engine.hybrid.graph import TrainedGraph
+from filtering.engine.hybrid.ranker import Candidates
+from filtering.engine.hybrid.scoring import Scorer
 from filtering.engine.hybrid.signals import SIGNALS
 from filtering.evaluation import dated, diaries, movielens, protocols, splits
 from filtering.evaluation.dated import Cut
 
+CONFIG = Hybrid.config.weights
+ZERO_WEIGHTS = tuning.as_table({}, CONFIG)
 ROUNDS = 3  # Each round draws its candidates with the weights of the round before.
-PENALTY = Penalty(strength=3, smoothing=20)
 NEWCOMER_RATINGS = 6
 MOST_PEOPLE = 600
 FOLDS = 4
-# A few films drawn from a diary say little, but someone who starts by rating five horror films
-# means it. The diaries hold no such newcomers, so their tables get these floors, by length.
-FLOORS = {
-    "genre": (1.2, 0.5, 0.1),
-    "country": (1.2, 0.5, 0),
-    "director": (0.8, 0.5, 0.1),
-    "other_links": (0.6, 0.1, 0.1),
-}
 
 
 class Source(NamedTuple):
@@ -82,7 +75,7 @@ def from_diaries(label: str, cuts: Iterable[Cut], weight: float = 1) -> Iterator
     """Each cut as it is, and again with its people as newcomers who have rated only a few films."""
     rng = np.random.default_rng(0)
     for cut in cuts:
-        graph, known = TrainedGraph(learn_graph(cut.train)), cut.known
+        graph, known = Hybrid.fit(cut.train).graph, cut.known
         yield Source(label, graph, known, cut.hits, cut.people, 1000, weight)
         # A newcomer goes on to rate their other old films as well, so those are hits too.
         undated = replace(known, times=np.full_like(known.times, UNKNOWN_TIME))
@@ -99,9 +92,7 @@ def from_diaries(label: str, cuts: Iterable[Cut], weight: float = 1) -> Iterator
 def from_movielens(
     label: str, train: TrainingData, known: Histories, hits: Histories, weight: float
 ) -> Source:
-    return Source(
-        label, TrainedGraph(learn_graph(train)), known, hits, np.arange(len(known)), 200, weight
-    )
+    return Source(label, Hybrid.fit(train).graph, known, hits, np.arange(len(known)), 200, weight)
 
 
 def diary_sources(site: TrainingData) -> dict[str, list[Source]]:
@@ -141,43 +132,30 @@ def movielens_sources(folder: Path) -> list[Source]:
     return chosen
 
 
-def zero_weights() -> Floats:
-    rows = [[signal.fixed or 0] * len(LENGTHS) for signal in SIGNALS.values()]
-    return np.array(rows, dtype=np.float32)
-
-
-def floors() -> Floats:
-    return np.array([FLOORS.get(name, [-np.inf] * len(LENGTHS)) for name in SIGNALS], np.float32)
-
-
 def learn(
-    chosen: list[Source], prior: Floats | None = None, least: Floats | None = None
+    chosen: list[Source], kind: str, prior: Floats = ZERO_WEIGHTS
 ) -> tuple[Floats, list[Candidates]]:
-    """The weights, and the examples that they were last fitted to."""
-    prior, table = zero_weights() if prior is None else prior, zero_weights()
-    table[list(SIGNALS).index("fame")] = 1
+    """The weights for a kind of site, and the examples that they were last fitted to."""
+    table, floors = tuning.as_table({"fame": 1}, CONFIG), tuning.floors_for(kind, CONFIG)
     for _ in range(ROUNDS):
         parts = [source.examples(table) for source in chosen]
-        table = tuning.fit(parts, prior, PENALTY, steps=4, start=table, floors=least)
+        table = tuning.fit(parts, prior, floors, CONFIG.built_in_penalty, CONFIG, 4, start=table)
     return table, parts
 
 
 def fold_tables(
-    sources: list[Source],
-    whole: Floats,
-    parts: list[Candidates],
-    least: Floats | None = None,
-    dropped: str = "",
+    sources: list[Source], whole: Floats, parts: list[Candidates], kind: str, dropped: str = ""
 ) -> list[Floats]:
     """For each fold, the weights learned without its people, and without the `dropped` signal."""
     kept = np.array([name != dropped for name in SIGNALS])
     parts, tables = [part._replace(values=part.values * kept) for part in parts], []
+    floors = tuning.floors_for(kind, CONFIG)
     for fold in range(FOLDS):
         seen = [
             part._replace(hits=part.hits * (source.people % FOLDS != fold)[:, None])
             for source, part in zip(sources, parts, strict=True)
         ]
-        table = tuning.fit(seen, zero_weights(), PENALTY, steps=3, start=whole, floors=least)
+        table = tuning.fit(seen, ZERO_WEIGHTS, floors, CONFIG.built_in_penalty, CONFIG, 3, whole)
         tables.append(table * kept[:, None])
     return tables
 
@@ -187,12 +165,12 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     learned = {
-        name: learn(each, least=floors())[0]
-        for name, each in diary_sources(load_diaries(folder)).items()
+        name: learn(each, name)[0] for name, each in diary_sources(load_diaries(folder)).items()
     }
     # MovieLens lacks some signals, such as countries, which keep the diaries' weights.
-    learned["mostly_rated"] = learn(movielens_sources(folder), learned["mostly_unrated"])[0]
-    tables = {name: tuning.by_name(table) for name, table in learned.items()}
+    prior = learned["mostly_unrated"]
+    learned["mostly_rated"], _ = learn(movielens_sources(folder), "mostly_rated", prior)
+    tables = {name: tuning.by_name(table, CONFIG) for name, table in learned.items()}
     # Each signal's weights go on one line.
     text = re.sub(r"\s+(?=[-\d\]])", " ", json.dumps(tables, indent=2))
     tuning.BUILT_IN.write_text(text.replace("[ ", "[").replace(" ]", "]") + "\n")

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from filtering.engine.core.variety import POOL, venture
+from filtering.engine.core.variety import diversify
 from filtering.engine.hybrid import Hybrid
 from filtering.evaluation import movielens, protocols, splits
 
 SEED = 101
+POOL = 300  # as on the site
 
 
 def show(label: str, lists: np.ndarray, split: splits.Split) -> None:
@@ -33,7 +34,7 @@ def main() -> None:
     ranking = model.top(scored, POOL)
     for amount in (0, 0.25, 0.5, 0.75, 1):
         lists = [
-            films[venture(scores, popularity[films], features[films], amount)[:10]]
+            films[diversify(scores, popularity[films], features[films], amount)[:10]]
             for films, scores in zip(*ranking, strict=True)
         ]
         show(f"adventure {amount}", np.array(lists), split)

@@ -74,9 +74,7 @@ def main() -> None:
     site = defaults.load_diaries(options.folder)
     sources = defaults.diary_sources(site)
     tables = {
-        name: defaults.fold_tables(
-            each, *defaults.learn(each, least=defaults.floors()), least=defaults.floors()
-        )
+        name: defaults.fold_tables(each, *defaults.learn(each, name), name)
         for name, each in sources.items()
     }
     variants: dict[str, tuple[Callable[[TrainingData], TrainingData], str]] = {

@@ -10,9 +10,10 @@ from filtering.engine.core.data import Floats, Ints, TrainingData
 from filtering.engine.core.holdout import HIT_STARS
 from filtering.engine.core.model import best
 from filtering.engine.hybrid.algebra import gram
-from filtering.engine.hybrid.ease import LARGEST_HEAD, ease
+from filtering.engine.hybrid.ease import ease
 from filtering.evaluation.dated import Cut, Ranker
 
+LARGEST_HEAD = 4096
 RIDGES = (100, 400, 1600)
 LATELY = 7 * 86_400
 

@@ -112,7 +112,9 @@ class MemberScorer:
         if not (amount and known.any()):
             return ranked.ids.tolist()
         features = self.model.content.features[positions].multiply(known[:, None]).tocsr()
-        order = variety.venture(ranked.scores, self.model.fame[positions] * known, features, amount)
+        order = variety.diversify(
+            ranked.scores, self.model.fame[positions] * known, features, amount
+        )
         return ranked.ids[order].tolist()
 
     def estimates(self, movie_ids: Collection[int]) -> dict[int, dict[int, Estimate]]:

@@ -32,7 +32,7 @@ def content_of(features):
 
 def site(stars, features=None):
     histories = histories_of(stars)
-    content = Content.blank(histories.n_films) if features is None else content_of(features)
+    content = content_of(np.zeros((histories.n_films, 0)) if features is None else features)
     return TrainingData(histories, content)
 
 

@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.core.arrays import pack, ratio, unpack
+from filtering.engine.core.arrays import pack, unpack
 from filtering.engine.core.data import Content, Floats, Histories, Ints, TrainingData
 from filtering.engine.core.links import edges, unmuted
 from filtering.engine.core.method import Method, strongest, widest
 from filtering.engine.core.model import Arrays, Explanation, Prediction, Tuning
+from filtering.engine.core.tfidf import inverse_frequency, tfidf, unit_rows
 
 STAR_DAMPING = 1.0  # as if one more film, just like this one, had the member's mean rating
 
@@ -22,7 +23,7 @@ class Tfidf(Method):
     @classmethod
     def learn(cls, data: TrainingData, tuning: Tuning | None) -> Arrays:
         idf = inverse_frequency(data.content.features)
-        return {"idf": idf, **pack("vectors", tfidf_vectors(data.content.features, idf))}
+        return {"idf": idf, **pack("vectors", tfidf(data.content.features, idf))}
 
     @classmethod
     def memory_needed(cls, data: TrainingData) -> int:
@@ -60,22 +61,10 @@ class Tfidf(Method):
         rows = (parts[[row]] for row in range(len(films)))
         return [strongest("feature", row.indices, row.data) for row in rows]
 
+    def feature_weights(self, history: Histories, features: Ints) -> Floats:
+        return self.profiles(history)[0, features]
+
     def judge_new(self, history: Histories, content: Content) -> tuple[Floats, Prediction]:
-        vectors = tfidf_vectors(content.features, self.arrays["idf"])
+        vectors = tfidf(content.features, self.arrays["idf"])
         stars = self.content_stars(history, vectors)[0]
         return vectors @ self.profiles(history)[0], self.new_film_prediction(history, stars)
-
-
-def inverse_frequency(features: sparse.csr_array) -> Floats:
-    """log(films / films with the feature), and 0 for a feature that no film has."""
-    return np.log(np.maximum(ratio(features.shape[0], features.sum(axis=0)), 1))
-
-
-def tfidf_vectors(features: sparse.csr_array, idf: Floats) -> sparse.csr_array:
-    """films × features, each row of unit length or empty."""
-    return unit_rows(sparse.csr_array(features.multiply(idf[None, :])))
-
-
-def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    return sparse.csr_array(matrix.multiply(ratio(1, lengths)[:, None]))

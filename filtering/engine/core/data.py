@@ -208,12 +208,6 @@ class Content:
     votes: Floats | None = None  # on IMDb's scale
     average_ratings: Floats | None = None  # from 0 to 10
 
-    @classmethod
-    def blank(cls, n_films: int) -> Content:
-        """Films about which nothing is known."""
-        features = sparse.csr_array((n_films, 0), dtype=np.float32)
-        return cls(features, np.array([], dtype=np.str_), np.zeros(n_films, dtype=np.int32))
-
     def take(self, films: Ints) -> Content:
         """Only these films, in this order."""
         return Content(

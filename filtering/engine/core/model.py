@@ -126,6 +126,10 @@ class Model(ABC):
         """The same as `explain`, for films added since training."""
         return [[] for _ in content.years]
 
+    def feature_weights(self, history: Histories, features: Ints) -> Floats:
+        """How much each feature raises a film for one member, or NaN if the method ignores it."""
+        return np.full(len(features), np.nan, dtype=np.float32)
+
     def prepared_for(self, histories: Histories) -> Self:
         """The same model, for asking several things about these histories in a row."""
         return self

@@ -5,26 +5,16 @@ from __future__ import annotations
 import numpy as np
 
 from filtering.engine.core.data import ABSENT, Action, Floats, Histories, Index, Ints
+from filtering.engine.core.method import HIGHEST
 from filtering.engine.hybrid.algebra import floats
-from movierec.ratings.likes import LIKED_STARS
+from filtering.engine.hybrid.config import FeedbackConfig
+from movierec.ratings.likes import LIKED_STARS, LOVED_STARS
 
 DAY = 86_400
 YEAR = 365.25 * DAY
-PIVOT_STARS = 2.0  # Only a film with more stars than this draws other films up.
-# A film without a rating counts as PIVOT_STARS plus these, within IMPLIED_RANGE.
-ACTION_STARS = {
-    Action.VIEWING: 1.25,
-    Action.SEEN: 1.0,
-    Action.WATCHLIST: 0.25,
-    Action.HEART: 2.0,
-    Action.PRAISE: 0.75,
-    Action.CRITICISM: -1.5,
-}
-IMPLIED_RANGE = (1.5, 4.5)
-HEART_BONUS = 0.5
 
 
-def with_implicit(histories: Histories) -> Histories:
+def with_implicit(histories: Histories, config: FeedbackConfig) -> Histories:
     """The ratings, and the stars that members' actions imply for the films they have not rated."""
     actions, n_films = histories.implicit, np.int64(histories.n_films)
     if actions is None or not len(actions.films):
@@ -34,30 +24,30 @@ def with_implicit(histories: Histories) -> Histories:
     # Stars overrule every action except a heart, which makes a like of any rating.
     given, hearted = histories.stars.copy(), ratings[actions.actions == Action.HEART]
     hearted = hearted[hearted != ABSENT]
-    given[hearted] = np.clip(given[hearted] + HEART_BONUS, LIKED_STARS, 5)
+    given[hearted] = np.clip(given[hearted] + config.heart_bonus, LIKED_STARS, HIGHEST)
     actions = actions.where(ratings == ABSENT)
     pairs, pair_of = np.unique(actions.members * n_films + actions.films, return_inverse=True)
-    added = floats([ACTION_STARS[action] for action in Action])[actions.actions]
-    stars = np.clip(PIVOT_STARS + np.bincount(pair_of, added, len(pairs)), *IMPLIED_RANGE)
+    added = floats([config.action_stars[action] for action in Action])[actions.actions]
+    stars = config.pivot_stars + np.bincount(pair_of, added, len(pairs))
     times = np.zeros(len(pairs), dtype=np.int64)
     np.maximum.at(times, pair_of, actions.times)
     return Histories.from_ratings(
         np.append(histories.members, pairs // n_films),
         np.append(histories.films, pairs % n_films),
-        np.append(given, stars),
+        np.append(given, np.clip(stars, *config.implied_range)),
         np.append(histories.times, times),
         shape=(len(histories), histories.n_films),
     )
 
 
-def preference(stars: Floats) -> Floats:
-    """How strongly a film ties a member to others like it: 0 at two stars, and 1 at four."""
-    return np.sqrt(np.maximum(stars - PIVOT_STARS, 0) / 2)
+def preference(stars: Floats, pivot: float) -> Floats:
+    """How strongly a film ties a member to others like it: 0 at the pivot, and 1 if loved."""
+    return np.sqrt(np.maximum(stars - pivot, 0) / (LOVED_STARS - pivot))
 
 
-def dislike(stars: Floats) -> Floats:
-    """0 from two and a half stars up, and 1 at one star."""
-    return np.maximum(2.5 - stars, 0) / 1.5
+def dislike(stars: Floats, pivot: float) -> Floats:
+    """0 from half a star above the pivot, and 1 at one star."""
+    return np.maximum(pivot + 0.5 - stars, 0) / (pivot - 0.5)
 
 
 def totals(histories: Histories, values: Floats) -> Floats:

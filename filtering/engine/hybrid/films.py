@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -10,22 +11,14 @@ from scipy import sparse
 
 from filtering.engine.core.data import Content, Floats, Ints, Mask
 from filtering.engine.core.model import Arrays
-from filtering.engine.hybrid import collaborative
+from filtering.engine.core.years import newest_year
 from filtering.engine.hybrid.algebra import floats
+from filtering.engine.hybrid.config import AUDIENCE_FACTORS, CATEGORIES, RATING_FACTORS, FactsConfig
 
 KINDS = ("genre", "keyword", "country", "director", "writer", "cast", "word", "decade")
-CATEGORIES = 64  # The commonest genres, keywords and countries get a dense column each.
 OLDEST = 98  # in years
 ERAS = 11
-ERA_WIDTH = 0.46  # in log years, so that recent films are told apart more finely than old ones
-# Fame is 0 at this many votes, and acclaim is 0 at this average rating.
-TYPICAL_VOTES = 60_000
-TYPICAL_AVERAGE = 7.0
-# What is assumed of a film that the outside world has not voted on.
-OBSCURE_VOTES = 300
-OBSCURE_AVERAGE = 6.4
-AVERAGE_DAMPING = 1000  # An average from this many votes is half believed.
-STARS_PER_POINT = 0.45  # how many stars a point of the outside average is worth
+TYPICAL_VOTES = 60_000  # Fame is 0 here. Any other origin would give the same order.
 
 # The columns of a film's vector, by name and width.
 WIDTHS = {
@@ -38,8 +31,8 @@ WIDTHS = {
     "niche": 1,  # the squared length of the audience factors
     "trend": 1,
     "eras": ERAS,
-    "audience": collaborative.AUDIENCE_FACTORS,
-    "rating_factors": collaborative.RATING_FACTORS,
+    "audience": AUDIENCE_FACTORS,
+    "rating_factors": RATING_FACTORS,
     "categories": CATEGORIES,  # These come last, so that scoring can skip those that are unused.
 }
 COLUMNS = {
@@ -77,17 +70,20 @@ class FilmVectors(NamedTuple):
 def describe(
     content: Content,
     arrays: Arrays,
+    config: FactsConfig,
     implied_votes: Floats | float = 0,
     biases: Floats | None = None,
 ) -> FilmVectors:
     """Films from their facts. The columns that come from the site's histories are left at 0."""
-    votes, years = votes_or_guess(content, implied_votes), content.years
-    biases = bias_prior(content) if biases is None else biases
+    votes, years = votes_or_guess(content, implied_votes, config), content.years
+    biases = bias_prior(content, config) if biases is None else biases
     has_average = ~np.isnan(_known(content.average_ratings, content))
-    averages = np.where(has_average, _averages(content), TYPICAL_AVERAGE + biases / STARS_PER_POINT)
-    fame, acclaim = np.log(votes / TYPICAL_VOTES), averages - TYPICAL_AVERAGE
+    guessed = config.typical_average + biases / config.stars_per_point
+    averages = np.where(has_average, _averages(content, config), guessed)
+    fame, acclaim = np.log(votes / TYPICAL_VOTES), averages - config.typical_average
     ages = _ages(years, arrays["newest_year"][0])
-    eras = np.maximum(1 - np.abs(np.log1p(ages)[:, None] / ERA_WIDTH - np.arange(ERAS)), 0)
+    eras = np.log1p(ages)[:, None] / config.era_width
+    eras = np.maximum(1 - np.abs(eras - np.arange(ERAS)), 0)
     most_votes = arrays["most_votes"][ages.astype(int)]
     features = _normalised(content, arrays["kinds"])
     categories = arrays["categories"]
@@ -96,7 +92,7 @@ def describe(
         "fame_in_year": np.log(votes / np.maximum(most_votes, votes)),
         "acclaim": acclaim,
         "acclaim_squared": acclaim**2,
-        "newness": np.exp(-1.5 * ages),
+        "newness": np.exp(-config.newness_decay * ages),
         "mean_rating": biases,
         "eras": eras * (years > 0)[:, None],
         "categories": features[:, categories].toarray(),
@@ -105,26 +101,21 @@ def describe(
     for name, value in values.items():
         block = np.atleast_2d(value.T).T
         vectors[:, COLUMNS[name]][:, : block.shape[1]] = block
-    is_link = arrays["kinds"] < KINDS.index("word")
-    is_link[categories] = False
-    features.data *= is_link[features.indices]
+    features.data *= is_link(arrays, features.indices)
     features.eliminate_zeros()
     has_votes = ~np.isnan(_known(content.votes, content))
     raters = np.zeros(len(years), dtype=np.int32)
     return FilmVectors(vectors, features, has_votes, has_average, raters, raters > 0)
 
 
-def newest_year(years: Ints) -> float:
-    """The latest year that has a fair number of films, less the part of it that is still to come.
+def is_link(arrays: Arrays, features: Ints) -> Mask:
+    """Which of these features are scored as links: the people, and the rarer categories."""
+    scored = arrays["kinds"][features] < KINDS.index("word")
+    return scored & ~np.isin(features, arrays["categories"])
 
-    A few announced films or a mistyped year therefore don't make all the others look old.
-    """
-    counts = np.bincount(years[years > 0], minlength=1)
-    for year in np.flatnonzero(counts)[::-1]:
-        usual = counts[max(year - 5, 0) : year].max(initial=0)
-        if usual and counts[year] >= 0.1 * usual:
-            return year - 1 + min(1, 2 * counts[year] / usual)
-    return len(counts) - 1
+
+def newest_among(years: Ints) -> float:
+    return newest_year(Counter(years.tolist()))
 
 
 def learn_vocabulary(content: Content, votes: Floats) -> dict[str, np.ndarray]:
@@ -133,7 +124,7 @@ def learn_vocabulary(content: Content, votes: Floats) -> dict[str, np.ndarray]:
         kinds[content.kinds == kind] = code
     reach = np.sqrt(votes) @ content.features * (kinds <= KINDS.index("country"))
     order = np.lexsort((-reach, kinds != KINDS.index("genre")))
-    newest = newest_year(content.years)
+    newest = newest_among(content.years)
     most_votes = np.zeros(OLDEST + 1, dtype=np.float32)
     np.maximum.at(most_votes, _ages(content.years, newest).astype(int), votes)
     return {
@@ -150,11 +141,17 @@ def _normalised(content: Content, kinds: Ints) -> sparse.csr_array:
     Countries sum to 1 instead, because a co-production belongs only partly to each.
     """
     features = content.features.astype(np.float32)
-    kind_of = kinds[features.indices]
-    cells = np.repeat(np.arange(features.shape[0]), np.diff(features.indptr)) * len(KINDS) + kind_of
-    counts = floats(np.bincount(cells))[cells]
-    features.data = 1 / np.where(kind_of == KINDS.index("country"), counts, np.sqrt(counts))
+    counts = kind_totals(features, kinds, features.data)
+    is_country = kinds[features.indices] == KINDS.index("country")
+    features.data = 1 / np.where(is_country, counts, np.sqrt(counts))
     return features
+
+
+def kind_totals(features: sparse.csr_array, kinds: Ints, values: Floats) -> Floats:
+    """For each entry of `features`, the sum of `values` over that film's features of that kind."""
+    films = np.repeat(np.arange(features.shape[0]), np.diff(features.indptr))
+    cells = films * len(KINDS) + kinds[features.indices]
+    return floats(np.bincount(cells, values))[cells]
 
 
 def _ages(years: Ints, newest: float) -> Floats:
@@ -166,20 +163,20 @@ def _known(values: Floats | None, content: Content) -> Floats:
     return np.full(len(content.years), np.nan, dtype=np.float32) if values is None else values
 
 
-def votes_or_guess(content: Content, implied: Floats | float) -> Floats:
+def votes_or_guess(content: Content, implied: Floats | float, config: FactsConfig) -> Floats:
     """The outside votes, or else a low guess, which is lowest for a film with only a title."""
     votes = _known(content.votes, content)
-    guess = OBSCURE_VOTES * np.where(np.diff(content.features.indptr) > 1, 1, 0.1) + implied
-    return floats(np.where(np.isnan(votes), guess, votes + OBSCURE_VOTES / 10))
+    guess = config.obscure_votes * np.where(np.diff(content.features.indptr) > 1, 1, 0.1) + implied
+    return floats(np.where(np.isnan(votes), guess, votes + config.obscure_votes / 10))
 
 
-def _averages(content: Content) -> Floats:
+def _averages(content: Content, config: FactsConfig) -> Floats:
     """The outside averages, drawn towards a modest one where they rest on few votes."""
-    votes = np.nan_to_num(_known(content.votes, content), nan=10 * AVERAGE_DAMPING)
-    surplus = np.nan_to_num(_known(content.average_ratings, content) - OBSCURE_AVERAGE)
-    return OBSCURE_AVERAGE + surplus * (votes + 1) / (votes + AVERAGE_DAMPING)
+    votes = np.nan_to_num(_known(content.votes, content), nan=10 * config.average_damping)
+    surplus = np.nan_to_num(_known(content.average_ratings, content) - config.obscure_average)
+    return config.obscure_average + surplus * (votes + 1) / (votes + config.average_damping)
 
 
-def bias_prior(content: Content) -> Floats:
+def bias_prior(content: Content, config: FactsConfig) -> Floats:
     """How many stars above the mean each film should get, to judge by its outside average."""
-    return floats(STARS_PER_POINT * (_averages(content) - TYPICAL_AVERAGE))
+    return floats(config.stars_per_point * (_averages(content, config) - config.typical_average))

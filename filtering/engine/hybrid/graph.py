@@ -7,10 +7,11 @@ from functools import partial
 import numpy as np
 
 from filtering.engine.core.arrays import pack, unpack
-from filtering.engine.core.data import Floats, Ints, Mask, TrainingData
+from filtering.engine.core.data import Content, Floats, Ints, Mask, TrainingData
 from filtering.engine.core.model import Arrays
 from filtering.engine.hybrid import collaborative
 from filtering.engine.hybrid.algebra import floats
+from filtering.engine.hybrid.config import HybridConfig
 from filtering.engine.hybrid.ease import choose_head, learn_ease
 from filtering.engine.hybrid.feedback import with_implicit
 from filtering.engine.hybrid.films import (
@@ -27,13 +28,13 @@ from filtering.engine.hybrid.transitions import learn_transitions
 from movierec.ratings.likes import NEUTRAL_STARS
 
 LINKS, TRANSITIONS, CO_OCCURRENCES = "films_by_link", "transitions", "co_occurrences"
-TREND_DAYS = 21
 
 
 class TrainedGraph:
     """A trained model's arrays, with the sparse matrices among them put back together."""
 
-    def __init__(self, arrays: Arrays) -> None:
+    def __init__(self, arrays: Arrays, config: HybridConfig) -> None:
+        self.config = config
         # These are plain views, because each operation on a memory map costs a Python call.
         self.arrays = arrays = {name: np.asarray(array) for name, array in arrays.items()}
         self.films = FilmVectors(
@@ -49,6 +50,10 @@ class TrainedGraph:
             name: unpack(arrays, name) for name in (LINKS, TRANSITIONS, CO_OCCURRENCES)
         }
 
+    def describe(self, content: Content) -> FilmVectors:
+        """Films that were not trained on, from their facts alone."""
+        return describe(content, self.arrays, self.config.facts)
+
     def typical(self, columns: str) -> Floats:
         """The mean of these columns over films, each counted as often as its fame suggests."""
         return self.arrays["typical_vector"][COLUMNS[columns]]
@@ -58,38 +63,41 @@ class TrainedGraph:
         return wanted[self.arrays["kinds"][features]]
 
 
-def learn_graph(data: TrainingData) -> Arrays:
+def learn_graph(data: TrainingData, config: HybridConfig) -> Arrays:
     ratings, content = data.histories, data.content
-    feedback = with_implicit(ratings)
-    biases = collaborative.learn_biases(ratings, bias_prior(content))
-    head, places = choose_head(feedback.popularity)
+    facts, latent, pivot = config.facts, config.collaborative, config.feedback.pivot_stars
+    feedback = with_implicit(ratings, config.feedback)
+    biases = collaborative.learn_biases(ratings, bias_prior(content, facts), latent)
+    head, places = choose_head(feedback.popularity, config.neighbours)
     (ease, co_occurrences), transitions, audience, rating_factors = in_parallel(
         lambda learn: learn(),
         [
-            partial(learn_ease, feedback, head, places),
-            partial(learn_transitions, feedback, head, places),
-            partial(collaborative.audience_factors, feedback),
-            partial(collaborative.rating_factors, ratings, biases.residuals),
+            partial(learn_ease, feedback, head, places, config.neighbours),
+            partial(learn_transitions, feedback, head, places, config.neighbours),
+            partial(collaborative.audience_factors, feedback, pivot, latent),
+            partial(collaborative.rating_factors, ratings, biases.residuals, latent),
         ],
     )
-    raters = feedback.popularity
     # Where the votes are unknown, the share of the site that has seen a film stands in for them.
-    implied_votes = 1e6 * raters / (len(feedback) + 500)
-    votes = votes_or_guess(content, implied_votes)
+    implied_votes = (
+        facts.implied_votes * feedback.popularity / (len(feedback) + facts.implied_damping)
+    )
+    votes = votes_or_guess(content, implied_votes, facts)
     arrays = learn_vocabulary(content, votes)
-    films = describe(content, arrays, implied_votes, biases.films)
+    films = describe(content, arrays, facts, implied_votes, biases.films)
     likes = ratings.where(ratings.stars > NEUTRAL_STARS).popularity
-    now = collaborative.present(feedback, float(arrays["newest_year"][0]))
+    fewest_likes, least_share = config.reasons.well_liked
+    now = collaborative.latest_time(feedback, float(arrays["newest_year"][0]))
     learned = {
         "audience": audience,
         "niche": np.square(audience).sum(axis=1, keepdims=True),
         "rating_factors": rating_factors,
-        "trend": np.log1p(collaborative.recent_likes(feedback, now, TREND_DAYS))[:, None],
+        "trend": np.log1p(collaborative.recent_likes(feedback, now, latent.trend_days))[:, None],
     }
     for name, values in learned.items():
         films.vectors[:, COLUMNS[name]] = values
     # How often each film would be watched if only its fame mattered.
-    exposure = votes**0.8
+    exposure = votes**facts.exposure_power
     exposure = floats(exposure / max(exposure.sum(), 1))
     return {
         **arrays,
@@ -101,13 +109,12 @@ def learn_graph(data: TrainingData) -> Arrays:
         **pack("links", films.links),
         **pack(LINKS, films.links.T),
         "vectors": films.vectors,
-        "rating_factors": rating_factors,  # They are kept in one piece too, for quick products.
         "has_votes": films.has_votes,
         "has_average": films.has_average,
         "now": np.array([now]),
         "typical_vector": exposure @ films.vectors,
         "typical_links": exposure @ films.links,
         "raters": ratings.popularity.astype(np.int32),
-        "well_liked": (likes >= 2) & (likes >= 0.6 * ratings.popularity),
+        "well_liked": (likes >= fewest_likes) & (likes >= least_share * ratings.popularity),
         "mean": floats([biases.mean]),
     }

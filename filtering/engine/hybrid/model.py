@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from copy import copy
 from functools import cache, cached_property, partial
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from scipy import sparse
@@ -14,12 +14,13 @@ from filtering.engine.core.arrays import pack, unpack
 from filtering.engine.core.data import ABSENT, Content, Floats, Histories, Ints, Mask, TrainingData
 from filtering.engine.core.model import Explanation, Model, Prediction, Ranking, Tuning, best
 from filtering.engine.hybrid import similar
+from filtering.engine.hybrid.config import HybridConfig
 from filtering.engine.hybrid.ease import choose_head
 from filtering.engine.hybrid.feedback import with_implicit
-from filtering.engine.hybrid.films import WIDTH, describe
+from filtering.engine.hybrid.films import WIDTH
 from filtering.engine.hybrid.graph import TrainedGraph, learn_graph
 from filtering.engine.hybrid.reasons import Explainer
-from filtering.engine.hybrid.scoring import Scorer
+from filtering.engine.hybrid.scoring import ReusedScorer, Scorer
 from filtering.engine.hybrid.stars import predict_stars
 from filtering.engine.hybrid.threads import in_parallel, thread_count
 from filtering.engine.hybrid.tuning import as_table, built_in_weights, tune
@@ -32,34 +33,37 @@ BLOCK_CELLS = 16_000_000
 class Hybrid(Model):
     name = "hybrid"
     uses_implicit_feedback = True
+    config: ClassVar[HybridConfig] = HybridConfig()  # To try other settings, subclass the model.
     _prepared: tuple[Histories, Callable[[], Scorer]] | None = None
 
     @classmethod
     def tune(cls, data: TrainingData) -> Tuning:
-        return tune(data)
+        return tune(data, cls.config)
 
     @classmethod
     def fit(cls, data: TrainingData, tuning: Tuning | None = None) -> Self:
-        table = as_table(tuning["weights"]) if tuning else built_in_weights(data)
-        arrays = learn_graph(data)
-        features = pack("tfidf", similar.tfidf(data.content, arrays["kinds"]))
-        return cls({**arrays, **features, "weights": table})
+        config = cls.config.weights
+        table = as_table(tuning["weights"], config) if tuning else built_in_weights(data, config)
+        arrays = learn_graph(data, cls.config)
+        features = similar.feature_vectors(data.content, arrays["kinds"], cls.config.similar)
+        return cls({**arrays, **pack("tfidf", features), "weights": table})
 
     @classmethod
     def memory_needed(cls, data: TrainingData) -> int:
-        histories, features = with_implicit(data.histories), data.content.features
-        ease = 16 * len(choose_head(histories.popularity)[0]) ** 2
+        histories = with_implicit(data.histories, cls.config.feedback)
+        features = data.content.features
+        ease = 16 * len(choose_head(histories.popularity, cls.config.neighbours)[0]) ** 2
         ratings = 56 * len(histories.films) + 1200 * len(histories)
         films = 16 * WIDTH * histories.n_films + 80 * features.nnz + 64 * features.shape[1]
         return ease + ratings + films + thread_count() * 6 * BLOCK_CELLS
 
     @cached_property
     def graph(self) -> TrainedGraph:
-        return TrainedGraph(self.arrays)
+        return TrainedGraph(self.arrays, self.config)
 
     def prepared_for(self, histories: Histories) -> Self:
-        """A copy that makes their profiles only once, for ranking and explaining alike."""
-        make = partial(Scorer, self.graph, histories, self.graph.arrays["weights"])
+        """A copy that works out their profiles and scores only once."""
+        make = partial(ReusedScorer, self.graph, histories, self.graph.arrays["weights"])
         prepared = copy(self)
         prepared._prepared = histories, cache(make)
         return prepared
@@ -109,16 +113,19 @@ class Hybrid(Model):
         explainer = Explainer(self.scorer(history), history)
         return explainer.explain(self.graph.films.take(films), films)
 
+    def feature_weights(self, history: Histories, features: Ints) -> Floats:
+        return self.scorer(history).feature_weights()[features]
+
     def similar(self, film: int, n: int) -> Ints:
         return similar.similar(self.graph, self._tfidf, film, n)
 
     def judge_new(self, history: Histories, content: Content) -> tuple[Floats, Prediction]:
-        films, absent = describe(content, self.graph.arrays), np.full(len(content.years), ABSENT)
+        films, absent = self.graph.describe(content), np.full(len(content.years), ABSENT)
         scores = self.scorer(history).by_facts(films.vectors, films.links.T.tocsr())[0]
         return scores, predict_stars(self.graph, history.films, history.stars, films, absent)
 
     def explain_new(self, history: Histories, content: Content) -> list[list[Explanation]]:
-        films, absent = describe(content, self.graph.arrays), np.full(len(content.years), ABSENT)
+        films, absent = self.graph.describe(content), np.full(len(content.years), ABSENT)
         return Explainer(self.scorer(history), history).explain(films, absent)
 
     @cached_property

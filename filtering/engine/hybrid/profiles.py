@@ -13,19 +13,13 @@ from filtering.engine.core.data import ABSENT, UNKNOWN_TIME, Floats, Histories, 
 from filtering.engine.hybrid import feedback
 from filtering.engine.hybrid.algebra import floats, unit
 from filtering.engine.hybrid.collaborative import member_biases
+from filtering.engine.hybrid.config import CATEGORIES
 from filtering.engine.hybrid.ease import head_matrix
 from filtering.engine.hybrid.feedback import DAY, YEAR, totals
-from filtering.engine.hybrid.films import CATEGORIES, COLUMNS, FilmVectors, describe
+from filtering.engine.hybrid.films import COLUMNS, FilmVectors
 from filtering.engine.hybrid.graph import TrainedGraph
 
-MEMORY_FLOOR = 0.3  # A rating fades over a year or so, but keeps this share of its weight.
-RECENT_FILMS = 20.0
-LATEST_FILMS = 4.0
-LATEST_FLOOR = 0.1  # A film that has faded below this is no longer among the latest.
-# How much a dislike counts against a film's people and its neighbours, where a like counts 1.
-DISLIKED_LINKS = 0.3
-DISLIKED_NEIGHBOURS = 0.1
-# These bring two signals to about the size of the others.
+# Units, which bring two signals to about the size of the others. Their weights absorb any change.
 EASE_SCALE = 30.0
 SEQUENCE_SCALE = 4.0
 
@@ -37,20 +31,23 @@ class Profiles:
 
     def __init__(self, graph: TrainedGraph, histories: Histories) -> None:
         self.graph, self.ratings = graph, histories
+        self.config = config = graph.config.profile
+        pivot = graph.config.feedback.pivot_stars
         # The films of these histories alone, in the order of the columns of `history`.
         history, self.films, self._head_places = _own_films(graph, histories)
         # A dislike takes no part in any count or order, so all that it can do is push films down.
-        self.liked = liked = history.where(history.stars > feedback.PIVOT_STARS)
-        disliked = history.where(history.stars <= feedback.PIVOT_STARS)
+        self.liked = liked = history.where(history.stars > pivot)
+        disliked = history.where(history.stars <= pivot)
         self._latest_times = feedback.latest_times(liked)
         years_ago = floats(np.repeat(self._latest_times, liked.counts) - liked.times) / YEAR
-        memory = MEMORY_FLOOR + (1 - MEMORY_FLOOR) * np.exp(-np.minimum(years_ago, 30))
-        preference, order = feedback.preference(liked.stars), feedback.later_ratings(liked)
+        floor = config.memory_floor
+        memory = floor + (1 - floor) * np.exp(-np.minimum(years_ago, 30))
+        preference, order = feedback.preference(liked.stars, pivot), feedback.later_ratings(liked)
         self.weights: dict[Weighting, tuple[Histories, Floats]] = {
             "likes": (liked, preference * memory),
-            "recent": (liked, preference * feedback.rank_decay(*order, RECENT_FILMS)),
-            "latest": (liked, feedback.rank_decay(*order, LATEST_FILMS)),
-            "dislikes": (disliked, feedback.dislike(disliked.stars)),
+            "recent": (liked, preference * feedback.rank_decay(*order, config.recent_films)),
+            "latest": (liked, feedback.rank_decay(*order, config.latest_films)),
+            "dislikes": (disliked, feedback.dislike(disliked.stars, pivot)),
         }
         self._matrices = {name: part.matrix(w) for name, (part, w) in self.weights.items()}
 
@@ -69,19 +66,19 @@ class Profiles:
 
     def closeness(self, column: str) -> Floats:
         """Weights on x and x² which give −(x − the member's recent mean)², less a constant."""
-        films = self.films
+        films, damping = self.films, self.config.acclaim_damping
         known = floats(films.has_votes | films.has_average | (films.raters > 0))
         sums = self._matrices["recent"] @ np.column_stack([known * films.column(column), known])
-        means = (sums[:, :1] + 3 * self.graph.typical(column)) / (sums[:, 1:] + 3)
+        means = (sums[:, :1] + damping * self.graph.typical(column)) / (sums[:, 1:] + damping)
         return np.hstack([2 * means, -self.ones()])
 
     def era_lift(self) -> Floats:
         observed = (self._sums("eras", "likes") + self._sums("eras", "recent")) / 2
-        return _lift(observed, self.graph.typical("eras"))
+        return self._lift(observed, self.graph.typical("eras"))
 
     def category_lift(self, *kinds: str) -> Floats:
         mask = self.category_mask(*kinds)
-        lift = _lift(self._liked_categories * mask, self.graph.typical("categories") * mask)
+        lift = self._lift(self._liked_categories * mask, self.graph.typical("categories") * mask)
         return np.where(self.muted_categories() > 0, np.minimum(lift, 0), lift)
 
     def link_lift(self, *kinds: str) -> sparse.csr_array:
@@ -92,13 +89,14 @@ class Profiles:
         return links
 
     def aversion(self) -> Floats:
-        """The fourth power of the share of each member's films in each genre that they disliked.
+        """A power of the share of each member's films in each genre that they disliked.
 
         One bad film in a genre counts for little, and several with no good one count for much.
         """
         disliked = self._sums("categories", "dislikes")
-        share = disliked / (disliked + 2 * self._liked_categories + 1.5)
-        return floats(share**4) * self.category_mask("genre", "keyword")
+        liked = self.config.aversion_like_weight * self._liked_categories
+        share = disliked / (disliked + liked + self.config.aversion_damping)
+        return floats(share**self.config.aversion_power) * self.category_mask("genre", "keyword")
 
     def audience(self) -> Floats:
         """The direction of the audience of each member's recent films, and most of the latest."""
@@ -109,21 +107,22 @@ class Profiles:
         ratings, films = self.ratings, self.graph.films
         biases = films.column("mean_rating")[ratings.films]
         surplus = ratings.stars - self.graph.arrays["mean"] - biases
-        residuals = surplus - np.repeat(member_biases(ratings, surplus), ratings.counts)
-        sums = ratings.matrix(residuals) @ self.graph.arrays["rating_factors"]
-        return sums / np.sqrt(floats(ratings.counts[:, None] + 10))
+        own_biases = member_biases(ratings, surplus, self.graph.config.collaborative)
+        residuals = ratings.matrix(surplus - np.repeat(own_biases, ratings.counts))
+        rated = np.flatnonzero(ratings.popularity)
+        sums = residuals[:, rated] @ films.vectors[rated, COLUMNS["rating_factors"]]
+        return sums / np.sqrt(floats(ratings.counts[:, None] + self.config.factor_damping))
 
     def head_likes(self) -> sparse.csr_array:
         """members × head: each member's likes at a set length, less a little for their dislikes."""
         liked, likes = self.weights["likes"]
         scales = floats(EASE_SCALE / np.sqrt(totals(liked, np.square(likes)) + 1))
-        return self._in_head("likes", scales) - self._in_head(
-            "dislikes", DISLIKED_NEIGHBOURS * scales
-        )
+        dislikes = self._in_head("dislikes", self.config.disliked_neighbours * scales)
+        return self._in_head("likes", scales) - dislikes
 
     def head_latest(self) -> sparse.csr_array:
         """members × head: each member's last few films."""
-        return self._in_head("latest", SEQUENCE_SCALE * self.ones()[:, 0], LATEST_FLOOR)
+        return self._in_head("latest", SEQUENCE_SCALE * self.ones()[:, 0], self.config.latest_floor)
 
     def muted_links(self) -> sparse.csr_array:
         shape = (len(self), self.films.links.shape[1])
@@ -146,10 +145,12 @@ class Profiles:
         links = self._matrices["likes"] @ self.films.links
         masses = np.repeat(totals(*self.weights["likes"]), np.diff(links.indptr))
         expected = masses * self.graph.arrays["typical_links"][links.indices]
-        links.data = np.log((links.data + 0.5) / (expected + 0.5))
+        smoothing = self.config.link_smoothing
+        links.data = np.log((links.data + smoothing) / (expected + smoothing))
         if self.ratings.muted is not None:
             links -= links.multiply(self.ratings.muted)
-        return links - DISLIKED_LINKS * (self._matrices["dislikes"] @ self.films.links).log1p()
+        dislikes = self._matrices["dislikes"] @ self.films.links
+        return links - self.config.disliked_links * dislikes.log1p()
 
     def _in_head(self, weighting: Weighting, scales: Floats, floor: float = 0) -> sparse.csr_array:
         history, weights = self.weights[weighting]
@@ -165,11 +166,11 @@ class Profiles:
         mask[: len(categories)] = self.graph.is_kind(categories, *kinds)
         return mask
 
-
-def _lift(observed: Floats, typical: Floats) -> Floats:
-    """The log of how much more each member has liked each column than fame would predict."""
-    expected = observed.sum(axis=1, keepdims=True) * typical / (typical.sum() + np.float32(1e-9))
-    return np.log((observed + 1) / (expected + 1))
+    def _lift(self, observed: Floats, typical: Floats) -> Floats:
+        """The log of how much more each member has liked each column than fame would predict."""
+        expected = observed.sum(axis=1, keepdims=True) * typical / (typical.sum() + 1e-9)
+        smoothing = self.config.category_smoothing
+        return np.log((observed + smoothing) / (expected + smoothing))
 
 
 def _own_films(graph: TrainedGraph, histories: Histories) -> tuple[Histories, FilmVectors, Ints]:
@@ -177,14 +178,14 @@ def _own_films(graph: TrainedGraph, histories: Histories) -> tuple[Histories, Fi
 
     Actions count as implied stars, and unlisted films follow the listed ones.
     """
-    listed = feedback.with_implicit(histories)
+    listed = feedback.with_implicit(histories, graph.config.feedback)
     used = listed.popularity > 0
     positions, columns = np.flatnonzero(used), np.cumsum(used, dtype=np.int32) - 1
     history = replace(listed, films=columns[listed.films], n_films=len(positions))
     films, places = graph.films.take(positions), graph.arrays["head_places"][positions]
     if histories.unlisted is None:
         return history, films, places
-    unlisted = feedback.with_implicit(histories.unlisted.histories)
+    unlisted = feedback.with_implicit(histories.unlisted.histories, graph.config.feedback)
     history = Histories.from_ratings(
         np.append(history.members, unlisted.members),
         np.append(history.films, unlisted.films + history.n_films),
@@ -192,5 +193,5 @@ def _own_films(graph: TrainedGraph, histories: Histories) -> tuple[Histories, Fi
         np.append(history.times, unlisted.times),
         shape=(len(history), history.n_films + unlisted.n_films),
     )
-    films = films.followed_by(describe(histories.unlisted.content, graph.arrays))
+    films = films.followed_by(graph.describe(histories.unlisted.content))
     return history, films, np.append(places, np.full(unlisted.n_films, ABSENT))

@@ -10,25 +10,13 @@ import numpy as np
 from filtering.engine.core.data import ABSENT, Action, Floats, Histories, Ints, Mask
 from filtering.engine.core.model import Explanation, ReasonKind
 from filtering.engine.hybrid.algebra import unit
+from filtering.engine.hybrid.config import HybridConfig
 from filtering.engine.hybrid.ease import ease_between
-from filtering.engine.hybrid.films import COLUMNS, TYPICAL_AVERAGE, TYPICAL_VOTES, FilmVectors
+from filtering.engine.hybrid.films import COLUMNS, TYPICAL_VOTES, FilmVectors
 from filtering.engine.hybrid.graph import LINKS
 from filtering.engine.hybrid.scoring import Scorer
 from filtering.engine.hybrid.signals import EASE, SIGNALS
 from movierec.ratings.likes import LIKED_STARS
-
-MOST_PERSONAL = 2
-SMALLEST_PART = 0.1  # A link or a genre that adds less than this to a score is not mentioned.
-# A film is cited for its audience only if both films have this many raters, and the same kind of
-# audience and genres to this cosine.
-FEWEST_RATERS = 5
-LEAST_LIKENESS = 0.55
-SMALLEST_NEIGHBOUR_PART = 0.01
-# What a film needs before it may be called each of these things.
-NEW = 0.2  # newness, which is this for a film of the year before the newest
-ACCLAIMED_AVERAGE = 7.4
-WELL_KNOWN_VOTES = 100_000
-FEWEST_LIKES = 1.5
 
 
 class Explainer:
@@ -36,6 +24,7 @@ class Explainer:
 
     def __init__(self, scorer: Scorer, history: Histories) -> None:
         self.scorer, self.graph = scorer, scorer.graph
+        self.config = scorer.graph.config.reasons
         self.watchlist = _films_with(history, Action.WATCHLIST)
         likes = history.where(history.stars >= LIKED_STARS)
         liked = likes.films[np.lexsort((-likes.times, -likes.stars))]
@@ -67,7 +56,7 @@ class Explainer:
             reasons = list(distinct.values())
             if position in self.watchlist:
                 reasons.insert(0, Explanation("watchlist", ABSENT, 0))
-            reasons = reasons[:MOST_PERSONAL] + general
+            reasons = reasons[: self.config.most_personal] + general
             explained.append(reasons or [Explanation("unexplored", ABSENT, 0)])
         return explained
 
@@ -76,7 +65,7 @@ class Explainer:
     ) -> Iterator[tuple[int, Explanation]]:
         """For each person or keyword that raises a film, the member's favourite film with it."""
         parts = films.links.multiply(self.scorer.weighted(LINKS).toarray()).tocoo()
-        large = parts.data >= SMALLEST_PART
+        large = parts.data >= self.config.least_feature_part
         shared = self.sources.links[:, parts.col[large]].toarray().T > 0
         found = zip(parts.row[large], parts.col[large], parts.data[large], shared, strict=True)
         for row, feature, part, has_it in found:
@@ -94,7 +83,7 @@ class Explainer:
         weights = np.zeros(len(self.graph.films.raters), dtype=np.float32)
         weights[arrays["head"]] = self.scorer.weighted(EASE).toarray()[0]
         parts = weights[self.cited, None] * ease_between(arrays, self.cited, positions)
-        parts *= np.minimum.outer(self.sources.raters, films.raters) >= FEWEST_RATERS
+        parts *= np.minimum.outer(self.sources.raters, films.raters) >= self.config.fewest_raters
         # Sharing a common genre, such as drama, does little to make two films alike.
         rarity = -np.log(self.graph.typical("categories") + 1e-3)
         genres = rarity * self.scorer.members.category_mask("genre")
@@ -102,8 +91,9 @@ class Explainer:
             ours, theirs = (
                 unit(f.vectors[:, COLUMNS[name]] * scale) for f in (self.sources, films)
             )
-            parts *= ours @ theirs.T >= LEAST_LIKENESS
-        for row in np.flatnonzero(parts.max(axis=0, initial=0) >= SMALLEST_NEIGHBOUR_PART).tolist():
+            parts *= ours @ theirs.T >= self.config.least_cosine
+        large = parts.max(axis=0, initial=0) >= self.config.least_neighbour_part
+        for row in np.flatnonzero(large).tolist():
             source = int(parts[:, row].argmax())
             yield row, self._citing(source, parts[source, row])
 
@@ -114,13 +104,13 @@ class Explainer:
         columns = COLUMNS["categories"]
         parts = films.vectors[:, columns] * self.scorer.vector()[0, columns]
         parts *= self.sources.vectors[:, columns].any(axis=0)
-        for row in np.flatnonzero(parts.max(axis=1) >= SMALLEST_PART).tolist():
+        for row in np.flatnonzero(parts.max(axis=1) >= self.config.least_feature_part).tolist():
             feature = self.graph.arrays["categories"][parts[row].argmax()]
             yield row, Explanation("feature", int(feature), float(parts[row].max()))
 
     def _general(self, films: FilmVectors) -> list[list[Explanation]]:
         """For each film, the true statement about it that accounts for most of its score."""
-        true = _true_statements(films)
+        true = _true_statements(films, self.graph.config)
         parts: dict[ReasonKind, Floats] = defaultdict(lambda: np.zeros(len(films.raters), "f"))
         for name, signal in SIGNALS.items():
             if signal.reason and isinstance(signal.basis, slice):
@@ -138,16 +128,18 @@ class Explainer:
         return Explanation(self.kinds[source], int(self.cited[source]), float(part), link)
 
 
-def _true_statements(films: FilmVectors) -> dict[ReasonKind, Mask]:
-    new = films.column("newness") >= NEW
-    acclaimed = films.has_average & (films.column("acclaim") >= ACCLAIMED_AVERAGE - TYPICAL_AVERAGE)
-    famous = films.column("fame") >= np.log(WELL_KNOWN_VOTES / TYPICAL_VOTES)
+def _true_statements(films: FilmVectors, config: HybridConfig) -> dict[ReasonKind, Mask]:
+    limits = config.reasons
+    acclaim = limits.acclaimed_average - config.facts.typical_average
+    new = films.column("newness") >= limits.least_newness
+    acclaimed = films.has_average & (films.column("acclaim") >= acclaim)
+    famous = films.column("fame") >= np.log(limits.well_known_votes / TYPICAL_VOTES)
     return {
         "new": new,
         "acclaimed": acclaimed,
         "new_acclaimed": new & acclaimed,
         "well_known": films.has_votes & famous,
-        "trending": films.column("trend") >= np.log1p(FEWEST_LIKES),
+        "trending": films.column("trend") >= np.log1p(limits.trending_likes),
         "popular": films.well_liked,
     }
 

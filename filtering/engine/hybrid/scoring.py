@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 from scipy import sparse
 
 from filtering.engine.core.data import ABSENT, Floats, Histories, Ints, Mask
 from filtering.engine.hybrid.algebra import floats
 from filtering.engine.hybrid.ease import ease_scores
-from filtering.engine.hybrid.films import COLUMNS, WIDTH
+from filtering.engine.hybrid.films import COLUMNS, WIDTH, is_link
 from filtering.engine.hybrid.graph import CO_OCCURRENCES, LINKS, TRANSITIONS, TrainedGraph
 from filtering.engine.hybrid.profiles import Profiles
 from filtering.engine.hybrid.signals import EASE, SIGNALS
-
-# Each signal has a weight for a history of each of these lengths, and is interpolated between.
-LENGTHS = (5, 40, 320)
 
 
 class Scorer:
@@ -24,10 +23,10 @@ class Scorer:
         self.graph = graph
         self.members = members = Profiles(graph, histories)
         self.profiles = {name: signal.profile(members) for name, signal in SIGNALS.items()}
-        lengths = np.log(np.maximum(members.liked.counts, 1))
-        self.blend = floats(
-            [np.interp(lengths, np.log(LENGTHS), one) for one in np.eye(len(LENGTHS))]
-        ).T
+        own = np.log(np.maximum(members.liked.counts, 1))
+        lengths = np.log(graph.config.weights.lengths)
+        # members × lengths: each length's share in each member's weights.
+        self.blend = floats([np.interp(own, lengths, one) for one in np.eye(len(lengths))]).T
         self.weights = dict(zip(SIGNALS, table @ self.blend.T, strict=True))
 
     def scores(self) -> Floats:
@@ -69,6 +68,14 @@ class Scorer:
         )
         return sum(others, first)
 
+    def feature_weights(self) -> Floats:
+        """(features,): the first member's weight on each, or NaN where no signal reads it."""
+        arrays, weights = self.graph.arrays, self.weighted(LINKS).toarray()[0]
+        weights[~is_link(arrays, np.arange(len(weights)))] = np.nan
+        categories = arrays["categories"]
+        weights[categories] = self.vector()[0, COLUMNS["categories"]][: len(categories)]
+        return weights
+
     def signal_values(self, films: Ints) -> Floats:
         """members × films × signals, unweighted. `films` has a row for each member."""
         graph, rows = self.graph, np.arange(len(films))[:, None]
@@ -84,6 +91,17 @@ class Scorer:
             elif profile.nnz:
                 value[:] = (profile @ graph.matrices[signal.basis]).toarray()[rows, films]
         return np.ascontiguousarray(values.transpose(1, 2, 0))
+
+
+class ReusedScorer(Scorer):
+    """For members who are ranked several times. It scores the catalogue only once."""
+
+    def scores(self) -> Floats:
+        return self._scores.copy()
+
+    @cached_property
+    def _scores(self) -> Floats:
+        return super().scores()
 
 
 def _add_sparse(scores: Floats, part: sparse.csr_array) -> Floats:

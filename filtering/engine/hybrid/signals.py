@@ -9,8 +9,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from filtering.engine.core.model import ReasonKind
 from filtering.engine.hybrid.films import COLUMNS
 from filtering.engine.hybrid.graph import CO_OCCURRENCES, LINKS, TRANSITIONS
@@ -23,42 +21,34 @@ class Signal(NamedTuple):
     basis: slice | str  # columns of the film's vector, or the name of a matrix
     profile: Callable[[Profiles], Any] = Profiles.ones
     reason: ReasonKind | None = None  # for a signal about the film alone: how to word it
-    # People go on watching kinds of film that they rate badly, and a site can be unlucky in its
-    # held-out ratings. These bounds keep likes pulling up and dislikes pushing down regardless.
-    lowest: float = 0.0
-    fixed: float | None = None
 
 
 ACCLAIM_AND_SQUARE = slice(COLUMNS["acclaim"].start, COLUMNS["acclaim_squared"].stop)
 
 SIGNALS = {
     # What is known of the film.
-    "fame": Signal(COLUMNS["fame"], reason="well_known", lowest=0.1),
+    "fame": Signal(COLUMNS["fame"], reason="well_known"),
     "fame_in_year": Signal(COLUMNS["fame_in_year"]),
     "acclaim": Signal(COLUMNS["acclaim"], reason="acclaimed"),
-    "newness": Signal(COLUMNS["newness"], lambda p: p.activity(days=2000), "new"),
-    "mean_rating": Signal(COLUMNS["mean_rating"], reason="popular", lowest=0.1),
-    "trend": Signal(COLUMNS["trend"], lambda p: p.activity(days=45), "trending", 0.25),
-    "niche": Signal(COLUMNS["niche"], lowest=-np.inf),
+    "newness": Signal(COLUMNS["newness"], lambda p: p.activity(p.config.newness_days), "new"),
+    "mean_rating": Signal(COLUMNS["mean_rating"], reason="popular"),
+    "trend": Signal(COLUMNS["trend"], lambda p: p.activity(p.config.trend_days), "trending"),
+    "niche": Signal(COLUMNS["niche"]),
     # Content-based filtering: how the film's facts match those of the member's films.
     "acclaim_affinity": Signal(ACCLAIM_AND_SQUARE, lambda p: p.closeness("acclaim")),
     "era": Signal(COLUMNS["eras"], Profiles.era_lift),
-    "genre": Signal(
-        COLUMNS["categories"], lambda p: p.category_lift("genre", "keyword"), lowest=0.1
-    ),
+    "genre": Signal(COLUMNS["categories"], lambda p: p.category_lift("genre", "keyword")),
     "country": Signal(COLUMNS["categories"], lambda p: p.category_lift("country")),
-    "director": Signal(LINKS, lambda p: p.link_lift("director"), lowest=0.1),
-    "other_links": Signal(
-        LINKS, lambda p: p.link_lift("writer", "cast", "keyword", "country"), lowest=0.1
-    ),
+    "director": Signal(LINKS, lambda p: p.link_lift("director")),
+    "other_links": Signal(LINKS, lambda p: p.link_lift("writer", "cast", "keyword", "country")),
     # Collaborative filtering: what people with similar histories have liked.
-    "ease": Signal(EASE, Profiles.head_likes, lowest=0.1),
+    "ease": Signal(EASE, Profiles.head_likes),
     "co_occurrence": Signal(CO_OCCURRENCES, Profiles.head_latest),
     "sequence": Signal(TRANSITIONS, Profiles.head_latest),
     "audience": Signal(COLUMNS["audience"], Profiles.audience),
     "rating_factors": Signal(COLUMNS["rating_factors"], Profiles.rating_factors),
     # What the member has turned down.
-    "aversion": Signal(COLUMNS["categories"], Profiles.aversion, fixed=-30),
-    "muted_categories": Signal(COLUMNS["categories"], Profiles.muted_categories, fixed=-4),
-    "muted_links": Signal(LINKS, Profiles.muted_links, fixed=-4),
+    "aversion": Signal(COLUMNS["categories"], Profiles.aversion),
+    "muted_categories": Signal(COLUMNS["categories"], Profiles.muted_categories),
+    "muted_links": Signal(LINKS, Profiles.muted_links),
 }

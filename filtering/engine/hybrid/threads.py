@@ -11,7 +11,7 @@ from typing import TypeVar
 from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
-Measurement = TypeVar("Measurement")
+Result = TypeVar("Result")
 
 MOST_THREADS = 8
 
@@ -29,7 +29,7 @@ def thread_count() -> int:
     return min([MOST_THREADS, *(library["num_threads"] for library in _blas().info())])
 
 
-def in_parallel(work: Callable[[Item], Measurement], items: Sequence[Item]) -> list[Measurement]:
+def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     if len(items) < 2 or not _cores.acquire(blocking=False):
         return [work(item) for item in items]
     try:

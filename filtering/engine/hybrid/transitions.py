@@ -7,33 +7,33 @@ from scipy import sparse
 
 from filtering.engine.core.data import ABSENT, UNKNOWN_TIME, Histories, Ints
 from filtering.engine.hybrid.algebra import floats
+from filtering.engine.hybrid.config import NeighbourConfig
 from filtering.engine.hybrid.ease import strongest_shares
 from filtering.engine.hybrid.feedback import later_ratings
 
-REACH = 12  # in places of a history
-FADE = 10.0
-MOST_TIED = 8  # More ratings than this with one time are an import, which shows no order.
-DAMPING = 10
-MOST_RATINGS = 2_000_000
+MOST_RATINGS = 2_000_000  # Past this, a sample of the members is counted.
 
 
-def learn_transitions(histories: Histories, head: Ints, places: Ints) -> sparse.csr_array:
+def learn_transitions(
+    histories: Histories, head: Ints, places: Ints, config: NeighbourConfig
+) -> sparse.csr_array:
     """head × films: how often the second film soon follows the first."""
+    window = config.sequence_window
     sampled = histories.members % (1 + len(histories.films) // MOST_RATINGS) == 0
     dated = histories.where(sampled & (histories.times != UNKNOWN_TIME))
     later, tied = later_ratings(dated)
     # Setting members far apart keeps any pair from spanning two of them.
-    moments = later + dated.indptr[dated.members] + (REACH + 1) * dated.members.astype(np.int64)
-    order = np.flatnonzero((tied <= MOST_TIED) & (places[dated.films] != ABSENT))
+    moments = later + dated.indptr[dated.members] + (window + 1) * dated.members.astype(np.int64)
+    order = np.flatnonzero((tied <= config.most_tied) & (places[dated.films] != ABSENT))
     order = order[np.argsort(moments[order])]
     films, moments, size = places[dated.films[order]], moments[order], len(head)
     if not len(order):
         return sparse.csr_array((size, histories.n_films), dtype=np.float32)
     counts = np.zeros((size, size), dtype=np.float32)
-    for lag in range(1, REACH + MOST_TIED):
+    for lag in range(1, window + config.most_tied):
         gaps = moments[lag:] - moments[:-lag]
-        near = np.flatnonzero((gaps > 0) & (gaps <= REACH))
+        near = np.flatnonzero((gaps > 0) & (gaps <= window))
         cells = films[near + lag] * size + films[near]
-        np.add.at(counts.ravel(), cells, np.exp(floats(gaps[near]) / -FADE))
-    totals = floats(dated.popularity[head] + DAMPING)
-    return strongest_shares(counts, totals, head, histories.n_films)
+        np.add.at(counts.ravel(), cells, np.exp(floats(gaps[near]) / -config.sequence_decay))
+    totals = floats(dated.popularity[head] + config.sequence_damping)
+    return strongest_shares(counts, totals, head, histories.n_films, config.kept)

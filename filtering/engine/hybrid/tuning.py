@@ -13,29 +13,24 @@ from filtering.engine.core.data import ABSENT, Floats, Histories, Ints, Mask, Tr
 from filtering.engine.core.holdout import hold_out
 from filtering.engine.core.model import Tuning, best
 from filtering.engine.hybrid.algebra import floats
-from filtering.engine.hybrid.films import newest_year
+from filtering.engine.hybrid.config import HybridConfig, Penalty, WeightsConfig
+from filtering.engine.hybrid.films import newest_among
 from filtering.engine.hybrid.graph import TrainedGraph, learn_graph
-from filtering.engine.hybrid.ranker import Candidates, Penalty, fit_weights
-from filtering.engine.hybrid.scoring import LENGTHS, Scorer
+from filtering.engine.hybrid.ranker import Candidates, fit_weights
+from filtering.engine.hybrid.scoring import Scorer
 from filtering.engine.hybrid.signals import SIGNALS
 from filtering.engine.hybrid.threads import in_parallel
 
 # benchmarks/accuracy_defaults.py writes this file. It has a table for each of three kinds of site.
 BUILT_IN = Path(__file__).with_name("weights.json")
-# With fewer people than this to test on, the built-in weights are the safer ones. Those learned
-# from real members' diaries take more evidence to overrule than those learned from MovieLens.
-FEWEST_PEOPLE = {"with_votes": 200, "mostly_unrated": 200, "mostly_rated": 40}
-MOST_RATINGS = 1_200_000  # A larger site is tuned on a sample of its raters.
-CANDIDATES = 150
-PENALTY = Penalty(strength=15, smoothing=30)
 
 
-def site_kinds(data: TrainingData) -> dict[str, float]:
+def site_kinds(data: TrainingData, config: WeightsConfig) -> dict[str, float]:
     """How far the site is of each kind. The three shares add up to 1."""
     votes, counts = data.content.votes, data.histories.popularity + 1
     known = 0 if votes is None else counts[~np.isnan(votes)].sum()
-    voted = float(np.interp(known / max(counts.sum(), 1), (0, 0.5), (0, 1)))
-    rated = float(np.interp(np.sum(counts > 1) / max(len(counts), 1), (0.45, 0.7), (0, 1)))
+    voted = float(np.interp(known / max(counts.sum(), 1), config.voted_range, (0, 1)))
+    rated = float(np.interp(np.sum(counts > 1) / max(len(counts), 1), config.rated_range, (0, 1)))
     return {
         "with_votes": voted,
         "mostly_rated": (1 - voted) * rated,
@@ -43,41 +38,54 @@ def site_kinds(data: TrainingData) -> dict[str, float]:
     }
 
 
-def built_in_weights(data: TrainingData) -> Floats:
+def built_in_weights(data: TrainingData, config: WeightsConfig) -> Floats:
     """signals × lengths: the built-in tables, blended by the kind of site."""
-    tables = json.loads(BUILT_IN.read_text())
-    return floats(sum(share * as_table(tables[kind]) for kind, share in site_kinds(data).items()))
+    tables, shares = json.loads(BUILT_IN.read_text()), site_kinds(data, config)
+    return floats(sum(share * as_table(tables[kind], config) for kind, share in shares.items()))
 
 
-def as_table(weights: Tuning) -> Floats:
-    return floats([weights[name] for name in SIGNALS])
+def as_table(weights: Tuning, config: WeightsConfig) -> Floats:
+    """signals × lengths, from weights by name. A signal without any gets its fixed weight, or 0."""
+    rows = (weights.get(name, config.fixed.get(name, 0)) for name in SIGNALS)
+    return floats([np.broadcast_to(row, len(config.lengths)) for row in rows])
 
 
-def by_name(table: Floats) -> dict[str, list[float]]:
-    return dict(zip(SIGNALS, table.astype(float).round(3).tolist(), strict=True))
+def by_name(table: Floats, config: WeightsConfig) -> dict[str, list[float]]:
+    rows = zip(SIGNALS, table.astype(float).round(3).tolist(), strict=True)
+    return {name: row for name, row in rows if name not in config.fixed}
 
 
-def tune(data: TrainingData) -> Tuning:
+def floors_for(kind: str, config: WeightsConfig) -> Floats:
+    """signals × lengths: the least weights for a kind of site."""
+    raised = {} if kind == "mostly_rated" else config.newcomer_floors
+    return as_table({**config.floors, **raised}, config)
+
+
+def tune(data: TrainingData, model_config: HybridConfig) -> Tuning:
     """Weights fitted to the site's latest ratings, or nothing if the built-in ones should stay."""
-    years = data.content.years
+    config, years = model_config.weights, data.content.years
     # People who rated before today's films came out can't show how much those should count.
-    if newest_year(years[data.histories.popularity > 0]) < newest_year(years) - 1:
+    if newest_among(years[data.histories.popularity > 0]) < newest_among(years) - 1:
         return {}
-    holdout = hold_out(_sampled(data))
-    fewest = sum(share * FEWEST_PEOPLE[kind] for kind, share in site_kinds(data).items())
+    ratings, most = len(data.histories.films), config.most_ratings
+    holdout = hold_out(data if ratings <= most else data.sample(most / ratings, seed=0))
+    kinds = site_kinds(data, config)
+    fewest = sum(share * config.fewest_people[kind] for kind, share in kinds.items())
     if holdout is None or len(holdout.rows) < fewest:
         return {}
-    prior, known = built_in_weights(data), holdout.train.histories.take(holdout.rows)
-    graph = TrainedGraph(learn_graph(holdout.train))
+    prior, known = built_in_weights(data, config), holdout.train.histories.take(holdout.rows)
+    graph = TrainedGraph(learn_graph(holdout.train, model_config), model_config)
 
     def of_block(rows: Ints) -> Candidates:
         scorer = Scorer(graph, known.take(rows), prior)
-        found = examples(scorer, holdout.hits.take(rows), CANDIDATES, holdout.allowed)
+        found = examples(scorer, holdout.hits.take(rows), config.candidates, holdout.allowed)
         return found._replace(hits=found.hits * importance[rows, None])
 
     importance = holdout.weights / holdout.weights.mean()
     parts = in_parallel(of_block, list(blocks(len(known), max(known.n_films, 16_000))))
-    return {"weights": by_name(fit(parts, prior, PENALTY, steps=3))}
+    floors = sum(share * floors_for(kind, config) for kind, share in kinds.items() if share)
+    table = fit(parts, prior, floats(floors), config.tuning_penalty, config, steps=3)
+    return {"weights": by_name(table, config)}
 
 
 def examples(scorer: Scorer, hits: Histories, n: int, allowed: Mask | None = None) -> Candidates:
@@ -93,18 +101,20 @@ def examples(scorer: Scorer, hits: Histories, n: int, allowed: Mask | None = Non
 def fit(
     parts: Sequence[Candidates],
     prior: Floats,
+    floors: Floats,
     penalty: Penalty,
+    config: WeightsConfig,
     steps: int,
     start: Floats | None = None,
-    floors: Floats | None = None,
 ) -> Floats:
-    """`fit_weights` within the bounds that the signals declare, and above any `floors` given."""
-    lowest = floats([[signal.lowest] * len(LENGTHS) for signal in SIGNALS.values()])
-    lowest = lowest if floors is None else np.maximum(lowest, floors)
-    free = np.array([signal.fixed is None for signal in SIGNALS.values()])
-    return fit_weights(parts, prior, penalty, lowest=lowest, free=free, start=start, steps=steps)
-
-
-def _sampled(data: TrainingData) -> TrainingData:
-    ratings = len(data.histories.films)
-    return data if ratings <= MOST_RATINGS else data.sample(MOST_RATINGS / ratings, seed=0)
+    free = np.array([name not in config.fixed for name in SIGNALS])
+    return fit_weights(
+        parts,
+        prior,
+        penalty,
+        floors=floors,
+        free=free,
+        rank_discount=config.rank_discount,
+        start=start,
+        steps=steps,
+    )

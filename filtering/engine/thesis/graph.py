@@ -95,6 +95,11 @@ class Graph(Method):
             )
         ]
 
+    def feature_weights(self, history: Histories, features: Ints) -> Floats:
+        if not self.content_share:
+            return super().feature_weights(history, features)
+        return self.links(history).toarray()[0, features]
+
     def judge_new(self, history: Histories, content: Content) -> tuple[Floats, Prediction] | None:
         if not self.content_share:
             return None

@@ -75,16 +75,16 @@ def test_tied_ratings_share_the_decay_of_their_places(times):
 @quickly
 @given(timelines)
 def test_transitions_count_every_pair_within_reach(times):
-    expected = np.zeros((40, 40))
+    expected, config = np.zeros((40, 40)), model().config.neighbours
     for own in map(np.array, times):
         later, tied = (own > own[:, None]).sum(axis=1), (own == own[:, None]).sum(axis=1)
         for a, b in np.ndindex(len(own), len(own)):
             gap = later[a] - later[b]
-            if 0 < gap <= transitions.REACH and max(tied[a], tied[b]) <= transitions.MOST_TIED:
-                expected[a, b] += np.exp(-gap / transitions.FADE)
+            if 0 < gap <= config.sequence_window and max(tied[a], tied[b]) <= config.most_tied:
+                expected[a, b] += np.exp(-gap / config.sequence_decay)
     histories, films = timed(times), np.arange(40)
-    expected /= histories.popularity[:, None] + transitions.DAMPING
-    learned = transitions.learn_transitions(histories, films, films)
+    expected /= histories.popularity[:, None] + config.sequence_damping
+    learned = transitions.learn_transitions(histories, films, films, config)
     np.testing.assert_allclose(learned.toarray(), expected, atol=1e-5)
 
 

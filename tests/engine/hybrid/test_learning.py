@@ -8,7 +8,8 @@ import pytest
 
 from filtering.engine.baselines.popular import Popular
 from filtering.engine.hybrid import Hybrid
-from filtering.engine.hybrid.ranker import Candidates, Penalty, fit_weights
+from filtering.engine.hybrid.config import Penalty
+from filtering.engine.hybrid.ranker import Candidates, fit_weights
 from filtering.engine.hybrid.signals import SIGNALS
 from filtering.evaluation import protocols, splits
 from tests.engine.hybrid.worlds import HORROR, member, model, world
@@ -65,7 +66,8 @@ def test_the_ranker_finds_the_weights_that_made_the_hits():
         [examples],
         np.zeros((2, 1), np.float32),
         Penalty(1, 0),
-        lowest=np.full((2, 1), -9),
+        rank_discount=0.2,
+        floors=np.full((2, 1), -9),
         free=np.ones(2, bool),
     )
     np.testing.assert_allclose(weights[:, 0], [1.0, -0.5], atol=0.1)
