@@ -17,17 +17,9 @@ from movierec.api.serializers import MovieSerializer, validated
 from movierec.catalogue.curation import listing, queries, services
 from movierec.catalogue.curation.merging import merge_movies
 from movierec.movies import facts as limits
-from movierec.movies.certificates import AGES
-from movierec.movies.facts import Facts
-from movierec.movies.models import RELEASE_DATES, Movie
+from movierec.movies.facts import SINGLE_FACTS, STATED_KINDS, Facts
+from movierec.movies.models import Movie
 from movierec.movies.queries import facts_of
-from movierec.movies.titles import YEARS
-
-
-def number_field(allowed: range) -> serializers.IntegerField:
-    return serializers.IntegerField(
-        min_value=allowed[0], max_value=allowed[-1], allow_null=True, required=False
-    )
 
 
 def names_field(longest: int = limits.LONGEST_NAME, most: int = limits.MOST_OF_A_KIND) -> Any:
@@ -36,30 +28,17 @@ def names_field(longest: int = limits.LONGEST_NAME, most: int = limits.MOST_OF_A
 
 
 class FeatureNamesSerializer(serializers.Serializer[Any]):
-    genre = names_field()
-    director = names_field()
-    writer = names_field()
-    cast = names_field()
-    keyword = names_field()
-    country = names_field()
+    def get_fields(self) -> dict[str, Any]:
+        return {kind: names_field() for kind in STATED_KINDS}
 
 
-class FactsSerializer(serializers.Serializer[Any]):
-    title = serializers.CharField(max_length=limits.LONGEST_TITLE)
-    year = number_field(YEARS)
+class FactsSerializer(serializers.ModelSerializer[Any]):
     other_titles = names_field(limits.LONGEST_TITLE, limits.MOST_TITLES)
-    runtime = number_field(limits.RUNTIMES)
-    plot = serializers.CharField(max_length=limits.LONGEST_PLOT, allow_blank=True, required=False)
-    imdb_id = number_field(limits.IDS)
-    tmdb_id = number_field(limits.IDS)
-    wikidata_id = number_field(limits.IDS)
-    wikipedia_article = serializers.CharField(
-        max_length=limits.LONGEST_TITLE, allow_blank=True, required=False
-    )
-    release_date = serializers.DateField(allow_null=True, required=False, validators=RELEASE_DATES)
-    minimum_age = number_field(AGES)
-    is_series = serializers.BooleanField(required=False)
     features = FeatureNamesSerializer(required=False)
+
+    class Meta:
+        model = Movie
+        fields = [*SINGLE_FACTS, "other_titles", "features"]
 
 
 class CuratedMovieSerializer(FactsSerializer):
@@ -68,6 +47,9 @@ class CuratedMovieSerializer(FactsSerializer):
     corrected = serializers.ListField(
         child=serializers.CharField(), help_text="What admins have set, which no source changes."
     )
+
+    class Meta(FactsSerializer.Meta):
+        fields = [*FactsSerializer.Meta.fields, "id", "listed", "corrected"]
 
 
 class UnlistedMovieSerializer(MovieSerializer):

@@ -3,7 +3,7 @@
 import io
 import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from typing import Any, TypeVar
@@ -18,6 +18,7 @@ Rows = Sequence[Sequence[Any]]
 # stand back for that long now and then, or it would starve them.
 LONGEST_BURST = 0.7
 PAUSE = 0.11
+ROWS_A_STATEMENT = 200
 
 _COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 
@@ -25,6 +26,15 @@ _COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\
 def batches(items: Sequence[T], size: int = 2000) -> Iterator[Sequence[T]]:
     for start in range(0, len(items), size):
         yield items[start : start + size]
+
+
+def reported_batches(
+    items: Sequence[T], size: int, progress: Callable[[float], None]
+) -> Iterator[Sequence[T]]:
+    """Like `batches`, and tells `progress` the share that is done before each."""
+    for count, batch in enumerate(batches(items, size)):
+        progress(count * size / len(items))
+        yield batch
 
 
 class BatchTransactions:
@@ -82,9 +92,13 @@ def insert(model: type[Model], columns: Sequence[str], rows: Rows) -> None:
             text = "".join(["\t".join(map(_copy_text, row)) + ending for row in rows])
             cursor.copy_expert(f"COPY {target} FROM STDIN", io.StringIO(text))
         else:
-            marks = ", ".join(["%s"] * (len(columns) + len(rest)))
+            # SQLite spends less on a statement of many rows than on as many statements of one.
+            marks = f"({', '.join('?' * (len(columns) + len(rest)))})"
             whole = [(*row, *rest) for row in rows] if rest else rows
-            cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", whole)
+            for batch in batches(whole, ROWS_A_STATEMENT):
+                # FAIL, unlike ABORT, needs no journal of its own for each statement.
+                sql = f"INSERT OR FAIL INTO {target} VALUES {', '.join([marks] * len(batch))}"
+                connection.connection.execute(sql, list(chain.from_iterable(batch)))
 
 
 def insert_numbered(model: type[Model], columns: Sequence[str], rows: Rows) -> list[int]:

@@ -5,41 +5,20 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from movierec.core.files.text import tidy
 from movierec.movies import services
-from movierec.movies.certificates import AGES
-from movierec.movies.facts import IDS, LONGEST_PLOT, RUNTIMES, SINGLE_FACTS, Facts
-from movierec.movies.models import RELEASE_DATES, Feature, FeatureKind, Movie
+from movierec.movies.facts import SINGLE_FACTS, Facts
+from movierec.movies.models import Feature, FeatureKind, Movie
 from movierec.movies.queries import facts_of
 from movierec.movies.search import search
-from movierec.movies.titles import YEARS
 
 MOST_PEOPLE_FOUND = 100
-RANGES = {
-    **{"year": YEARS, "runtime": RUNTIMES, "minimum_age": AGES},
-    **dict.fromkeys(["imdb_id", "tmdb_id", "wikidata_id"], IDS),
-}
 
 
 class MovieAdminForm(forms.ModelForm):
-    """Refuses what the catalogue wouldn't keep."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if not self.fields:
-            return  # The admin may only look.
-        for name, allowed in RANGES.items():
-            self.fields[name].validators += [
-                MinValueValidator(allowed[0]),
-                MaxValueValidator(allowed[-1]),
-            ]
-        self.fields["release_date"].validators += RELEASE_DATES
-        self.fields["plot"].validators += [MaxLengthValidator(LONGEST_PLOT)]
-
     def clean(self) -> None:
         if {"imdb_id", "listed"}.intersection(self.changed_data):
             services.check_imdb_id_is_free(self.cleaned_data.get("imdb_id"), self.instance)

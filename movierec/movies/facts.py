@@ -1,13 +1,18 @@
-"""What is known about a film, apart from where it is kept. Knows no Django."""
+"""What is known about a film, apart from where it is kept. Knows no Django.
 
-from __future__ import annotations
+A new fact is a field of `Facts` with its limit, and a column of the same name in `models.Movie`.
+A new kind of feature goes in `STATED_KINDS` and `models.FeatureKind`. Cleaning, combining,
+storing, the admins' forms and their API all follow from those.
+"""
 
-from collections.abc import Iterable, Mapping, Sequence
+import hashlib
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import lru_cache
-from typing import Any
+from typing import Annotated, Any
 
+from movierec.core.files.errors import gettext_noop
 from movierec.core.files.text import tidy
 from movierec.movies.certificates import AGES
 from movierec.movies.genres import genre_name
@@ -23,17 +28,19 @@ MOST_PLOT_WORDS = 40
 RUNTIMES = range(1, 30_001)
 IDS = range(1, 2**31)
 
-# The kinds of feature that are stated. A film's decade and plot words follow from its other facts.
-STATED_KINDS = ("genre", "director", "writer", "cast", "keyword", "country")
-# The facts that have one value, or none.
-SINGLE_FACTS = (
-    *("title", "year", "runtime", "plot", "release_date", "minimum_age", "is_series"),
-    *("imdb_id", "tmdb_id", "wikidata_id", "wikipedia_article"),
-)
+# The kinds of feature that a source or an admin states, each with its heading.
+STATED_KINDS = {
+    "genre": gettext_noop("Genres"),
+    "director": gettext_noop("Directors"),
+    "writer": gettext_noop("Writers"),
+    "cast": gettext_noop("Cast"),
+    "keyword": gettext_noop("Keywords"),
+    "country": gettext_noop("Countries"),
+}
+# Of these kinds a film keeps what every source says. Of the others it keeps one source's list.
+ACCUMULATING_KINDS = ("genre", "keyword")
 # Each outside figure, and the fact that names its source.
 FIGURES = {"votes": "votes_source", "outside_rating": "rating_source"}
-# The facts that are kept in the film's own row, under the same names.
-FACT_COLUMNS = (*SINGLE_FACTS, *FIGURES, *FIGURES.values(), "sources", "main_source", "corrected")
 
 _COMMON_WORDS = frozenset(
     words(
@@ -50,20 +57,22 @@ _COMMON_WORDS = frozenset(
 
 @dataclass(frozen=True)
 class Facts:
-    title: str = ""
-    year: int | None = None
+    """A fact with one value is annotated with its limit: a text's length, or a range."""
+
+    title: Annotated[str, LONGEST_TITLE] = ""
+    year: Annotated[int | None, YEARS] = None
     other_titles: Sequence[str] = ()
-    runtime: int | None = None
-    plot: str = ""
-    imdb_id: int | None = None
-    tmdb_id: int | None = None
+    runtime: Annotated[int | None, RUNTIMES] = None
+    plot: Annotated[str, LONGEST_PLOT] = ""
+    imdb_id: Annotated[int | None, IDS] = None
+    tmdb_id: Annotated[int | None, IDS] = None
     # Names by kind, in billing order: {"genre": ["Horror"], "director": ["Ridley Scott"]}.
     features: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    release_date: date | None = None
-    minimum_age: int | None = None  # See `certificates.minimum_age`.
-    is_series: bool = False
-    wikidata_id: int | None = None  # 103569 stands for Q103569.
-    wikipedia_article: str = ""  # The title of the English article.
+    release_date: Annotated[date | None, YEARS] = None
+    minimum_age: Annotated[int | None, AGES] = None  # See `certificates.minimum_age`.
+    is_series: Annotated[bool, None] = False
+    wikidata_id: Annotated[int | None, IDS] = None  # 103569 stands for Q103569.
+    wikipedia_article: Annotated[str, LONGEST_TITLE] = ""  # The title of the English article.
     # Fame and acclaim outside this site, on the scales that `sources` describes.
     votes: int | None = None
     outside_rating: float | None = None
@@ -75,100 +84,86 @@ class Facts:
     rating_source: str = ""
     corrected: Sequence[str] = ()  # The facts and kinds of feature that an admin has set.
 
-    def cleaned(self) -> Facts:
-        """As the catalogue keeps them: tidy, without repeats, and within its limits."""
-        title, *others = _names([self.title, *self.other_titles], LONGEST_TITLE) or [""]
-        if not tidy(self.title):
-            title, others = "", [title, *others] if title else []
-        features = {}
-        for kind in STATED_KINDS:
-            if (given := self.features.get(kind)) and (names := _feature_names(kind, *given)):
-                features[kind] = names
-        released = self.release_date
-        released = released if released and released.year in YEARS else None
-        rating = self.outside_rating
-        return replace(
-            self,
-            title=title,
-            year=_within(self.year, YEARS) or (released.year if released else None),
-            other_titles=tuple(others[:MOST_TITLES]),
-            runtime=_within(self.runtime, RUNTIMES),
-            plot=tidy(self.plot[:LONGEST_PLOT]),
-            imdb_id=_within(self.imdb_id, IDS),
-            tmdb_id=_within(self.tmdb_id, IDS),
-            features=features,
-            release_date=released,
-            minimum_age=self.minimum_age if self.minimum_age in AGES else None,
-            wikidata_id=_within(self.wikidata_id, IDS),
-            wikipedia_article=tidy(self.wikipedia_article[:LONGEST_TITLE]),
-            votes=_within(self.votes, IDS),
-            outside_rating=round(rating, 2) if rating and 0 < rating <= 10 else None,
-            sources=tuple(sorted(set(self.sources))),
-            corrected=tuple(sorted(set(self.corrected))),
-        )
+    def cleaned(self, source: str = "") -> "Facts":
+        """As the catalogue keeps them: tidy, without repeats, and within their limits.
 
-    def credited_to(self, source: str) -> Facts:
-        """These facts, marked as what that source says."""
-        named: dict[str, Any] = {
-            name: source for figure, name in FIGURES.items() if getattr(self, figure)
+        With a `source`, they are marked as what that source says.
+        """
+        new = vars(self).copy()
+        for name, limit in LIMITS.items():
+            if limit and new[name] is not None:
+                new[name] = _within(new[name], limit)
+        titles = _names([self.title, *self.other_titles], LONGEST_TITLE)
+        new["title"] = titles.pop(0) if tidy(self.title) else ""
+        new["other_titles"] = tuple(titles[:MOST_TITLES])
+        new["year"] = new["year"] or (new["release_date"] and new["release_date"].year)
+        new["features"] = {
+            kind: names
+            for kind in STATED_KINDS
+            if (given := self.features.get(kind)) and (names := _feature_names(kind, *given))
         }
-        return replace(self, sources=(*self.sources, source), main_source=source, **named)
+        new["votes"] = _within(self.votes or 0, IDS)
+        rating = self.outside_rating
+        new["outside_rating"] = round(rating, 2) if rating and 0 < rating <= 10 else None
+        new["sources"] = tuple(sorted({*self.sources, source} - {""}))
+        new["corrected"] = tuple(sorted(set(self.corrected)))
+        if source:
+            new["main_source"] = source
+            new |= {name: source for figure, name in FIGURES.items() if new[figure]}
+        return Facts(**new)
 
-    def completed_by(self, other: Facts) -> Facts:
+    def completed_by(self, other: "Facts") -> "Facts":
         """These facts, with blanks filled from the other's, and its titles and features added."""
-        blanks = [name for name in SINGLE_FACTS if not _is_stated(getattr(self, name))]
-        return replace(
-            self,
-            **{name: getattr(other, name) for name in blanks},
-            **_best_figures(other, self),
-            other_titles=(*self.other_titles, other.title, *other.other_titles),
+        combined = self._combined(other, revising=False, accumulating=STATED_KINDS)
+        return replace(combined, **_best_figures(other, self))
+
+    def corrected_by(self, other: "Facts") -> "Facts":
+        """These facts, with whatever the other states taking their place."""
+        return self._combined(other, revising=True, accumulating=())
+
+    def updated_by(self, other: "Facts") -> "Facts":
+        """These facts with a source's.
+
+        The film's main source, or a better one, revises them. Any other only fills blanks, so
+        that two sources never undo each other.
+        """
+        revising = other.main_source == FILE or (
+            bool(self.main_source) and may_replace(other.main_source, self.main_source)
+        )
+        return self._combined(other, revising=revising, accumulating=ACCUMULATING_KINDS)
+
+    def _combined(
+        self, other: "Facts", *, revising: bool, accumulating: Collection[str]
+    ) -> "Facts":
+        """Where both state a fact, the other's stands if it is `revising`. Titles all stay."""
+        first, second = (other, self) if revising else (self, other)
+        singles = {
+            name: getattr(first if _is_stated(getattr(first, name)) else second, name)
+            for name in SINGLE_FACTS
+        }
+        return Facts(
+            **singles,
+            **_best_figures(self, other),
+            other_titles=(*self.other_titles, other.title, *other.other_titles, self.title),
             features={
                 kind: (*self.features.get(kind, ()), *other.features.get(kind, ()))
+                if kind in accumulating
+                else first.features.get(kind) or second.features.get(kind, ())
                 for kind in STATED_KINDS
             },
             sources=(*self.sources, *other.sources),
-        )
-
-    def corrected_by(self, other: Facts) -> Facts:
-        """These facts, with whatever the other states taking their place."""
-        stated = {kind: names for kind, names in other.features.items() if names}
-        return replace(
-            other.completed_by(self),
-            other_titles=(*self.other_titles, *other.other_titles),
-            features={**self.features, **stated},
-            main_source=other.main_source or self.main_source,
+            main_source=first.main_source or self.main_source,
             corrected=self.corrected,
         )
 
-    def updated_by(self, other: Facts) -> Facts:
-        """These facts once a source has had its say.
-
-        The film's main source, or a better one, revises them. Any other only fills blanks, so
-        that two sources never undo each other. Genres, keywords and titles add up either way.
-        """
-        both = self.completed_by(other)
-        revises = other.main_source == FILE or (
-            self.main_source and may_replace(other.main_source, self.main_source)
-        )
-        if revises:
-            new = self.corrected_by(other)
-        else:
-            new = replace(both, features={**other.features, **self.features})
-        return replace(
-            new,
-            **_best_figures(self, other),
-            other_titles=(*both.other_titles, self.title),
-            features={**new.features, **{k: both.features[k] for k in ("genre", "keyword")}},
-        )
-
-    def differences(self, other: Facts) -> list[str]:
+    def differences(self, other: "Facts") -> list[str]:
         """The facts and kinds of feature in which two cleaned descriptions differ."""
         names = [*SINGLE_FACTS, "other_titles"]
         return [name for name in names if getattr(self, name) != getattr(other, name)] + [
             kind for kind in STATED_KINDS if self.features.get(kind) != other.features.get(kind)
         ]
 
-    def keeping_corrections(self, old: Facts) -> Facts:
+    def keeping_corrections(self, old: "Facts") -> "Facts":
         """These facts, except where an admin set the old ones."""
         if not old.corrected:
             return self
@@ -180,23 +175,36 @@ class Facts:
             corrected=old.corrected,
         )
 
-    def all_features(self) -> list[tuple[str, str, int]]:
-        """The kind, name and position of each feature of cleaned facts, implied ones included."""
-        features = dict(self.features)
-        if self.year:
-            features["decade"] = [f"{self.year // 10 * 10}s"]
-        if self.plot:
-            features["word"] = plot_words(self.plot)
-        return [
-            (kind, name, position)
-            for kind, names in features.items()
-            for position, name in enumerate(names)
-        ]
+    def digest(self) -> int:
+        """A number that is the same only for the same facts, and fits a database's bigint."""
+        text = repr(vars(self)).encode()
+        return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest(), signed=True)
+
+    def stored_features(self) -> Mapping[str, Sequence[str]]:
+        """The stated features, and the decade."""
+        return {**self.features, "decade": [f"{self.year // 10 * 10}s"] if self.year else []}
+
+    def all_features(self) -> list[tuple[str, str]]:
+        """The kind and name of each feature that the model learns from."""
+        features = {**self.stored_features(), "word": plot_words(self.plot)}
+        return [(kind, name) for kind, names in features.items() for name in names]
+
+
+LIMITS: dict[str, int | range | None] = {
+    name: hint.__metadata__[0]
+    for name, hint in Facts.__annotations__.items()
+    if hasattr(hint, "__metadata__")
+}
+SINGLE_FACTS = tuple(LIMITS)
+# The facts that are kept in the film's own row, under the same names.
+FACT_COLUMNS = tuple(
+    name for name in Facts.__annotations__ if name not in ("other_titles", "features")
+)
 
 
 def plot_words(plot: str) -> list[str]:
-    telling = (word for word in words(plot) if 3 <= len(word) <= 30 and word not in _COMMON_WORDS)
-    return sorted(list(dict.fromkeys(telling))[:MOST_PLOT_WORDS])
+    keywords = (word for word in words(plot) if 3 <= len(word) <= 30 and word not in _COMMON_WORDS)
+    return sorted(list(dict.fromkeys(keywords))[:MOST_PLOT_WORDS])
 
 
 def _is_stated(value: object) -> bool:
@@ -233,5 +241,9 @@ def _names(texts: Iterable[str], longest: int) -> list[str]:
     return list(unique.values())
 
 
-def _within(value: int | None, allowed: range) -> int | None:
-    return value if value and allowed.start <= value < allowed.stop else None
+def _within(value: Any, limit: int | range) -> Any:
+    """A text is cut to its limit. A number or a date outside its range counts as unknown."""
+    if isinstance(limit, int):
+        return tidy(value[:limit])
+    number = value.year if isinstance(value, date) else value
+    return value if limit.start <= number < limit.stop else None

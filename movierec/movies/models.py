@@ -19,11 +19,11 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from movierec.core.sql import id_list
-from movierec.movies.facts import LONGEST_NAME, LONGEST_TITLE
+from movierec.movies.facts import LIMITS, LONGEST_NAME, LONGEST_TITLE
 from movierec.movies.genres import GENRES
 from movierec.movies.indexing import LONGEST_WORD
 from movierec.movies.sources import COUNTING_VOTES, WIKIDATA
-from movierec.movies.titles import LONGEST_KEY, YEARS
+from movierec.movies.titles import LONGEST_KEY
 
 POSTER_HOST = "https://image.tmdb.org"
 ARTWORK_LIFE = timedelta(days=180)  # TMDB's terms allow a cache of six months
@@ -34,11 +34,6 @@ PRIOR_STARS = 3.0
 PRIOR_RATINGS = 20
 PRIOR_VOTES = 5000
 ASSUMED_VOTES = 1000  # For an outside rating that comes without a count.
-
-RELEASE_DATES = [
-    MinValueValidator(date(YEARS[0], 1, 1)),
-    MaxValueValidator(date(YEARS[-1], 12, 31)),
-]
 
 # What a film's card or line in a list shows. Reading the other columns would double a page's work.
 CARD_FIELDS = (
@@ -53,6 +48,16 @@ class KeyField(models.CharField):
     def db_parameters(self, connection: Any) -> Any:
         collation = "C" if connection.vendor == "postgresql" else None
         return {**super().db_parameters(connection), "collation": collation}
+
+
+def optional(fact: str, *, dates: bool = False) -> dict[str, Any]:
+    """The options of a fact's column, by which every form and the API hold it to its limit."""
+    limit = LIMITS[fact]
+    if not isinstance(limit, range):
+        return {"blank": True, "max_length": limit}
+    lowest = MinValueValidator(date(limit[0], 1, 1) if dates else limit[0])
+    highest = MaxValueValidator(date(limit[-1], 12, 31) if dates else limit[-1])
+    return {"blank": True, "null": True, "validators": [lowest, highest]}
 
 
 def year_or(unknown: int) -> models.Func:
@@ -104,7 +109,7 @@ def feature_label(kind: str, name: str) -> str:
 class Feature(models.Model):
     kind = models.CharField(_("Kind"), max_length=10, choices=FeatureKind)
     name = models.CharField(_("Name"), max_length=LONGEST_NAME)
-    # Of listed films, and 0 for a word.
+    # Of listed films.
     film_count = models.PositiveIntegerField(_("Films"), default=0, editable=False)
     search_text = models.TextField(blank=True, editable=False)  # for people only
 
@@ -112,10 +117,7 @@ class Feature(models.Model):
         verbose_name = _("feature")
         verbose_name_plural = _("features")
         constraints = [models.UniqueConstraint(fields=["kind", "name"], name="one_feature_a_name")]
-        indexes = [
-            models.Index(fields=["-film_count", "id"], name="features_by_films"),
-            models.Index(fields=["kind", "-film_count", "id"], name="a_kind_by_films"),
-        ]
+        indexes = [models.Index(fields=["-film_count", "id"], name="features_by_films")]
 
     def __str__(self) -> str:
         return self.name
@@ -194,21 +196,19 @@ def _in_history_of(user: Any) -> Q:
 
 class Movie(models.Model):
     title = models.CharField(_("Title"), max_length=LONGEST_TITLE)
-    year = models.PositiveSmallIntegerField(_("Year"), null=True, blank=True)
+    year = models.PositiveSmallIntegerField(_("Year"), **optional("year"))
     runtime = models.PositiveSmallIntegerField(
-        _("Runtime"), null=True, blank=True, help_text=_("In minutes")
+        _("Runtime"), help_text=_("In minutes"), **optional("runtime")
     )
-    plot = models.TextField(_("Plot"), blank=True)
-    imdb_id = models.PositiveIntegerField(_("IMDb id"), null=True, blank=True, db_index=True)
-    tmdb_id = models.PositiveIntegerField(_("TMDB id"), null=True, blank=True, db_index=True)
+    plot = models.TextField(_("Plot"), **optional("plot"))
+    imdb_id = models.PositiveIntegerField(_("IMDb id"), db_index=True, **optional("imdb_id"))
+    tmdb_id = models.PositiveIntegerField(_("TMDB id"), db_index=True, **optional("tmdb_id"))
     wikidata_id = models.PositiveIntegerField(
-        _("Wikidata id"), null=True, blank=True, db_index=True
+        _("Wikidata id"), db_index=True, **optional("wikidata_id")
     )
-    wikipedia_article = models.CharField(
-        _("Wikipedia article"), max_length=LONGEST_TITLE, blank=True
-    )
-    release_date = models.DateField(_("Release date"), null=True, blank=True)
-    minimum_age = models.PositiveSmallIntegerField(_("Minimum age"), null=True, blank=True)
+    wikipedia_article = models.CharField(_("Wikipedia article"), **optional("wikipedia_article"))
+    release_date = models.DateField(_("Release date"), **optional("release_date", dates=True))
+    minimum_age = models.PositiveSmallIntegerField(_("Minimum age"), **optional("minimum_age"))
     is_series = models.BooleanField(_("Series"), default=False)
     features = models.ManyToManyField(Feature, through="MovieFeature", related_name="movies")
     # The names of its genre features again, so that a grid of films takes one query.
@@ -224,6 +224,9 @@ class Movie(models.Model):
     votes_source = models.CharField(max_length=20, blank=True, editable=False)
     rating_source = models.CharField(max_length=20, blank=True, editable=False)
     corrected = models.JSONField(default=list, editable=False)
+    # The digest of what a source last said of it, until anything else changes it. A load that
+    # says the same again passes over the film.
+    source_digest = models.BigIntegerField(null=True, editable=False, db_index=True)
 
     # From TMDB, for display only: its terms forbid feeding them to a model.
     tmdb_poster = models.CharField(max_length=100, blank=True, editable=False)
@@ -245,8 +248,6 @@ class Movie(models.Model):
     rating_count = models.PositiveIntegerField(_("Ratings"), default=0, editable=False)
     rating_mean = models.FloatField(null=True, editable=False)
     histogram = models.JSONField(default=list, editable=False)  # counts of 0.5, 1, … 5 stars
-    # The mean pulled towards the middle by how few ratings back it, for "best first".
-    damped_mean = models.FloatField(default=0, editable=False)
 
     # How well known it is, in votes, with the outside world and this site on one footing.
     popularity = models.GeneratedField(
@@ -273,7 +274,6 @@ class Movie(models.Model):
             models.Index(fields=["-rating_count", "-popularity", "id"], name="movies_most_rated"),
             models.Index(fields=["-popularity", "id"], name="movies_by_popularity"),
             models.Index(fields=["-acclaim", "id"], name="movies_by_acclaim"),
-            models.Index(fields=["-damped_mean", "id"], name="movies_by_damped_mean"),
             models.Index(fields=["sort_key", "id"], name="movies_by_title"),
             models.Index(year_or(0).desc(), "id", name="movies_newest_first"),
             models.Index(year_or(9999).asc(), "id", name="movies_oldest_first"),
@@ -358,10 +358,13 @@ class MergedMovie(models.Model):
 
 
 class RemovedMovie(models.Model):
-    """The ids of a film that was deleted or merged away, so that no source adds it again."""
+    """A film that was deleted or merged away, so that no source adds it again."""
 
     imdb_id = models.PositiveIntegerField(null=True)
     wikidata_id = models.PositiveIntegerField(null=True)
+    # Only of a deleted film. The title of a merged one leads to the film that took its place.
+    title_key = models.CharField(max_length=LONGEST_KEY, blank=True)
+    year = models.PositiveSmallIntegerField(null=True)
 
     def __str__(self) -> str:
         return f"{self.imdb_id} {self.wikidata_id}"
@@ -419,7 +422,7 @@ class PersonWord(models.Model):
 
     pk = models.CompositePrimaryKey("word", "feature_id")
     word = KeyField(max_length=LONGEST_WORD)
-    feature = models.ForeignKey(Feature, models.CASCADE, "+", db_constraint=False)
+    feature = models.ForeignKey(Feature, models.CASCADE, "+", db_constraint=False, db_index=False)
 
     def __str__(self) -> str:
         return self.word

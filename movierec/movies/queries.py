@@ -6,12 +6,7 @@ from typing import Any, TypeVar
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import (
-    ForeignKey,
-    ManyToOneRel,
-    Model,
-    QuerySet,
-)
+from django.db.models import ForeignKey, ManyToOneRel, Model, QuerySet
 from django.shortcuts import get_object_or_404
 
 from movierec.movies.facts import FACT_COLUMNS, STATED_KINDS, Facts
@@ -35,8 +30,8 @@ def catalogue_version() -> int:
 
 
 def shown_features() -> QuerySet[Feature]:
-    """The features that anyone may see: those of listed films, less plot words."""
-    return Feature.objects.filter(film_count__gt=0).exclude(kind=FeatureKind.WORD)
+    """The features that anyone may see: those of listed films."""
+    return Feature.objects.filter(film_count__gt=0)
 
 
 def genres() -> list[Feature]:
@@ -50,18 +45,13 @@ def genre_id(name: str) -> int | None:
 
 def people() -> QuerySet[Feature]:
     """Directors, writers and actors, those with the most films first."""
-    return (
-        Feature.objects.filter(film_count__gt=0)
-        .exclude(search_text="")
-        .order_by("-film_count", "id")
-    )
+    return shown_features().exclude(search_text="").order_by("-film_count", "id")
 
 
 def features_of(movie: Movie) -> dict[str, list[Feature]]:
-    """The film's features by kind, in billing order, less plot words."""
+    """The film's features by kind, in billing order."""
     found: dict[str, list[Feature]] = {}
-    features = movie.features.exclude(kind=FeatureKind.WORD)
-    for feature in features.order_by("moviefeature__position", "pk"):
+    for feature in movie.features.order_by("moviefeature__position", "pk"):
         found.setdefault(feature.kind, []).append(feature)
     return found
 
@@ -82,7 +72,6 @@ def facts_of(movie_ids: Collection[int], *, lock: bool = False) -> dict[int, Fac
         titles[pk] += (text,)
     features: dict[int, dict[str, tuple[str, ...]]] = defaultdict(dict)
     links = MovieFeature.objects.filter(movie_id__in=movie_ids).order_by("position", "feature")
-    links = links.exclude(feature__kind=FeatureKind.WORD)
     for pk, kind, name in links.values_list("movie_id", "feature__kind", "feature__name"):
         if kind in STATED_KINDS:
             features[pk][kind] = (*features[pk].get(kind, ()), name)

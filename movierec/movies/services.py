@@ -13,11 +13,11 @@ from django.utils.translation import gettext as _
 from movierec.core import bulk
 from movierec.movies import storing
 from movierec.movies.facts import SINGLE_FACTS, Facts
-from movierec.movies.models import (
-    Movie,
-    RemovedMovie,
-)
+from movierec.movies.models import Movie, RemovedMovie
 from movierec.movies.queries import current_ids, facts_of, references
+
+# Makes a film's new facts from those that it has and those that are given.
+Combine = Callable[[Facts, Facts], Facts]
 
 
 class MovieGone(ValidationError, Http404):
@@ -63,35 +63,32 @@ def add_movie(*, facts: Facts, listed: bool = True) -> Movie:
 
 def add_movies(*, films: Sequence[Facts], listed: bool = True) -> list[int]:
     """Add the films without looking for duplicates, and give their ids in the same order."""
-    cleaned = [_checked(facts) for facts in films]
     added: list[int] = []
-    for batch in bulk.batches(cleaned):
+    for batch in bulk.batches([_checked(facts) for facts in films]):
         with bulk.batch_transaction():
-            rows = [(*row, listed) for row in storing.movie_rows(batch)]
-            ids = bulk.insert_numbered(Movie, [*storing.COLUMNS, "listed"], rows)
-            by_id = dict(zip(ids, batch, strict=True))
-            storing.index_titles(by_id, rows)
-            counts = storing.link_features(by_id)
-            if listed:
-                storing.shift_counts(counts)
-            storing.advance_version()
-        added += ids
+            added += add_cleaned_movies(films=batch, listed=listed)
     return added
 
 
-def complete_movies(*, facts: Mapping[int, Facts]) -> int:
-    """Fill the films' blanks and add titles and features. Gives how many films changed."""
-    return _revise(facts, Facts.completed_by)
+def add_cleaned_movies(*, films: Sequence[Facts], listed: bool = True) -> list[int]:
+    """`add_movies` for cleaned facts that have titles. Needs a transaction."""
+    return storing.insert(films, listed=listed) if films else []
 
 
-def correct_movies(*, facts: Mapping[int, Facts]) -> int:
-    """Put what is stated in place of what the films have. Gives how many films changed."""
-    return _revise(facts, Facts.corrected_by)
+def revise_movies(*, facts: Mapping[int, Facts], combine: Combine, by_admin: bool = False) -> int:
+    """Combine each film's facts with the cleaned ones given. Gives how many films changed.
 
-
-def update_movies(*, facts: Mapping[int, Facts]) -> int:
-    """Take in facts that are `credited_to` a source. Gives how many films changed."""
-    return _revise(facts, Facts.updated_by)
+    It needs a transaction. Only an admin changes what an admin has corrected.
+    """
+    before, changed = facts_of(facts, lock=True), {}
+    for pk, old in before.items():
+        new = combine(old, facts[pk])
+        new = _checked(new if by_admin else new.keeping_corrections(old))
+        if new != old:
+            changed[pk] = new
+    if changed:
+        storing.rewrite(changed, before)
+    return len(changed)
 
 
 @transaction.atomic
@@ -104,7 +101,7 @@ def edit_movie(*, movie: Movie, facts: Facts) -> Movie:
 
     if not lock_movies([movie.pk]):
         raise MovieGone
-    _revise({movie.pk: facts}, edited, by_admin=True)
+    revise_movies(facts={movie.pk: facts.cleaned()}, combine=edited, by_admin=True)
     if (movie.imdb_id, movie.tmdb_id) != (facts.imdb_id, facts.tmdb_id):
         drop_artwork(movies=Movie.objects.filter(pk=movie.pk))
     return Movie.objects.get(pk=movie.pk)
@@ -112,7 +109,7 @@ def edit_movie(*, movie: Movie, facts: Facts) -> Movie:
 
 def confirm_movies(*, facts: Mapping[int, Facts]) -> None:
     """List films that members brought, with a trusted source's facts in place of theirs."""
-    _revise(facts, lambda old, new: Facts(old.title, old.year).corrected_by(new))
+    revise_movies(facts=facts, combine=lambda old, new: replace(new, year=new.year or old.year))
     set_listed(movie_ids=facts.keys(), listed=True)
 
 
@@ -131,12 +128,11 @@ def drop_artwork(*, movies: QuerySet[Movie]) -> None:
 def set_listed(*, movie_ids: Collection[int], listed: bool) -> None:
     for batch in bulk.batches(sorted(movie_ids)):
         with bulk.batch_transaction():
-            movies = Movie.objects.filter(pk__in=batch).exclude(listed=listed)
-            ids = _locked(movies)
-            counts = storing.feature_counts(ids)
-            Movie.objects.filter(pk__in=ids).update(listed=listed, changed_at=timezone.now())
-            storing.shift_counts(counts if listed else {pk: -count for pk, count in counts.items()})
-            if ids:
+            if ids := _locked(Movie.objects.filter(pk__in=batch).exclude(listed=listed)):
+                Movie.objects.filter(pk__in=ids).update(
+                    listed=listed, changed_at=timezone.now(), source_digest=None
+                )
+                storing.count_features(ids, 1 if listed else -1)
                 storing.advance_version()
 
 
@@ -145,9 +141,9 @@ def delete_movies(*, movie_ids: Collection[int]) -> None:
     for batch in bulk.batches(sorted(movie_ids), 500):
         with bulk.batch_transaction():
             movies = Movie.objects.filter(pk__in=batch)
-            counts = storing.feature_counts(_locked(movies.listed()))
+            _locked(movies)
+            storing.count_features(list(movies.listed().values_list("pk", flat=True)), -1)
             deleted, _by_model = movies.only("pk").delete()
-            storing.shift_counts({pk: -count for pk, count in counts.items()})
             if deleted:
                 storing.advance_version()
 
@@ -167,10 +163,11 @@ def delete_unused_movies(*, movie_ids: Collection[int]) -> int:
     return len(unused)
 
 
-def keep_out(*, movie: Movie) -> None:
+def keep_out(*, movie: Movie, by_title: bool = False) -> None:
     """Stop sources from adding a listed film again, once it has been deleted or merged away."""
-    if movie.listed and (movie.imdb_id or movie.wikidata_id):
-        RemovedMovie.objects.create(imdb_id=movie.imdb_id, wikidata_id=movie.wikidata_id)
+    if movie.listed:
+        title = {"title_key": movie.sort_key, "year": movie.year} if by_title else {}
+        RemovedMovie.objects.create(imdb_id=movie.imdb_id, wikidata_id=movie.wikidata_id, **title)
 
 
 def _locked(movies: QuerySet[Movie]) -> list[int]:
@@ -182,21 +179,3 @@ def _checked(facts: Facts) -> Facts:
     if not facts.title:
         raise ValidationError({"title": _("A film needs a title.")})
     return facts
-
-
-def _revise(
-    given: Mapping[int, Facts], combine: Callable[[Facts, Facts], Facts], *, by_admin: bool = False
-) -> int:
-    count = 0
-    for batch in bulk.batches(sorted(given), 1000):
-        with bulk.batch_transaction():
-            before, changed = facts_of(batch, lock=True), {}
-            for pk, old in before.items():
-                new = combine(old, given[pk].cleaned())
-                new = _checked(new if by_admin else new.keeping_corrections(old))
-                if new != old:
-                    changed[pk] = new
-            if changed:
-                storing.rewrite(changed, before)
-        count += len(changed)
-    return count

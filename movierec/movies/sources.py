@@ -14,6 +14,7 @@ WIKIDATA = "wikidata"
 WIKIPEDIA = "wikipedia"
 MEDIA_SERVER = "media-server"
 MEMBERS = "members"  # A film that was listed as a member's import described it.
+DATASET = ""  # A data set only fills blanks, and a film's page doesn't credit it.
 
 # From the least trusted to the most. Any other source ranks below them all.
 RANKS = (MEDIA_SERVER, WIKIDATA, IMDB, FILE)

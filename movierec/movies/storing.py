@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from typing import Any
 
@@ -18,7 +18,6 @@ from movierec.movies.models import (
     PEOPLE,
     CatalogueVersion,
     Feature,
-    FeatureKind,
     Movie,
     MovieFeature,
     MovieWord,
@@ -27,18 +26,61 @@ from movierec.movies.models import (
 )
 from movierec.movies.titles import title_key
 
-COLUMNS = [*FACT_COLUMNS, "genres", "sort_key", "search_text", "changed_at"]
+COLUMNS = [*FACT_COLUMNS, "genres", "sort_key", "search_text", "changed_at", "source_digest"]
 
 
-def movie_rows(films: Sequence[Facts]) -> list[tuple[Any, ...]]:
+def insert(films: Sequence[Facts], *, listed: bool) -> list[int]:
+    rows = [(*row, listed) for row in _movie_rows(films)]
+    ids = bulk.insert_numbered(Movie, [*COLUMNS, "listed"], rows)
+    by_id = dict(zip(ids, films, strict=True))
+    _index_titles(by_id, rows)
+    _link_features(by_id, listed=by_id if listed else ())
+    advance_version()
+    return ids
+
+
+def rewrite(films: Mapping[int, Facts], before: Mapping[int, Facts]) -> None:
+    """Store the locked films' new facts. Titles and features stay put where they are the same."""
+    rows = dict(zip(films, _movie_rows(list(films.values())), strict=True))
+    bulk.update(Movie, COLUMNS, [(*row, pk) for pk, row in rows.items()])
+    differences = {pk: set(film.differences(before[pk])) for pk, film in films.items()}
+
+    renamed = {pk: films[pk] for pk in films if differences[pk] & {"title", "other_titles"}}
+    Title.objects.filter(movie_id__in=renamed).delete()
+    MovieWord.objects.filter(movie_id__in=renamed).delete()
+    _index_titles(renamed, [rows[pk] for pk in renamed])
+
+    relinked = {pk: films[pk] for pk in films if differences[pk] & {"year", *STATED_KINDS}}
+    listed = set(Movie.objects.listed().filter(pk__in=relinked).values_list("pk", flat=True))
+    count_features(listed, -1)
+    MovieFeature.objects.filter(movie_id__in=relinked).delete()
+    _link_features(relinked, listed=listed)
+    advance_version()
+
+
+def advance_version() -> None:
+    """Move `queries.catalogue_version`. It comes last, after the films and features are locked."""
+    bulk.queue_for(Feature)
+    if not CatalogueVersion.objects.update(number=F("number") + 1):
+        CatalogueVersion.objects.create(pk=1, number=1)
+
+
+def count_features(movie_ids: Collection[int], step: int) -> None:
+    """Add these films to their features' `film_count`, or with a step of -1 take them off."""
+    links = MovieFeature.objects.filter(movie_id__in=movie_ids).values_list("feature", flat=True)
+    _shift_counts({pk: step * count for pk, count in Counter(links).items()})
+
+
+def _movie_rows(films: Sequence[Facts]) -> list[tuple[Any, ...]]:
     now = connection.ops.adapt_datetimefield_value(timezone.now())
     return [
         (
-            *(_plain(getattr(film, name)) for name in FACT_COLUMNS),
+            *[_plain(getattr(film, name)) for name in FACT_COLUMNS],
             json.dumps(film.features.get("genre", [])),
             title_key(film.title),
             search_text([film.title, *film.other_titles]),
             now,
+            None,
         )
         for film in films
     ]
@@ -50,36 +92,7 @@ def _plain(value: Any) -> Any:
     return value.isoformat() if isinstance(value, date) else value
 
 
-def advance_version() -> None:
-    """Move `queries.catalogue_version`. It comes last, after the films and features are locked."""
-    bulk.queue_for(Feature)
-    if not CatalogueVersion.objects.update(number=F("number") + 1):
-        CatalogueVersion.objects.create(pk=1, number=1)
-
-
-def rewrite(films: Mapping[int, Facts], before: Mapping[int, Facts]) -> None:
-    """Store the locked films' new facts. Titles and features stay put where they are the same."""
-    rows = dict(zip(films, movie_rows(list(films.values())), strict=True))
-    bulk.update(Movie, COLUMNS, [(*row, pk) for pk, row in rows.items()])
-    differences = {pk: set(film.differences(before[pk])) for pk, film in films.items()}
-
-    renamed = {pk: films[pk] for pk in films if differences[pk] & {"title", "other_titles"}}
-    Title.objects.filter(movie_id__in=renamed).delete()
-    MovieWord.objects.filter(movie_id__in=renamed).delete()
-    index_titles(renamed, [rows[pk] for pk in renamed])
-
-    relinked = {pk: films[pk] for pk in films if differences[pk] & {"year", "plot", *STATED_KINDS}}
-    listed = list(Movie.objects.listed().filter(pk__in=relinked).values_list("pk", flat=True))
-    old_counts = feature_counts(listed)
-    MovieFeature.objects.filter(movie_id__in=relinked).delete()
-    link_features(relinked)
-    counts = feature_counts(listed)
-    counts.subtract(old_counts)
-    shift_counts(counts)
-    advance_version()
-
-
-def index_titles(films: Mapping[int, Facts], rows: bulk.Rows) -> None:
+def _index_titles(films: Mapping[int, Facts], rows: bulk.Rows) -> None:
     key_at, text_at = COLUMNS.index("sort_key"), COLUMNS.index("search_text")
     titles, words = [], []
     for (pk, film), row in zip(films.items(), rows, strict=True):
@@ -90,40 +103,37 @@ def index_titles(films: Mapping[int, Facts], rows: bulk.Rows) -> None:
     bulk.insert(MovieWord, ["word", "movie_id"], words)
 
 
-def link_features(films: Mapping[int, Facts]) -> Counter[int]:
-    """Give the films their features. Returns what `feature_counts` then would."""
-    links = [(pk, *feature) for pk, film in films.items() for feature in film.all_features()]
-    names = defaultdict(set)
-    for _pk, kind, name, _position in links:
-        names[kind].add(name)
-    ids = {kind: _ensure_features(kind, names[kind]) for kind in sorted(names)}
-    rows = [(pk, ids[kind][name], position) for pk, kind, name, position in links]
+def _link_features(films: Mapping[int, Facts], listed: Collection[int]) -> None:
+    """Give the films their features. Those of the `listed` ones are counted."""
+    by_kind: dict[str, dict[int, Sequence[str]]] = defaultdict(dict)
+    for pk, film in films.items():
+        for kind, names in film.stored_features().items():
+            by_kind[kind][pk] = names
+    rows = []
+    for kind, named in sorted(by_kind.items()):
+        counts = Counter([name for pk in named if pk in listed for name in named[pk]])
+        ids = _ensure_features(kind, set().union(*named.values()), counts)
+        rows += [(pk, ids[name], at) for pk in named for at, name in enumerate(named[pk])]
     bulk.insert(MovieFeature, ["movie_id", "feature_id", "position"], rows)
-    return Counter(ids[kind][name] for _, kind, name, _ in links if kind != FeatureKind.WORD.value)
 
 
-def _ensure_features(kind: str, names: set[str]) -> dict[str, int]:
+def _ensure_features(kind: str, names: set[str], counts: Counter[str]) -> dict[str, int]:
+    """The id for each name. Missing features are added, and all gain their `counts` of films."""
     bulk.queue_for(Feature)
     ids: dict[str, int] = {}
     for batch in bulk.batches(sorted(names), 10_000):
         ids.update(Feature.objects.filter(kind=kind, name__in=batch).values_list("name", "pk"))
+    _shift_counts({pk: counts[name] for name, pk in ids.items()})
     new = sorted(names - ids.keys())
-    texts = [search_text([name]) if kind in PEOPLE else "" for name in new]
-    rows = [(kind, name, text) for name, text in zip(new, texts, strict=True)]
-    new_ids = bulk.insert_numbered(Feature, ["kind", "name", "search_text"], rows)
+    texts = [search_text([name]) for name in new] if kind in PEOPLE else [""] * len(new)
+    rows = [(kind, name, text, counts[name]) for name, text in zip(new, texts, strict=True)]
+    new_ids = bulk.insert_numbered(Feature, ["kind", "name", "search_text", "film_count"], rows)
     words = [(w, pk) for pk, text in zip(new_ids, texts, strict=True) for w in indexed_words(text)]
     bulk.insert(PersonWord, ["word", "feature_id"], words)
     return ids | dict(zip(new, new_ids, strict=True))
 
 
-def feature_counts(movie_ids: Sequence[int]) -> Counter[int]:
-    """How many of these films have each feature, plot words aside."""
-    links = MovieFeature.objects.filter(movie_id__in=movie_ids)
-    rows = links.values_list("feature_id", "feature__kind")
-    return Counter(pk for pk, kind in rows if kind != FeatureKind.WORD.value)
-
-
-def shift_counts(changes: Mapping[int, int]) -> None:
+def _shift_counts(changes: Mapping[int, int]) -> None:
     bulk.queue_for(Feature)
     by_change = defaultdict(list)
     for pk, change in changes.items():

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping
 from django.db.models import Count
 
 from movierec.core import bulk
-from movierec.movies.models import PRIOR_RATINGS, PRIOR_STARS, Movie
+from movierec.movies.models import Movie
 from movierec.movies.services import lock_movies
 from movierec.ratings.models import Rating
 
 FEWEST_SHOWN = 5
 BATCH = 500
 
-FIELDS = ["rating_count", "rating_mean", "histogram", "damped_mean"]
+FIELDS = ["rating_count", "rating_mean", "histogram"]
 
 
 def shift(changes: Mapping[int, tuple[int | None, int | None]]) -> None:
@@ -53,8 +53,5 @@ def store(histograms: dict[int, list[int]]) -> None:
         stars = sum(count * half / 2 for half, count in enumerate(counts, 1))
         shown = total >= FEWEST_SHOWN
         mean = stars / total if shown else None
-        damped_mean = (
-            (stars + PRIOR_STARS * PRIOR_RATINGS) / (total + PRIOR_RATINGS) if shown else 0
-        )
-        rows.append((total, mean, json.dumps(counts if shown else []), damped_mean, movie_id))
+        rows.append((total, mean, json.dumps(counts if shown else []), movie_id))
     bulk.update(Movie, FIELDS, rows)

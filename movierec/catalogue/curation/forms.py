@@ -8,17 +8,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from movierec.catalogue.curation.listing import DECISIONS
-from movierec.movies.certificates import AGES
-from movierec.movies.facts import IDS, LONGEST_PLOT, LONGEST_TITLE, RUNTIMES, STATED_KINDS, Facts
+from movierec.movies.facts import IDS, SINGLE_FACTS, STATED_KINDS, Facts
 from movierec.movies.genres import GENRES
-from movierec.movies.models import RELEASE_DATES, genre_label
-from movierec.movies.titles import YEARS
-
-
-def number_field(label: Any, allowed: range) -> forms.IntegerField:
-    return forms.IntegerField(
-        label=label, required=False, min_value=allowed[0], max_value=allowed[-1]
-    )
+from movierec.movies.models import Movie, genre_label
 
 
 class LinesField(forms.CharField):
@@ -38,24 +30,13 @@ class LinesField(forms.CharField):
         return list(super().clean(value).splitlines())
 
 
-class MovieForm(forms.Form):
-    title = forms.CharField(label=_("Title"), max_length=LONGEST_TITLE)
-    year = number_field(_("Year"), YEARS)
-    runtime = number_field(_("Runtime in minutes"), RUNTIMES)
+class MovieForm(forms.ModelForm):
+    """Has a field for each fact and each kind of feature. It saves nothing by itself."""
+
     other_titles = LinesField(_("Other titles"))
-    plot = forms.CharField(
-        label=_("Plot"), required=False, max_length=LONGEST_PLOT, widget=forms.Textarea({"rows": 4})
-    )
-    genre = forms.MultipleChoiceField(label=_("Genres"), required=False)
-    director = LinesField(_("Directors"))
-    writer = LinesField(_("Writers"))
-    cast = LinesField(_("Cast"))
-    keyword = LinesField(_("Keywords"))
-    country = LinesField(_("Countries"))
     imdb_id = forms.CharField(
         label=_("IMDb id"), required=False, help_text=_("Such as tt0078748, or the page’s address.")
     )
-    tmdb_id = number_field(_("TMDB id"), IDS)
     wikidata_id = forms.RegexField(
         r"^[Qq]?[1-9][0-9]{0,8}$",
         label=_("Wikidata id"),
@@ -63,31 +44,33 @@ class MovieForm(forms.Form):
         strip=True,
         help_text=_("Such as Q103569."),
     )
-    wikipedia_article = forms.CharField(
-        label=_("Wikipedia article"),
-        required=False,
-        max_length=LONGEST_TITLE,
-        help_text=_("Its title in the English Wikipedia."),
-    )
-    release_date = forms.DateField(
-        label=_("Release date"),
-        required=False,
-        validators=RELEASE_DATES,
-        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
-    )
-    minimum_age = number_field(_("Minimum age"), AGES)
-    is_series = forms.BooleanField(label=_("It is a series, so never recommend it"), required=False)
+
+    class Meta:
+        model = Movie
+        fields = SINGLE_FACTS
+        labels = {
+            "runtime": _("Runtime in minutes"),
+            "is_series": _("It is a series, so never recommend it"),
+        }
+        help_texts = {"runtime": "", "wikipedia_article": _("Its title in the English Wikipedia.")}
+        widgets = {
+            "plot": forms.Textarea({"rows": 4}),
+            "release_date": forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+        }
 
     def __init__(self, data: Any, facts: Facts) -> None:
         imdb_id = f"tt{facts.imdb_id:07}" if facts.imdb_id else ""
         ids = {"imdb_id": imdb_id, "wikidata_id": facts.wikidata_id and f"Q{facts.wikidata_id}"}
         super().__init__(data, initial={**vars(facts), **facts.features, **ids})
+        self.fields.update({kind: LinesField(_(label)) for kind, label in STATED_KINDS.items()})
         # Its own come first, so that saving keeps their order.
         genres = dict.fromkeys([*facts.features.get("genre", ()), *GENRES])
-        field: Any = self.fields["genre"]
-        field.choices = [(name, genre_label(name)) for name in genres]
+        choices = [(name, genre_label(name)) for name in genres]
+        self.fields["genre"] = forms.MultipleChoiceField(
+            label=_("Genres"), choices=choices, required=False
+        )
         ticked = self["genre"].value() or ()
-        self.genre_boxes = [(name, label, name in ticked) for name, label in field.choices]
+        self.genre_boxes = [(name, label, name in ticked) for name, label in choices]
 
     def clean_imdb_id(self) -> int | None:
         if not (text := self.cleaned_data["imdb_id"]):

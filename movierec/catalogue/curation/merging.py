@@ -21,6 +21,7 @@ from django.utils.translation import gettext as _
 from movierec.comments.models import Comment
 from movierec.core import bulk
 from movierec.movies import services
+from movierec.movies.facts import Facts
 from movierec.movies.models import MergedMovie, Movie
 from movierec.movies.queries import facts_of, references
 from movierec.movies.signals import movies_merging
@@ -57,7 +58,8 @@ def merge_movies(*, duplicate: Movie, into: Movie, keep_facts: bool = True) -> M
     MergedMovie(pk=duplicate.pk, movie=into).save()
 
     if keep_facts:
-        services.complete_movies(facts={into.pk: facts_of([duplicate.pk])[duplicate.pk]})
+        facts = facts_of([duplicate.pk])[duplicate.pk]
+        services.revise_movies(facts={into.pk: facts}, combine=Facts.completed_by)
     services.set_listed(movie_ids=[into.pk], listed=duplicate.listed or into.listed)
     services.delete_movies(movie_ids=[duplicate.pk])
     tallies.recount([into.pk])

@@ -41,4 +41,4 @@ def delete_movie(*, movie: Movie) -> None:
         raise ValidationError(
             _("Members or a data set use this film, so it stays. If it is a duplicate, merge it.")
         )
-    services.keep_out(movie=movie)
+    services.keep_out(movie=movie, by_title=True)

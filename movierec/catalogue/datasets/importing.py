@@ -1,7 +1,7 @@
 """Bringing a data set into the database."""
 
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,11 +12,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from movierec.catalogue.datasets import identity
-from movierec.catalogue.datasets.films import movie_ids, place_films
+from movierec.catalogue.datasets.films import link_films, movie_ids
 from movierec.catalogue.datasets.loading import load_ratings
 from movierec.catalogue.datasets.models import LONGEST_NAME, Dataset, RemovedDataset
 from movierec.catalogue.datasets.raters import place_raters, user_ids
 from movierec.catalogue.datasets.spool import Spool
+from movierec.catalogue.progress import stage
 from movierec.catalogue.readers.movielens import open_release, read_films
 from movierec.catalogue.readers.ratings import read_ratings
 from movierec.catalogue.readers.rows import Problems
@@ -49,7 +50,7 @@ def import_release(
         with open_release(path) as release:
             progress(gettext_noop("Reading the films"), 0)
             films = read_films(release, problems)
-            read = _stage(progress, gettext_noop("Reading the ratings"), 0.05, 0.15)
+            read = stage(progress, gettext_noop("Reading the ratings"), 0.05, 0.15)
             with release.table("ratings") as table:
                 for ratings in read_ratings(table, films, problems):
                     spool.add(ratings)
@@ -77,13 +78,13 @@ def _import(
     row = Dataset.objects.filter(pk=dataset.pk)
     row.update(imported_at=None)
 
-    new_films = place_films(
-        dataset, films, _stage(progress, gettext_noop("Adding the films"), 0.15, 0.25)
+    new_films = link_films(
+        dataset, films, stage(progress, gettext_noop("Adding the films"), 0.15, 0.25)
     )
     progress(gettext_noop("Adding the raters"), 0.25)
     new_raters = place_raters(dataset, spool.raters, as_members=as_members)
 
-    done = _stage(progress, gettext_noop("Adding the ratings"), 0.3, 0.95)
+    done = stage(progress, gettext_noop("Adding the ratings"), 0.3, 0.95)
     users, movies = user_ids(dataset), movie_ids(dataset)
     _update_statistics()
     loaded = load_ratings(spool, users, movies, done, all_new=new_raters == len(users))
@@ -112,10 +113,6 @@ def _name_for(own_name: str, films: Mapping[int, Facts], spool: Spool) -> str:
 
 def _fit_name(name: str) -> str:
     return tidy(name.encode(errors="replace").decode())[:LONGEST_NAME] or "movielens"
-
-
-def _stage(progress: Progress, stage: str, start: float, end: float) -> Callable[[float], None]:
-    return lambda share: progress(stage, start + (end - start) * share)
 
 
 def _update_statistics() -> None:

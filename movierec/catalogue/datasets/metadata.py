@@ -1,35 +1,29 @@
 """Adding directors, cast, plots and so on to films that are in the catalogue."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from pathlib import Path
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_noop
 
+from movierec.catalogue.curation.joining import Joined, join_films
 from movierec.catalogue.datasets.films import movie_ids
 from movierec.catalogue.datasets.models import Dataset
 from movierec.catalogue.datasets.queries import dataset_named
+from movierec.catalogue.progress import stage
 from movierec.catalogue.readers.metadata import MetadataRow, read_metadata
 from movierec.catalogue.readers.rows import Problems
-from movierec.core import bulk
 from movierec.core.jobs.services import Progress
 from movierec.movies.facts import Facts
+from movierec.movies.matching import Place
 from movierec.movies.models import Movie
-from movierec.movies.services import correct_movies
 from movierec.movies.sources import FILE
 from movierec.movies.titles import parse_title, title_key
 
 
-@dataclass
-class Described:
-    found: int
-    changed: int
-
-
 def import_metadata(
     *, path: Path, problems: Problems, progress: Progress, dataset_name: str | None = None
-) -> Described:
+) -> Joined:
     """What a row states replaces what its film had. An empty cell changes nothing."""
     progress(gettext_noop("Reading the file"), 0)
     entries = read_metadata(path, problems)
@@ -56,11 +50,13 @@ def import_metadata(
     if not facts:
         raise problems.nothing_in(path.name, "rows about films of this catalogue")
 
-    changed = 0
-    for count, batch in enumerate(bulk.batches(sorted(facts), 1000)):
-        progress(gettext_noop("Describing the films"), 0.1 + 0.9 * count * 1000 / len(facts))
-        changed += correct_movies(facts={pk: facts[pk].credited_to(FILE) for pk in batch})
-    return Described(len(facts), changed)
+    return join_films(
+        source=FILE,
+        films=list(facts.values()),
+        places=[Place(pk) for pk in facts],
+        combine=Facts.corrected_by,
+        progress=stage(progress, gettext_noop("Describing the films"), 0.1),
+    )
 
 
 def _dataset_meant(entries: list[MetadataRow], name: str | None) -> Dataset | None:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_noop
 from movierec.catalogue.datasets import tallies
 from movierec.catalogue.datasets.models import Dataset, DatasetFilm, RemovedDataset
 from movierec.catalogue.datasets.signals import dataset_removed
+from movierec.catalogue.progress import stage
 from movierec.core import bulk
 from movierec.core.jobs.services import Progress
 from movierec.movies import services
@@ -30,8 +31,8 @@ def remove_dataset(*, dataset: Dataset, progress: Progress, keep_films: bool = F
     RemovedDataset.objects.get_or_create(name=dataset.name)
     Dataset.objects.filter(pk=dataset.pk).update(imported_at=None)
     raters = sorted(dataset.raters.filter(user__is_member=False).values_list("user_id", flat=True))
-    for count, batch in enumerate(bulk.batches(raters, RATERS_PER_BATCH)):
-        progress(gettext_noop("Removing the ratings"), 0.7 * count * RATERS_PER_BATCH / len(raters))
+    done = stage(progress, gettext_noop("Removing the ratings"), 0, 0.7)
+    for batch in bulk.reported_batches(raters, RATERS_PER_BATCH, done):
         with bulk.batch_transaction():
             # Their locks keep a merge from moving the ratings once they have been counted.
             list(User.objects.filter(pk__in=batch).order_by("pk").select_for_update().values("pk"))
@@ -42,8 +43,8 @@ def remove_dataset(*, dataset: Dataset, progress: Progress, keep_films: bool = F
             tallies.adjust(added={}, removed=removed)
     if not keep_films:
         films = sorted(set(dataset.films.filter(brought=True).values_list("movie_id", flat=True)))
-        for count, batch in enumerate(bulk.batches(films, 1000)):
-            progress(gettext_noop("Removing the films"), 0.7 + 0.3 * count * 1000 / len(films))
+        done = stage(progress, gettext_noop("Removing the films"), 0.7)
+        for batch in bulk.reported_batches(films, 1000, done):
             with bulk.batch_transaction():
                 dataset.films.filter(movie_id__in=batch).delete()
                 services.delete_unused_movies(movie_ids=batch)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_noop
 
 from movierec.catalogue.curation.joining import Joined, join_films
 from movierec.catalogue.datasets.removing import keep_after_removal
+from movierec.catalogue.progress import stage
 from movierec.catalogue.readers.metadata import read_films
 from movierec.catalogue.readers.rows import Problems
 from movierec.core.jobs.services import Progress
@@ -15,15 +16,11 @@ from movierec.movies.facts import Facts
 
 
 def load_films(
-    *, source: str, films: Sequence[Facts], progress: Progress | None = None, start: float = 0
+    *, source: str, films: Sequence[Facts], progress: Progress = lambda *_: None, start: float = 0
 ) -> Joined:
     """`start` is the share of the whole job that was done before this."""
-
-    def report(share: float) -> None:
-        if progress:
-            progress(gettext_noop("Adding the films"), start + (1 - start) * share)
-
-    joined = join_films(source=source, films=films, progress=report)
+    done = stage(progress, gettext_noop("Adding the films"), start)
+    joined = join_films(source=source, films=films, progress=done)
     keep_after_removal(movie_ids=[pk for pk in joined.movie_ids if pk])
     return joined
 

@@ -7,13 +7,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping
 
 from movierec.movies.facts import Facts
+from movierec.movies.matching.identity import Place
 from movierec.movies.models import Movie, Title
 from movierec.movies.titles import title_key
 
 Keys = Mapping[int, Iterable[Hashable]]
 
 
-def pair_films(films: Mapping[int, Facts], taken: Collection[int] = ()) -> dict[int, int]:
+def pair_films(films: Mapping[int, Facts], taken: Collection[int] = ()) -> dict[int, Place]:
     """The catalogue's film for each of these that it has: by IMDb id, then by title and year
     where that is unique on both sides. No film is given twice, nor one that is `taken`."""
     rows = Movie.objects.values_list("pk", "imdb_id", "year", "listed") if films else []
@@ -55,7 +56,9 @@ def pair_films(films: Mapping[int, Facts], taken: Collection[int] = ()) -> dict[
         ):
             if len({films[source_id].imdb_id, catalogue[pk][0]} - {None}) < 2:
                 joined[source_id] = pk
-    return joined
+    return {
+        each: Place(pk) if catalogue[pk][2] else Place(None, (pk,)) for each, pk in joined.items()
+    }
 
 
 def _unique_pairs(left: Keys, right: Keys) -> list[tuple[int, int]]:

@@ -1,16 +1,23 @@
 """The rules that every kind of matching shares."""
 
 from collections.abc import Mapping
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from movierec.movies.facts import Facts
-from movierec.movies.models import Movie, Title
+from movierec.movies.models import Movie, RemovedMovie, Title
 from movierec.movies.titles import title_key
 
 K = TypeVar("K")
 
 # From the surest to the least sure: data sets repeat TMDB's ids.
 ID_FIELDS = ("imdb_id", "wikidata_id", "tmdb_id")
+
+
+class Place(NamedTuple):
+    """Where a source's film already is: as a listed film, and as copies that members brought."""
+
+    listed: int | None = None
+    unlisted: tuple[int, ...] = ()
 
 
 class Identified(Protocol):
@@ -43,6 +50,22 @@ def same_unlisted(wanted: Facts, known: Facts) -> bool:
 
 def title_keys(film: Facts) -> set[str]:
     return {title_key(title) for title in [film.title, *film.other_titles] if title}
+
+
+def were_removed(films: Mapping[K, Facts]) -> set[K]:
+    """Those that an admin deleted or merged away: by id, or by title and year if no id differs."""
+    removed = list(RemovedMovie.objects.all()) if films else []
+    imdb_ids = {movie.imdb_id for movie in removed} - {None}
+    wikidata_ids = {movie.wikidata_id for movie in removed} - {None}
+    titled = {(movie.title_key, movie.year): movie for movie in removed if movie.title_key}
+
+    def was_removed(film: Facts) -> bool:
+        if film.imdb_id in imdb_ids or film.wikidata_id in wikidata_ids:
+            return True
+        namesake = titled.get((title_key(film.title), film.year)) if titled else None
+        return namesake is not None and not ids_conflict(film, namesake)
+
+    return {each for each, film in films.items() if was_removed(film)}
 
 
 def lookalikes(films: Mapping[K, Facts]) -> dict[K, list[Movie]]:

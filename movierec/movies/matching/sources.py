@@ -1,7 +1,7 @@
-"""Finding the catalogue's copies of a trusted source's films. There is nobody to ask."""
+"""Finding the catalogue's copies of a trusted source's films, without prompting anyone."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,20 +9,19 @@ from django.db.models import Count
 
 from movierec.core.bulk import batches
 from movierec.movies.facts import Facts
-from movierec.movies.matching.identity import ID_FIELDS, ids_conflict, title_keys, years_agree
+from movierec.movies.matching.identity import (
+    ID_FIELDS,
+    Place,
+    ids_conflict,
+    title_keys,
+    years_agree,
+)
 from movierec.movies.matching.unidentified import Unidentified
 from movierec.movies.models import Movie, Title
 from movierec.movies.titles import title_key
 
 # Of two namesakes, a member is taken to mean one that has this many times the other's votes.
 FAR_BETTER_KNOWN = 10
-
-
-class Place(NamedTuple):
-    """Where a source's film already is: as a listed film, and as copies that members brought."""
-
-    listed: int | None
-    unlisted: tuple[int, ...]
 
 
 class Stored(NamedTuple):
@@ -43,12 +42,15 @@ class SourceMatcher:
     def __init__(self, films: Sequence[Facts]) -> None:
         self.films = films
         self.keys = [title_keys(film) for film in films]
+        self.ids = [
+            [(name, value) for name in ID_FIELDS if (value := getattr(film, name))]
+            for film in films
+        ]
         self.namesakes: dict[str, list[int]] = defaultdict(list)
         # For each film, the position of its first mention in the list.
         self.firsts: list[int] = []
         by_id: dict[tuple[str, int], int] = {}
-        for at, film in enumerate(films):
-            ids = [(name, getattr(film, name)) for name in ID_FIELDS if getattr(film, name)]
+        for at, (film, ids) in enumerate(zip(films, self.ids, strict=True)):
             earlier = [by_id[each] for each in ids if each in by_id] + [
                 other
                 for other in self.namesakes[title_key(film.title)]
@@ -60,6 +62,27 @@ class SourceMatcher:
                 by_id.update(dict.fromkeys(ids, at))
                 for key in self.keys[at]:
                     self.namesakes[key].append(at)
+        self.distinct = [at for at, first in enumerate(self.firsts) if at == first]
+
+    def unchanged(self, digests: Mapping[int, int]) -> dict[int, int]:
+        """The id of each film that was last described in just this way, by position.
+
+        One that shares a title or an id with an unlisted film is left out: that may be its copy.
+        """
+        stored: dict[int | None, int] = {}
+        for batch in batches(list(digests.values()), 10_000):
+            movies = Movie.objects.filter(source_digest__in=batch)
+            stored.update(movies.values_list("source_digest", "pk"))
+        if not stored:
+            return {}
+        unlisted = Movie.objects.filter(listed=False)
+        keys = set(Title.objects.filter(movie__in=unlisted).values_list("key", flat=True))
+        ids = {pair for row in unlisted.values(*ID_FIELDS) for pair in row.items()}
+        return {
+            at: stored[digest]
+            for at, digest in digests.items()
+            if digest in stored and keys.isdisjoint(self.keys[at]) and ids.isdisjoint(self.ids[at])
+        }
 
     def places(self, positions: Sequence[int]) -> dict[int, Place]:
         by_id: dict[tuple[str, int], list[Stored]] = defaultdict(list)
@@ -76,8 +99,8 @@ class SourceMatcher:
             film = self.films[at]
             identified = [
                 stored
-                for name in ID_FIELDS
-                for stored in sorted(by_id.get((name, getattr(film, name)), ()), key=_best_known)
+                for name, value in self.ids[at]
+                for stored in sorted(by_id.get((name, value), ()), key=_best_known)
                 if not ids_conflict(film, stored)
                 # TMDB numbers its series apart from its films.
                 and (name != "tmdb_id" or film.is_series == stored.is_series)

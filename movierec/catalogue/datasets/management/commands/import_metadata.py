@@ -21,5 +21,5 @@ class Command(BaseCommand):
                 path=Path(file), problems=problems, progress=ConsoleProgress(), dataset_name=dataset
             )
         self.stdout.write(
-            f"Found {done.found:,} films, changed {done.changed:,}.{skipped(problems)}"
+            f"Found {len(done.movie_ids):,} films, changed {done.changed:,}.{skipped(problems)}"
         )
