@@ -15,7 +15,8 @@ from rest_framework.views import APIView
 from movierec.api.authentication import member
 from movierec.api.serializers import JobSerializer, MovieSerializer, validated
 from movierec.imports import corrections, queries, services
-from movierec.imports.formats.entries import CHOICES, ImportSource, Note, QuestionKind
+from movierec.imports.formats.entries import CHOICES, Note, QuestionKind
+from movierec.imports.formats.registry import FORMATS
 from movierec.imports.models import Import, ImportRow, ImportStatus, Outcome
 from movierec.movies.facts import IDS
 
@@ -38,7 +39,7 @@ class ImportSerializer(JobSerializer):
         ImportStatus.choices, help_text="The state, told more exactly."
     )
     name = serializers.CharField()
-    format = serializers.ChoiceField(ImportSource.choices, source="source", allow_blank=True)
+    format = serializers.ChoiceField(list(FORMATS), source="source", allow_blank=True)
     scale = serializers.IntegerField(allow_null=True)
     question = serializers.SerializerMethodField()
     rows = serializers.SerializerMethodField()
@@ -51,9 +52,6 @@ class ImportSerializer(JobSerializer):
     unused_columns = serializers.ListField(child=serializers.CharField())
     not_restored = serializers.DictField(
         help_text="The clubs, follows, blocks and choices about privacy that an archive holds."
-    )
-    misread = serializers.BooleanField(
-        help_text="It was read out of 100, but seems to be out of 10. Undo it, or confirm it."
     )
 
     @extend_schema_field(QuestionSerializer(allow_null=True))
@@ -184,14 +182,6 @@ class OverwriteView(APIView):
         return described(job, status.HTTP_202_ACCEPTED)
 
 
-class ConfirmView(APIView):
-    @extend_schema(request=None, responses=ImportSerializer)
-    def post(self, request: Request, pk: int) -> Response:
-        """Say that an import marked as `misread` is right as it is."""
-        services.confirm_scale(job=(job := own_import(request, pk)))
-        return described(job)
-
-
 class RowsView(GenericAPIView[ImportRow]):
     @extend_schema(
         operation_id="imports_rows_list",
@@ -222,7 +212,6 @@ urlpatterns = [
     path("imports/<int:pk>/cancel/", CancelView.as_view(), name="import_cancel"),
     path("imports/<int:pk>/undo/", UndoView.as_view(), name="import_undo"),
     path("imports/<int:pk>/overwrite/", OverwriteView.as_view(), name="import_overwrite"),
-    path("imports/<int:pk>/confirm/", ConfirmView.as_view(), name="import_confirm"),
     path("imports/<int:pk>/rows/", RowsView.as_view(), name="import_rows"),
     path("imports/<int:pk>/rows/<int:row_pk>/", RowView.as_view(), name="import_row"),
 ]

@@ -7,7 +7,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from movierec.core.jobs.models import Job, JobState
-from movierec.imports.formats.entries import CHOICES, Activity, ImportSource, Note, QuestionKind
+from movierec.imports.formats.entries import CHOICES, Activity, Note, QuestionKind
+from movierec.imports.formats.registry import FORMATS, Format
 from movierec.lists.models import NamedList
 from movierec.movies.facts import Facts
 from movierec.movies.models import Movie
@@ -24,11 +25,6 @@ class ImportStatus(models.TextChoices):
     CANCELLED = "cancelled", _("Cancelled")
     UNDOING = "undoing", _("Undoing")
     UNDONE = "undone", _("Undone")
-
-
-class ImportQuerySet(models.QuerySet["Import"]):
-    def misread(self) -> "ImportQuerySet":
-        return self.filter(misread=True).only("user", "name").order_by("pk")
 
 
 class Import(Job):
@@ -48,10 +44,8 @@ class Import(Job):
     undo = models.BooleanField(default=False)
     # The member chose the file's ratings over their own, even where those are no older.
     overwrite = models.BooleanField(default=False)
-    # Version 0.1 read this Criticker file out of 100, though it seems to be out of 10.
-    misread = models.BooleanField(default=False)
 
-    source = models.CharField(max_length=10, choices=ImportSource, blank=True)
+    source = models.CharField(max_length=10, blank=True)  # the name of its format
     scale = models.PositiveSmallIntegerField(null=True)
     totals = models.JSONField(default=dict)  # how many ratings, viewings and so on it saved
     unused = models.JSONField(default=list)  # names of the files that were not imported
@@ -60,13 +54,16 @@ class Import(Job):
     # The clubs, follows and other parts of an archive that only the member can set up again.
     not_restored = models.JSONField(default=dict)
 
-    objects = ImportQuerySet.as_manager()
-
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
         return reverse("import", args=[self.pk])
+
+    @property
+    def format(self) -> Format | None:
+        """None until the file has been read."""
+        return FORMATS.get(self.source)
 
     @property
     def status(self) -> ImportStatus:

@@ -18,7 +18,7 @@ from movierec.core.bulk import batch_transaction, batches
 from movierec.core.files.errors import FileError
 from movierec.core.jobs.services import JobFailed, JobTakenAway, Progress
 from movierec.imports import lists, pending, unlisted
-from movierec.imports.formats.entries import AmbiguousFile, Answers, ImportSource, ListDetails
+from movierec.imports.formats.entries import AmbiguousFile, Answers, ListDetails
 from movierec.imports.formats.limits import explain
 from movierec.imports.formats.reading import read_upload
 from movierec.imports.ledger import Ledger, lock_rows, open_ledger
@@ -31,16 +31,6 @@ from movierec.ratings.models import MutedFeature
 from movierec.ratings.services import changing_taste
 
 BATCHES_A_TURN = 10
-# These name only films that a public service lists. A sheet may name a wedding video.
-PUBLIC_SOURCES = {
-    ImportSource.LETTERBOXD,
-    ImportSource.IMDB,
-    ImportSource.MOVIELENS,
-    ImportSource.TRAKT,
-    ImportSource.CRITICKER,
-    ImportSource.TMDB,
-    ImportSource.SIMKL,
-}
 
 READING = gettext_noop("Reading the file")
 MATCHING = gettext_noop("Finding the films")
@@ -112,7 +102,7 @@ def _save_pending(job: Import, report: Progress) -> bool:
             _claim(job.pending.filter(pk=batch.pk))
     if left > len(turn):
         return True
-    if job.source in PUBLIC_SOURCES:
+    if job.format and job.format.public:
         added = job.rows.filter(movie__listed=False).values_list("movie_id", flat=True)
         list_shared_films(movie_ids=set(added))
     return False

@@ -20,7 +20,8 @@ from movierec.core.jobs import services as jobs
 from movierec.core.jobs.models import UNFINISHED, JobState
 from movierec.imports import pending, unlisted
 from movierec.imports.formats import limits
-from movierec.imports.formats.entries import MEDIA_SERVERS, ImportData, ImportEntry, ImportSource
+from movierec.imports.formats.entries import ImportData, ImportEntry
+from movierec.imports.formats.registry import SYNCED
 from movierec.imports.models import Import, ImportRow, ImportStatus, PendingBatch, Upload
 from movierec.users.models import User
 
@@ -38,7 +39,7 @@ def check_length(*, request: HttpRequest) -> None:
 def start_import(*, user: User, file: IO[bytes], name: str, **answers: Any) -> Import:
     """Keep an upload and hand it to a worker. `answers` are the fields of `Answers`."""
     today = user.imports.filter(created_at__gt=timezone.now() - timedelta(days=1))
-    today = today.exclude(state=JobState.FAILED).exclude(source__in=MEDIA_SERVERS)
+    today = today.exclude(state=JobState.FAILED).exclude(source__in=SYNCED)
     if today.count() >= MOST_A_DAY:
         message = _("You can import %(count)d files a day. Try again tomorrow.")
         raise ValidationError(message % {"count": MOST_A_DAY})
@@ -58,9 +59,7 @@ def import_now(
 
 
 @transaction.atomic
-def import_entries(
-    *, user: User, source: ImportSource, name: str, entries: Sequence[ImportEntry]
-) -> Import:
+def import_entries(*, user: User, source: str, name: str, entries: Sequence[ImportEntry]) -> Import:
     """Have a worker import entries that come from no file, such as a media server's.
 
     The member gets a report, corrections and an undo, as for an upload. Pass only what is new
@@ -69,7 +68,7 @@ def import_entries(
     job = Import.objects.create(
         user=user, name=name[:200], language=user.language or settings.LANGUAGE_CODE
     )
-    data = ImportData(source, list(entries))
+    data = ImportData(list(entries), source)
     pending.store_batches(job, data, pending.make_batches(job, data))
     jobs.start(job)
     return job
@@ -121,7 +120,7 @@ def undo_import(*, job: Import) -> None:
     cancel_import(job=job)
     if job.status not in (ImportStatus.UNDOING, ImportStatus.UNDONE):
         stopped = Import.objects.filter(pk=job.pk).exclude(state__in=UNFINISHED)
-        _restart(job, stopped, undo=True, misread=False)
+        _restart(job, stopped, undo=True)
 
 
 def overwrite_ratings(*, job: Import) -> None:
@@ -129,12 +128,6 @@ def overwrite_ratings(*, job: Import) -> None:
     if job.undo or job.status in (ImportStatus.ASKING, ImportStatus.FAILED, ImportStatus.CANCELLED):
         raise ValidationError(_("Only a finished import can replace your ratings."))
     _restart(job, Import.objects.filter(pk=job.pk, state=JobState.DONE, undo=False), overwrite=True)
-
-
-def confirm_scale(*, job: Import) -> None:
-    """The member says that an import which seemed misread is right as it is."""
-    job.misread = False
-    job.save(update_fields=["misread"])
 
 
 def drop_spent_uploads() -> None:

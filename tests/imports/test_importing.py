@@ -10,7 +10,7 @@ from django.utils import timezone
 from filtering.queries import recommend
 from movierec.core.jobs.services import revive_silent_jobs
 from movierec.imports import pending, running, services
-from movierec.imports.formats.entries import Activity, ImportEntry, ImportSource
+from movierec.imports.formats.entries import Activity, ImportEntry
 from movierec.imports.models import Import, Upload
 from movierec.movies.models import Movie
 from movierec.ratings.precedence import Score
@@ -265,7 +265,7 @@ def test_entries_from_a_media_server_get_a_report_and_an_undo(alice, pages_as, w
     activity = Activity(Score(9), {"2024-03-14": False})
     entry = ImportEntry("", 1, "Alien", tmdb_id=348, activity=activity)
     job = services.import_entries(
-        user=alice, source=ImportSource.JELLYFIN, name="Living room", entries=[entry]
+        user=alice, source="jellyfin", name="Living room", entries=[entry]
     )
     work()
     assert (stars_of(alice), alice.viewings.get().movie) == ({"Alien": 4.5}, alien)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from movierec.catalogue.curation.merging import merge_movies
 from movierec.comments import services as comments
 from movierec.comments.models import Comment
-from movierec.imports.formats.entries import ImportEntry, ImportSource
+from movierec.imports.formats.entries import ImportEntry
 from movierec.imports.models import Import
 from movierec.imports.services import import_entries, import_now
 from movierec.lists.models import NamedList
@@ -100,7 +100,7 @@ def test_a_media_server_shows_only_its_fresh_viewings(alice, film, feed, work):
     for movie, day in [(film, today), (make_movie("Heat"), DAY)]:
         entries.append(ImportEntry("", len(entries) + 1, title=movie.title, year=movie.year))
         entries[-1].activity.add_viewing(day)
-    import_entries(user=alice, source=ImportSource.JELLYFIN, name="Home", entries=entries)
+    import_entries(user=alice, source="jellyfin", name="Home", entries=entries)
     work()
     assert alice.viewings.count() == 2
     assert [(item.kind, item.movie, item.date) for item in feed()] == [("viewing", film, today)]

@@ -7,15 +7,24 @@ from django.utils.translation import gettext as _
 
 from movierec.imports.formats import lists, values
 from movierec.imports.formats.dates import day_of, read_moment, seconds
-from movierec.imports.formats.documents import at, list_at, text_at, texts_at, verbatim_at
+from movierec.imports.formats.documents import (
+    at,
+    date_order,
+    list_at,
+    text_at,
+    texts_at,
+    verbatim_at,
+)
 from movierec.imports.formats.entries import (
+    Answers,
     ImportData,
     ImportEntry,
-    ImportSource,
     ListDetails,
     Note,
     Review,
+    Unrecognised,
 )
+from movierec.imports.formats.limits import RowBudget
 from movierec.lists.models import Visibility
 from movierec.ratings.models import MarkKind
 
@@ -28,15 +37,11 @@ VOTES_KEY = "votes in "  # A club's name follows, to make the key of the list of
 MOST_NAMES_SHOWN = 500
 
 
-def is_archive(document: Any) -> bool:
-    return text_at(document, "format").rstrip(".").casefold() in FORMATS
-
-
 def list_key(pk: object, created_at: str) -> str:
     return f"movierec {pk} {created_at}"
 
 
-def count_rows(document: Any) -> int:
+def _count_rows(document: Any) -> int:
     """Count each diary entry, comment, list, list entry and vote, and each film with no diary."""
     films = list_at(document, "films")
     rows = sum(len(list_at(film, "diary") + list_at(film, "comments")) or 1 for film in films)
@@ -44,12 +49,16 @@ def count_rows(document: Any) -> int:
     return rows + sum(len(list_at(club, "votes")) for club in list_at(document, "clubs"))
 
 
-def read_archive(document: Any, name: str, order: str) -> ImportData:
+def read_archive(document: Any, name: str, answers: Answers, left: RowBudget) -> ImportData:
+    if text_at(document, "format").rstrip(".").casefold() not in FORMATS:
+        raise Unrecognised
+    left.spend(rows=_count_rows(document))
+    order = date_order(document, answers)
     films = list_at(document, "films")
     entries = [_entry(film, name, number, order) for number, film in enumerate(films, 1)]
     features = list_at(document, "switched_off_features")
     muted = [(text_at(feature, "kind").lower(), text_at(feature, "name")) for feature in features]
-    data = ImportData(ImportSource.MOVIEREC, entries, SCALE, muted)
+    data = ImportData(entries, scale=SCALE, muted=muted)
     for details, listed in _lists(document, order):
         data.lists.append(details)
         for position, film in enumerate(listed, 1):

@@ -11,6 +11,8 @@ from django.utils.translation import gettext_noop
 from movierec.core.files.errors import FileError
 from movierec.core.files.text import not_text, open_text, tidy
 from movierec.imports.formats import limits
+from movierec.imports.formats.dates import evident_order
+from movierec.imports.formats.entries import Answers
 
 # Everything up to and including the next bracket that is not in a string.
 NEXT_BRACKET = re.compile(r'(?:[^\[\]{}"]++|"(?:[^"\\]++|\\.)*+"?)*+([\[\]{}])?', re.DOTALL)
@@ -75,9 +77,13 @@ def texts_at(value: Any, key: str) -> list[str]:
     return [UNSTORABLE.sub("", item) for item in list_at(value, key) if isinstance(item, str)]
 
 
-def dates_in(value: Any) -> Iterator[str]:
+def date_order(document: Any, answers: Answers) -> str:
+    return answers.date_order or evident_order(_dates_in(document))
+
+
+def _dates_in(value: Any) -> Iterator[str]:
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         if isinstance(item, dict | list):
-            yield from dates_in(item)
+            yield from _dates_in(item)
         elif isinstance(item, str) and isinstance(key, str) and key.endswith(("_at", "date")):
             yield item

@@ -13,26 +13,6 @@ from movierec.ratings.models import MarkKind
 from movierec.ratings.precedence import Score
 
 
-class ImportSource(models.TextChoices):
-    LETTERBOXD = "letterboxd", "Letterboxd"
-    IMDB = "imdb", "IMDb"
-    MOVIELENS = "movielens", "MovieLens"
-    TRAKT = "trakt", "Trakt"
-    CRITICKER = "criticker", "Criticker"
-    NETFLIX = "netflix", "Netflix"
-    TMDB = "tmdb", "TMDB"
-    SIMKL = "simkl", "Simkl"
-    YAMTRACK = "yamtrack", "Yamtrack"
-    JELLYFIN = "jellyfin", "Jellyfin"
-    EMBY = "emby", "Emby"
-    PLEX = "plex", "Plex"
-    MOVIEREC = "movierec", "movierec"
-    SHEET = "sheet", _("Spreadsheet")
-
-
-MEDIA_SERVERS = [ImportSource.JELLYFIN, ImportSource.EMBY, ImportSource.PLEX]
-
-
 class Note(models.TextChoices):
     """Why a row was skipped, or what a member should know about one that was not."""
 
@@ -243,8 +223,8 @@ UNUSABLE = {
 class ImportData:
     """All that a file, a zip or a media server supplies for one import."""
 
-    source: ImportSource
     entries: list[ImportEntry]
+    source: str = ""  # the name of its format in the registry
     scale: int | None = None
     muted: list[tuple[str, str]] = field(default_factory=list)  # each feature's kind and name
     unused: list[str] = field(default_factory=list)  # names of files that were not imported

@@ -10,7 +10,6 @@ from movierec.imports.formats.entries import (
     Answers,
     ImportData,
     ImportEntry,
-    ImportSource,
     Note,
     Unrecognised,
 )
@@ -39,7 +38,7 @@ def read_id_list(content: bytes, name: str, answers: Answers, left: limits.RowBu
         named = lists.named_after_file(name)
         for film in films:
             lists.add_to_list(film, named, film.line)
-        return ImportData(ImportSource.IMDB, entries, lists=[named])
+        return ImportData(entries, "imdb", lists=[named])
     for film in films:
         values.put_on_list(film, meaning, None)
-    return ImportData(ImportSource.IMDB, entries)
+    return ImportData(entries, "imdb")

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from django.utils.translation import gettext as _
 
 from movierec.core.files.tables import Row, Table, column_name
-from movierec.imports.formats import layouts, values
+from movierec.imports.formats import values
 from movierec.imports.formats.dates import seconds
 from movierec.imports.formats.entries import ImportEntry, ListDetails, Listing, Note
 from movierec.lists.models import LONGEST_DESCRIPTION, LONGEST_NAME, LONGEST_NOTE
@@ -43,11 +43,6 @@ def add_to_list(
         entry.add_note(Note.NOTE_CUT, named.name)
     listing = Listing(position, note[:LONGEST_NOTE], seconds(added) or named.time)
     entry.activity.lists[named.key] = listing
-
-
-def is_letterboxd_block(header: list[str]) -> bool:
-    """Whether this is the header of the block in which Letterboxd describes the list itself."""
-    return set(header) >= LETTERBOXD_BLOCK and not layouts.is_header(header)
 
 
 def below_letterboxd_block(block: Table) -> tuple[Row | None, Table | None]:

@@ -3,6 +3,7 @@
 import io
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -11,8 +12,7 @@ from django.utils.translation import gettext_noop
 from movierec.core.files import archives
 from movierec.core.files.errors import FileError
 from movierec.imports.formats import documents, limits
-from movierec.imports.formats.archive import FILE, count_rows, is_archive, read_archive
-from movierec.imports.formats.dates import evident_order
+from movierec.imports.formats.archive import FILE
 from movierec.imports.formats.entries import (
     AmbiguousFile,
     Answers,
@@ -23,8 +23,8 @@ from movierec.imports.formats.entries import (
     Unrecognised,
 )
 from movierec.imports.formats.id_lists import read_id_list
-from movierec.imports.formats.sheets import read_sheet
-from movierec.imports.formats.trakt import read_trakt
+from movierec.imports.formats.registry import FORMATS
+from movierec.imports.formats.tables import read_table
 from movierec.imports.formats.values import in_lists_folder, is_likes, meaning_in_name, read_title
 from movierec.imports.formats.workbooks import sheets_as_csv
 
@@ -64,22 +64,17 @@ def _read_file(content: bytes, name: str, answers: Answers, left: limits.RowBudg
         message = gettext_noop("%(file)s is XML or a web page. Export it as CSV, and upload that.")
         raise FileError(message, file=name)
     if not documents.is_json(content):
-        for read in (read_sheet, read_id_list):
-            try:
+        for read in (read_table, read_id_list):
+            with suppress(Unrecognised):
                 return read(content, name, answers, left)
-            except Unrecognised:
-                continue
         if not name.lower().endswith(".json"):  # If it is, say where it fails as JSON.
             raise Unrecognised
     document = documents.load(content, name)
-    if not isinstance(document, dict | list):
-        raise Unrecognised
-    own = is_archive(document)
-    left.spend(rows=count_rows(document) if own else len(document))
-    order = answers.date_order or evident_order(documents.dates_in(document))
-    if own:
-        return read_archive(document, name, order)
-    return read_trakt(document, name, order, answers.meaning)
+    for source, each in FORMATS.items():
+        if each.read_json:
+            with suppress(Unrecognised):
+                return replace(each.read_json(document, name, answers, left), source=source)
+    raise Unrecognised
 
 
 def _read_zip(content: bytes, name: str, answers: Answers) -> ImportData:
@@ -153,8 +148,8 @@ def _read_parts(parts: Iterable[Part], answers: Answers, *, several: bool) -> Im
     details = {named.key: named for data in found for named in data.list_details}
     lists = {named.key: details.get(named.key, named) for data in found for named in data.lists}
     return ImportData(
-        Counter(data.source for data in found).most_common(1)[0][0],
         [entry for data in found for entry in data.entries] + damaged,
+        Counter(data.source for data in found).most_common(1)[0][0],
         next((data.scale for data in found if data.scale), None),
         [feature for data in found for feature in data.muted],
         unused,

@@ -6,17 +6,18 @@ from typing import Any
 
 from movierec.imports.formats import lists, values
 from movierec.imports.formats.dates import day_of, read_moment, seconds
-from movierec.imports.formats.documents import at, text_at
+from movierec.imports.formats.documents import at, date_order, text_at
 from movierec.imports.formats.entries import (
     OWN_LIST,
+    Answers,
     ImportData,
     ImportEntry,
-    ImportSource,
     ListDetails,
     Note,
     Review,
     Unrecognised,
 )
+from movierec.imports.formats.limits import RowBudget
 
 SCALE = 10
 KINDS = {"movie", "show"}  # An episode or a season comes with its show.
@@ -28,23 +29,25 @@ LIST_DETAILS = re.compile(r"(^|/)lists([-_]lists)?(-\d+)?\.json$", re.I)
 LIST_FILE = re.compile(r"(?:^|/)(?:lists[-_])?list[-_](?:(\d+)\b-?)?([^/]*)\.json$", re.I)
 
 
-def read_trakt(items: Any, name: str, order: str, meaning: str | None) -> ImportData:
-    if isinstance(items, list) and LIST_DETAILS.search(name):
-        return _read_list_details(items, order)
-    if not isinstance(items, list) or not any(map(_has_activity, items)):
+def read_trakt(items: Any, name: str, answers: Answers, left: RowBudget) -> ImportData:
+    if not isinstance(items, list) or HIDDEN_ELSEWHERE.search(name):
         raise Unrecognised
-    if HIDDEN_ELSEWHERE.search(name):
+    left.spend(rows=len(items))
+    order, meaning = date_order(items, answers), answers.meaning
+    if LIST_DETAILS.search(name):
+        return _read_list_details(items, order)
+    if not any(map(_has_activity, items)):
         raise Unrecognised
     where = _own_list(name, meaning) or meaning or values.meaning_in_name(name)
     entries = [_entry(item, name, number, order, where) for number, item in enumerate(items, 1)]
-    data = ImportData(ImportSource.TRAKT, entries, SCALE)
+    data = ImportData(entries, scale=SCALE)
     if isinstance(where, ListDetails) and any(entry.activity.lists for entry in entries):
         data.lists.append(where)
     return data
 
 
 def _read_list_details(items: list[Any], order: str) -> ImportData:
-    data = ImportData(ImportSource.TRAKT, [])
+    data = ImportData([])
     for item in items:
         if number := text_at(item, "ids", "trakt"):
             named = lists.list_details(

@@ -11,7 +11,7 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from movierec.comments.models import Comment
 from movierec.comments.queries import readable
-from movierec.imports.formats.entries import MEDIA_SERVERS
+from movierec.imports.formats.registry import SYNCED
 from movierec.imports.models import Import
 from movierec.lists.models import NamedList
 from movierec.lists.queries import visible_lists
@@ -166,7 +166,7 @@ def _imports(
     shows_diary = Q(user__in=approving)
     # What a media server delivers shows as events, film by film.
     uploads = (
-        Import.objects.exclude(source__in=MEDIA_SERVERS)
+        Import.objects.exclude(source__in=SYNCED)
         .filter(
             Q(totals__ratings__gt=0) | Q(shows_diary, totals__viewings__gt=0),
             user__in=followed,

@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from movierec.comments.models import Comment
-from movierec.imports.formats.entries import MEDIA_SERVERS
+from movierec.imports.formats.registry import SYNCED
 from movierec.imports.models import Import, ImportRow
 from movierec.movies.models import Movie
 from movierec.ratings.models import Rating, Viewing
@@ -42,7 +42,7 @@ def note_comment(instance: Comment, created: bool, **kwargs: object) -> None:
 
 def note_delivery(job: Import, rows: Sequence[ImportRow], **kwargs: object) -> None:
     """A media server's last few days are news. The years that its first sync brings are not."""
-    if job.source not in MEDIA_SERVERS:
+    if job.source not in SYNCED:
         return
     since = timezone.now() - STILL_NEWS
     for row in rows:

@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from movierec.core.jobs.console import ConsoleProgress
 from movierec.imports import queries, services
 from movierec.imports.formats.entries import CHOICES, QuestionKind
+from movierec.imports.formats.registry import FORMATS, UPLOADED
 from movierec.imports.models import Import, ImportStatus, Outcome
 from movierec.users.queries import member_for_command
 
@@ -23,10 +24,7 @@ def option(asked: str) -> str:
 
 
 class Command(BaseCommand):
-    help = (
-        "Import a member's history from Letterboxd, IMDb, Trakt, Netflix, TMDB, Simkl, Yamtrack,"
-        " MovieLens, Criticker or movierec, or from a sheet of titles, years and ratings."
-    )
+    help = f"Import a member's history. Formats: {', '.join(str(f.label) for f in UPLOADED)}."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("user", help="the member's username")
@@ -75,6 +73,6 @@ class Command(BaseCommand):
             self.stderr.write(f"Columns not used: {', '.join(job.unused_columns)}")
         scale = f", ratings out of {job.scale}" if job.scale else ""
         outcomes = ", ".join(f"{count} {outcome}" for outcome, count in counts.items())
-        self.stdout.write(f"{job.get_source_display()}{scale}: {outcomes}.")
+        self.stdout.write(f"{FORMATS[job.source].label}{scale}: {outcomes}.")
         if counts["ambiguous"] or job.kept_rows().exists() or remarkable.count() > MOST_LINES:
             self.stdout.write(f"{job.user} can see and settle every row at /import/{job.pk}/.")

@@ -13,7 +13,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from movierec.core.jobs.models import JobState
-from movierec.imports.formats.entries import ImportEntry, ImportSource
+from movierec.imports.formats.entries import ImportEntry
 from movierec.imports.models import Import
 from movierec.imports.services import import_entries
 from movierec.media.servers.clients.values import RemoteFilm
@@ -77,7 +77,7 @@ def deliver(
             entries.append(entry)
     job = None
     if entries:
-        job = import_entries(user=user, source=ImportSource(source), name=name, entries=entries)
+        job = import_entries(user=user, source=source, name=name, entries=entries)
     record.save(job)
     return job
 
