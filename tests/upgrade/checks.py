@@ -5,6 +5,7 @@ import json
 import zipfile
 from pathlib import Path
 
+from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.test import Client
 
@@ -13,11 +14,14 @@ from movierec.celery import app
 from movierec.core.jobs.models import UNFINISHED
 from movierec.core.jobs.services import job_kinds
 from movierec.imports.services import import_now
+from movierec.lists.models import ListEntry
+from movierec.media.servers.queries import poster_path
+from movierec.movies.models import Movie
 from movierec.operations import tables
 from movierec.users.models import User
 from tests.factories import PASSWORD, make_member
 
-# Tables and columns of the release that now have another name.
+# Tables and columns of a release that now have another name.
 RENAMED = {
     "movies.movie.esteem": "damped_mean",
     "imports.importrow.said": "activity",
@@ -41,6 +45,8 @@ RECOMPUTED = {"predicted_rating", "confidence"}
 def check_all():
     members = json.loads(Path("members.json").read_text())
     every_stored_value_is_kept()
+    for poster in Movie.objects.exclude(server_poster="").values_list("server_poster", flat=True):
+        assert default_storage.exists(poster_path(poster))
     for name, member in members.items():
         the_api_answers_as_before(member)
         old_keys_open_every_page(name, member)
@@ -139,6 +145,12 @@ def history(user):
         "marks": set(user.marks.values_list("movie_id", "kind")),
         "comments": set(user.comments.values_list("movie_id", "text")),
         "muted": set(user.muted.values_list("feature_id")),
+        "tags": set(user.viewings.values_list("movie_id", "tags__name")),
+        "lists": set(
+            ListEntry.objects.filter(movie_list__user=user)
+            .exclude(movie_list__name__startswith="My votes in")
+            .values_list("movie_list__name", "movie_id", "note")
+        ),
     }
 
 

@@ -1,12 +1,14 @@
-"""Fills every table of a made-up site. It runs on release 0.1.0, so it uses that code's names."""
+"""Fills every table of a made-up site. It runs on each release, so it uses their code's names."""
 
 import datetime
 import io
 import json
+import runpy
 from pathlib import Path
 
 from allauth.account.models import EmailAddress, EmailConfirmation
 from allauth.socialaccount.models import SocialAccount, SocialApp, SocialToken
+from django.apps import apps
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.auth.models import Group, Permission
 from django.contrib.sessions.models import Session
@@ -91,6 +93,9 @@ alice.groups.add(group)
 alice.user_permissions.add(permission)
 LogEntry.objects.log_actions(alice.pk, [described], CHANGE)
 
+if apps.is_installed("movierec.lists"):
+    runpy.run_path(str(Path(__file__).with_name("fill_0_2.py")), globals())
+
 members = {}
 for member in User.objects.filter(pk__in=[alice.pk, friend.pk]):
     browser = Client(SERVER_NAME="localhost")
@@ -101,6 +106,8 @@ for member in User.objects.filter(pk__in=[alice.pk, friend.pk]):
     paths = ["me/", "me/comments/", "ratings/", "diary/", "watchlist/", "seen/", "hidden/"]
     paths += [f"clubs/{club}/members/", f"imports/{job}/rows/"]
     paths += [f"movies/{described.pk}/", f"movies/{films[0].pk}/comments/"]
+    if apps.is_installed("movierec.lists"):
+        paths += ["lists/", "liked/"]
     answers = {path: browser.get(f"/api/v1/{path}") for path in paths}
     assert all(answer.status_code == 200 for answer in answers.values()), answers
     members[member.username] = {

@@ -1,6 +1,6 @@
-"""Makes release-0.1.0.zip: a small made-up site, as that release's own code wrote it.
+"""Makes release-VERSION.zip: a small made-up site, as that release's own code wrote it.
 
-    python -m tests.upgrade.record PYTHON
+    python -m tests.upgrade.record VERSION PYTHON
 
 PYTHON is the interpreter of an environment with that release's dependencies. The code comes from
 this repository's history. The tests use only the zip, so they need neither.
@@ -18,23 +18,23 @@ from tests.processes.members import write_dataset
 from tests.processes.servers import PostgreSQL, program
 from tests.processes.sites import Site
 
-COMMIT = "951f611"
-FIXTURE = Path(__file__).with_name("release-0.1.0.zip")
+RELEASES = {"0.1.0": "951f611", "0.2.0": "f809e47"}
+HERE = Path(__file__).parent
 SECRET_KEY = "the key of a made-up site, which protects nothing"
 
 
-def record(python, scratch):
+def record(version, python, scratch):
     code = scratch / "code.zip"
-    subprocess.run(["git", "archive", COMMIT, "--output", code], check=True)
+    subprocess.run(["git", "archive", RELEASES[version], "--output", code], check=True)
     zipfile.ZipFile(code).extractall(scratch / "code")
     site = Site(scratch / "site", PYTHONPATH=str(scratch / "code"), MOVIEREC_SECRET_KEY=SECRET_KEY)
     site.program = [python, "-m", "movierec"]
     site.run("import_dataset", write_dataset(scratch / "films", raters=60, films=90))
     site.run("train")
-    site.shell(f"import runpy; runpy.run_path({str(FIXTURE.with_name('fill_release.py'))!r})")
+    site.shell(f"import runpy; runpy.run_path({str(HERE / 'fill_release.py')!r})")
     site.run("backup", "backup.zip")
 
-    with zipfile.ZipFile(FIXTURE, "w", zipfile.ZIP_DEFLATED) as fixture:
+    with zipfile.ZipFile(HERE / f"release-{version}.zip", "w", zipfile.ZIP_DEFLATED) as fixture:
         for file in [*site.folder.glob("*.zip"), site.folder / "members.json"]:
             fixture.write(file, file.name)
         with contextlib.closing(sqlite3.connect(site.home / "db.sqlite3")) as database:
@@ -49,4 +49,4 @@ def record(python, scratch):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        record(sys.argv[1], Path(folder))
+        record(*sys.argv[1:], Path(folder))

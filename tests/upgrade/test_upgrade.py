@@ -1,4 +1,4 @@
-"""Today's code opens a site of release 0.1.0 whole. `record.py` says how that site was made."""
+"""Today's code opens a site of each release whole. `record.py` says how those sites were made."""
 
 import subprocess
 import zipfile
@@ -9,17 +9,18 @@ import pytest
 from tests.processes.conftest import postgresql  # noqa: F401
 from tests.processes.servers import program
 from tests.processes.sites import Site
-from tests.upgrade.record import FIXTURE, SECRET_KEY
+from tests.upgrade.record import HERE, RELEASES, SECRET_KEY
 
 pytestmark = [pytest.mark.processes, pytest.mark.xdist_group("upgrade")]
 
 
 @pytest.mark.parametrize("way", ["in place", "from its backup"])
 @pytest.mark.parametrize("database", ["SQLite", "PostgreSQL"])
-def test_a_released_site_opens_whole(tmp_path, request, database, way):
+@pytest.mark.parametrize("version", RELEASES)
+def test_a_released_site_opens_whole(tmp_path, request, version, database, way):
     root = Path(__file__).parents[2]
     site = Site(tmp_path, MOVIEREC_SECRET_KEY=SECRET_KEY, PYTHONPATH=str(root))
-    zipfile.ZipFile(FIXTURE).extractall(site.folder)
+    zipfile.ZipFile(HERE / f"release-{version}.zip").extractall(site.folder)
     if database == "PostgreSQL":
         site.env["DATABASE_URL"] = request.getfixturevalue("postgresql").new_database()
 
