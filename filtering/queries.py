@@ -11,7 +11,7 @@ from filtering.serving.filters import NO_FILTERS, Filters
 from filtering.serving.filters_serializer import FiltersSerializer
 from filtering.serving.freshness import freshness_key
 from filtering.serving.groups import rank_for_group
-from filtering.serving.member_lists import predict, rank, rank_and_predict, recommend
+from filtering.serving.member_lists import Recommender, predict, rank, recommend
 from filtering.serving.popular import popular_among, popular_ids
 from filtering.serving.ranking import LIST_LENGTH
 from filtering.serving.reasons import Reason
@@ -39,6 +39,7 @@ __all__ = [
     "Reason",
     "Recommendation",
     "Recommendations",
+    "Recommender",
     "WorkerStatus",
     "challenger_run",
     "eligible",
@@ -51,7 +52,6 @@ __all__ = [
     "popular_ids",
     "predict",
     "rank",
-    "rank_and_predict",
     "rank_for_group",
     "recommend",
     "similar_ids",

@@ -4,7 +4,7 @@ from django.db import connection
 from django.db.models import F
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from hypothesis import HealthCheck
+from hypothesis import HealthCheck, Phase
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
@@ -22,6 +22,7 @@ hypothesis_settings.register_profile(
     max_examples=25,
     deadline=None,
     database=None,
+    phases=[Phase.explicit, Phase.generate],  # Shrinking a failure can take minutes.
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 hypothesis_settings.load_profile("quick")

@@ -13,7 +13,7 @@ from movierec.catalogue.readers.metadata import read_metadata
 from movierec.catalogue.readers.movielens import open_release, read_films
 from movierec.catalogue.readers.ratings import RATING, Ratings, read_ratings
 from movierec.catalogue.readers.rows import Problems
-from movierec.movies.facts import Facts, plot_words
+from movierec.movies.facts import Facts
 
 
 def load(
@@ -46,7 +46,7 @@ def read_release(path: Path, problems: Problems) -> tuple[dict[int, Facts], Rati
 
 
 def content_of(films: Collection[Facts]) -> Content:
-    described = [_features_of(facts) for facts in films]
+    described = [sorted(facts.all_features()) for facts in films]
     names = sorted({name for features in described for name in features})
     column = {name: position for position, name in enumerate(names)}
     columns = np.array([column[name] for features in described for name in features], np.int32)
@@ -60,11 +60,6 @@ def content_of(films: Collection[Facts]) -> Content:
         np.array([facts.votes for facts in films], dtype=np.float32),
         np.array([facts.outside_rating for facts in films], dtype=np.float32),
     )
-
-
-def _features_of(facts: Facts) -> list[tuple[str, str]]:
-    stored = {(kind, name) for kind, name, _position in facts.all_features()}
-    return sorted(stored | {("word", word) for word in plot_words(facts.plot)})
 
 
 def histories_of(ratings: Ratings, films: Index) -> Histories:

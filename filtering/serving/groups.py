@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from filtering.serving.active_runs import active_runs
 from filtering.serving.eligibility import eligible_for_group
 from filtering.serving.filters import NO_FILTERS, Filters
-from filtering.serving.model_cache import live_model
+from filtering.serving.model_cache import scorer_of
 from filtering.serving.ranking import MANY_SPARE, best_among
 from filtering.serving.results import Estimate
 from movierec.movies.models import Movie, MovieQuerySet
@@ -31,8 +32,8 @@ def rank_for_group(
     among: MovieQuerySet | None = None,
 ) -> GroupRanking:
     """The eligible films that rank highest across the members."""
-    model = live_model()
-    if not (model and (scorer := model.scorer([user.pk for user in users])).personal):
+    scorer = scorer_of(active_runs().live, [user.pk for user in users])
+    if not (scorer and scorer.personal):
         return GroupRanking([], lambda _movie_ids: {})
     movies = Movie.objects.all() if among is None else among
     movies = eligible_for_group(movies, users, filters, allow_seen=allow_seen)

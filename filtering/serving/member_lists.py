@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from filtering.models import StoredList
-from filtering.serving.active_runs import ActiveRun, active_runs
+from filtering.serving.active_runs import ActiveRun, ActiveRuns, active_runs
 from filtering.serving.eligibility import Viewer, eligible, ids_of
 from filtering.serving.filters import NO_FILTERS, Filters
 from filtering.serving.freshness import Versions
 from filtering.serving.friends import cite_friends, promote
-from filtering.serving.model_cache import model_of
+from filtering.serving.model_cache import scorer_of
 from filtering.serving.popular import popular_ids
 from filtering.serving.ranking import LIST_LENGTH, rank_member
 from filtering.serving.reasons import Citation, name_reasons
@@ -35,92 +36,127 @@ FIRST_PAGE = 20
 SHOWN_FIELDS = (*CARD_FIELDS, "plot", "votes", "outside_rating")
 
 
+class Recommender:
+    """Answers for one person. It reads and scores their history once, however much it is asked."""
+
+    def __init__(self, user: Viewer) -> None:
+        self.user = user
+
+    def recommend(
+        self, filters: Filters = NO_FILTERS, offset: int = 0, limit: int = FIRST_PAGE
+    ) -> Recommendations:
+        """A page of the member's list, or of popular films while nothing personal can be said.
+
+        Whoever shows it passes what they showed to `services.record_shown`.
+        """
+        user, page = self.user, slice(offset, offset + limit)
+        if isinstance(user, User) and (run := self._run):
+            found = (
+                self._filtered_list(user, run, filters, page)
+                if filters
+                else self._list(user, run, page)
+            )
+            if found:
+                ids = found.movie_ids
+                compared = self._runs.challenger and found.run_id == run.id
+                history = HistoryUse(*found.history_use) if found.history_use else None
+                items = _items(user, ids, page, found.details)
+                return Recommendations(items, len(ids), True, run.id if compared else None, history)
+        likes = likes_of_friends([user.pk]).get(user.pk, []) if user.pk else []
+        ids = promote(popular_ids(user, filters, LIST_LENGTH), likes)
+        details = {str(pk): [None, cited] for pk, cited in cite_friends(likes).items()}
+        return Recommendations(_items(user, ids, page, details), len(ids), personal=False)
+
+    def best_ids(self, filters: Filters) -> list[int]:
+        """The whole list under these filters, without stars or reasons."""
+        if isinstance(self.user, User) and (scorer := self._personal_scorer):
+            return rank_member(scorer, self.user, filters)
+        return popular_ids(self.user, filters, LIST_LENGTH)
+
+    def predict(self, movie_ids: Collection[int]) -> dict[int, Estimate]:
+        """Predicted stars for those of the films that the model can judge for this member."""
+        scorer = self._personal_scorer
+        return scorer.estimates(movie_ids)[self.user.pk] if scorer and self.user.pk else {}
+
+    def rank(self, movie_ids: Collection[int]) -> list[int]:
+        """All of these films, the best first, or as given if nothing personal is known."""
+        scorer = self._personal_scorer
+        return scorer.order(movie_ids) if scorer else list(movie_ids)
+
+    def feature_weights(self, feature_ids: Collection[int]) -> dict[int, float]:
+        """How much each feature raises a film's score, for those that the model reads."""
+        scorer = self._personal_scorer
+        return scorer.feature_weights(feature_ids) if scorer else {}
+
+    def prepare_first_page(self) -> None:
+        """Bring the list up to date, with the reasons and stars that the member will see first."""
+        if isinstance(self.user, User) and self._run:
+            self._list(self.user, self._run, slice(FIRST_PAGE))
+
+    @cached_property
+    def _runs(self) -> ActiveRuns:
+        return active_runs()
+
+    @cached_property
+    def _run(self) -> ActiveRun | None:
+        return self._runs.run_for(self.user.pk) if self.user.pk else None
+
+    @cached_property
+    def _scorer(self) -> MemberScorer | None:
+        return scorer_of(self._run, [self.user.pk]) if self.user.pk else None
+
+    @property
+    def _personal_scorer(self) -> MemberScorer | None:
+        return self._scorer if self._scorer and self._scorer.personal else None
+
+    def _list(self, user: User, run: ActiveRun, page: slice) -> StoredList | None:
+        """The member's stored list, made fresh and with the details of this page filled in."""
+        versions = Versions(run.id, user.taste_version, catalogue_version())
+        stored = stored_list(user.pk)
+        if stored and versions_of(stored) != versions:
+            stored = None
+        if not stored or _lacks_details(stored, page):
+            if not (scorer := self._scorer):
+                return _last_good_list(user, NO_FILTERS)
+            # A list that was made in bulk meets the member's own rule when it is first shown.
+            if not stored or len(_eligible_ids(stored, user, NO_FILTERS)) < len(stored.movie_ids):
+                stored = new_list(user.pk, versions, rank_member(scorer, user))
+            _add_details(stored, scorer, page)
+            with optional_write():
+                save_lists([stored])
+        return stored if stored.movie_ids else None
+
+    def _filtered_list(
+        self, user: User, run: ActiveRun, filters: Filters, page: slice
+    ) -> StoredList | None:
+        """A list that is made for this request, and not saved."""
+        if not (scorer := self._scorer):
+            return _last_good_list(user, filters)
+        if not scorer.personal:
+            return None
+        versions = Versions(run.id, user.taste_version, None)
+        found = new_list(user.pk, versions, rank_member(scorer, user, filters))
+        _add_details(found, scorer, page)
+        return found
+
+
 def recommend(
     user: Viewer, filters: Filters = NO_FILTERS, offset: int = 0, limit: int = FIRST_PAGE
 ) -> Recommendations:
-    """A page of the member's list, or of popular films while nothing personal can be said.
-
-    Whoever shows it passes what they showed to `services.record_shown`.
-    """
-    page = slice(offset, offset + limit)
-    if isinstance(user, User) and (run := (runs := active_runs()).run_for(user.pk)):
-        found = _filtered_list(user, run, filters, page) if filters else _list(user, run, page)
-        if found:
-            ids = found.movie_ids
-            compared = runs.challenger and found.run_id == run.id
-            history = HistoryUse(*found.history_use) if found.history_use else None
-            items = _items(user, ids, page, found.details)
-            return Recommendations(items, len(ids), True, run.id if compared else None, history)
-    likes = likes_of_friends([user.pk]).get(user.pk, []) if user.pk else []
-    ids = promote(popular_ids(user, filters, LIST_LENGTH), likes)
-    details = {str(pk): [None, cited] for pk, cited in cite_friends(likes).items()}
-    return Recommendations(_items(user, ids, page, details), len(ids), personal=False)
+    return Recommender(user).recommend(filters, offset, limit)
 
 
 def predict(user: Viewer, movie_ids: Collection[int]) -> dict[int, Estimate]:
-    """Predicted stars for those of the films that the model can judge for this member."""
-    scorer = _personal_scorer(user)
-    return scorer.estimates(movie_ids)[user.pk] if scorer and user.pk else {}
+    return Recommender(user).predict(movie_ids)
 
 
 def rank(user: Viewer, movie_ids: Collection[int]) -> list[int]:
-    """All of these films, best for the member first, or as given if nothing personal is known."""
-    scorer = _personal_scorer(user)
-    return scorer.order(movie_ids) if scorer else list(movie_ids)
-
-
-def rank_and_predict(user: Viewer, movie_ids: Collection[int]) -> dict[int, Estimate | None]:
-    """The answers of both `rank` and `predict`, from one reading of the member's history."""
-    if not (user.pk and (scorer := _personal_scorer(user))):
-        return dict.fromkeys(movie_ids)
-    estimates = scorer.estimates(movie_ids)[user.pk]
-    return {pk: estimates.get(pk) for pk in scorer.order(movie_ids)}
+    return Recommender(user).rank(movie_ids)
 
 
 def prepare_first_page(user_id: int) -> None:
-    """Bring a member's list up to date, with the reasons and stars that they will see first."""
-    user = User.objects.filter(pk=user_id, is_member=True).first()
-    if user and (run := active_runs().run_for(user_id)):
-        _list(user, run, slice(FIRST_PAGE))
-
-
-def _personal_scorer(user: Viewer) -> MemberScorer | None:
-    if not (isinstance(user, User) and (model := model_of(active_runs().run_for(user.pk)))):
-        return None
-    scorer = model.scorer([user.pk])
-    return scorer if scorer.personal else None
-
-
-def _list(user: User, run: ActiveRun, page: slice) -> StoredList | None:
-    """The member's stored list, made fresh and with the details of this page filled in."""
-    versions = Versions(run.id, user.taste_version, catalogue_version())
-    stored = stored_list(user.pk)
-    if stored and versions_of(stored) != versions:
-        stored = None
-    if not stored or _lacks_details(stored, page):
-        if not (model := model_of(run)):
-            return _last_good_list(user, NO_FILTERS)
-        scorer = model.scorer([user.pk])
-        # A list that was made in bulk meets the member's own rule when it is first shown.
-        if not (stored and len(_eligible_ids(stored, user, NO_FILTERS)) == len(stored.movie_ids)):
-            stored = new_list(user.pk, versions, rank_member(scorer, user))
-        _add_details(stored, scorer, page)
-        with optional_write():
-            save_lists([stored])
-    return stored if stored.movie_ids else None
-
-
-def _filtered_list(user: User, run: ActiveRun, filters: Filters, page: slice) -> StoredList | None:
-    """A list that is made for this request, and not saved."""
-    if not (model := model_of(run)):
-        return _last_good_list(user, filters)
-    scorer = model.scorer([user.pk])
-    if not scorer.personal:
-        return None
-    versions = Versions(run.id, user.taste_version, None)
-    found = new_list(user.pk, versions, rank_member(scorer, user, filters))
-    _add_details(found, scorer, page)
-    return found
+    if user := User.objects.filter(pk=user_id, is_member=True).first():
+        Recommender(user).prepare_first_page()
 
 
 def _last_good_list(user: User, filters: Filters) -> StoredList | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import threading
 import time
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 from uuid import UUID
 
@@ -12,6 +13,7 @@ from filtering.models import TrainingRun
 from filtering.serving.active_runs import ActiveRun, active_runs
 
 if TYPE_CHECKING:
+    from filtering.serving.scorer import MemberScorer
     from filtering.serving.trained_model import TrainedModel
 
 logger = logging.getLogger(__name__)
@@ -26,6 +28,14 @@ _loading = threading.Lock()
 def live_model() -> TrainedModel | None:
     """None before the first training, and while the model's file can't be read."""
     return model_of(active_runs().live)
+
+
+def scorer_of(run: ActiveRun | None, user_ids: Collection[int]) -> MemberScorer | None:
+    if not (model := model_of(run)):
+        return None
+    from filtering.serving.scorer import MemberScorer
+
+    return MemberScorer(model, user_ids)
 
 
 def model_of(run: ActiveRun | None) -> TrainedModel | None:
@@ -44,7 +54,7 @@ def model_of(run: ActiveRun | None) -> TrainedModel | None:
 
 
 def _load(run: ActiveRun) -> TrainedModel | None:
-    # NumPy is imported only now, because a process must not fork once it is in use.
+    # Imported only now, so that commands which need no model start without NumPy.
     from filtering.serving.trained_model import TrainedModel
     from filtering.training.model_files import ModelDamaged
 

@@ -8,10 +8,11 @@ from django.db.models import Avg
 from filtering.serving.eligibility import Viewer, eligible
 from filtering.serving.filters import Filters
 from movierec.core.bulk import batches
-from movierec.movies.models import Movie, MovieQuerySet
+from movierec.movies.models import PRIOR_STARS, Movie, MovieQuerySet
+from movierec.movies.queries import newest_year
 from movierec.ratings.likes import NEUTRAL_STARS
 from movierec.ratings.models import Rating
-from movierec.ratings.tallies import FEWEST_SHOWN, PRIOR_STARS
+from movierec.ratings.tallies import FEWEST_SHOWN
 from movierec.users.models import User
 
 CANDIDATES = 200
@@ -39,7 +40,7 @@ def popular_among(movies: MovieQuerySet, n: int, adventure: float = 0) -> list[i
     pool = round(CANDIDATES * (1 + 4 * adventure))
     fame_power = FAME_POWER * (1 - adventure)
     films = list(rows[:pool])
-    newest = max((film.year or 0 for film in films), default=0)
+    newest = newest_year()
     if len(films) == pool:
         films += rows.filter(year__gt=newest - RECENT_YEARS)[:RECENT_CANDIDATES]
 

@@ -52,7 +52,7 @@ def rank_members(scorer: MemberScorer, n: int, only: Sequence[int] | None) -> di
         if age_limit is not None:
             suitable = ids_of(Movie.objects.recommendable().suitable_for(users[user_ids[0]]))
             allowed = suitable if only is None else list(set(suitable).intersection(only))
-        theirs = scorer.model.scorer(user_ids)
+        theirs = scorer.for_others(user_ids)
         lists |= theirs.rank(max(n, REORDERED_POOL), excluded=excluded, only=allowed)
     best = {pk: lists[pk].ids.tolist() for pk in scorer.personal}
     return best | {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,13 +15,11 @@ from filtering.engine.core.data import ABSENT, Action, Content, Floats, Historie
 from filtering.engine.core.model import Explanation, Prediction
 from filtering.serving.reasons import Citation
 from filtering.serving.results import CONFIDENCES, Estimate, HistoryUse
+from filtering.serving.trained_model import TrainedModel
 from filtering.training.loading import LoadedHistories, load_content, load_histories
 from movierec.movies.models import FeatureKind, Movie
 from movierec.ratings.likes import NEUTRAL_STARS
 from movierec.social.friends.likes import FriendLike, likes_of_friends
-
-if TYPE_CHECKING:
-    from filtering.serving.trained_model import TrainedModel
 
 SPARE_STEP = 50
 
@@ -43,15 +41,21 @@ class Ranked(NamedTuple):
 class MemberScorer:
     """Methods that take no person are for a scorer of one person."""
 
-    def __init__(self, model: TrainedModel, people: Index, histories: Histories | None) -> None:
+    def __init__(
+        self, model: TrainedModel, user_ids: Collection[int], histories: Histories | None = None
+    ) -> None:
+        """Their histories are read from the database, unless they are given in order of id."""
         self.model = model
-        self.people = people
+        self.people = people = Index(sorted(user_ids))
         if histories is None:
             loaded = load_histories(people, model.films, model.features, model.raters, self._kinds)
         else:
             loaded = LoadedHistories(histories, Index([]))
         self.histories, self._other_films = loaded
         self._engine = model.engine.prepared_for(self.histories)
+
+    def for_others(self, user_ids: Collection[int]) -> MemberScorer:
+        return MemberScorer(self.model, user_ids)
 
     @cached_property
     def personal(self) -> list[int]:
@@ -136,6 +140,15 @@ class MemberScorer:
         """All of these films, best first. Any that the model can't judge come last."""
         ids = np.fromiter(movie_ids, dtype=np.int64)
         return ids[np.argsort(-self.score_pairs(np.zeros_like(ids), ids), kind="stable")].tolist()
+
+    def feature_weights(self, feature_ids: Collection[int]) -> dict[int, float]:
+        """How much each feature raises a film's score, for those that the model reads."""
+        ids = np.fromiter(feature_ids, dtype=np.int64)
+        positions = self.model.features.positions(ids)
+        ids, positions = ids[positions != ABSENT], positions[positions != ABSENT]
+        weights = self._engine.feature_weights(self.histories, positions)
+        read = ~np.isnan(weights)
+        return dict(zip(ids[read].tolist(), weights[read].tolist(), strict=True))
 
     def predict_pairs(self, rows: Ints, ids: Ints) -> Prediction:
         """Stars for the person in `rows[i]` and the film `ids[i]`, or NaN where there are none."""

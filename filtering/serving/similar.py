@@ -25,7 +25,7 @@ def similar_ids(movie_id: int, limit: int) -> list[int]:
 
 
 def _sharing_features(movie_id: int, limit: int) -> list[int]:
-    own = MovieFeature.objects.filter(movie=movie_id).exclude(feature__kind="word")
+    own = MovieFeature.objects.filter(movie=movie_id)
     # Only the best-known films are compared, so that the time doesn't grow with the catalogue.
     known = Movie.objects.recommendable().exclude(pk=movie_id).order_by("-popularity")[:BEST_KNOWN]
     shared = MovieFeature.objects.filter(feature__in=own.values("feature"), movie__in=known)

@@ -13,7 +13,7 @@ from filtering.models import StoredList
 from filtering.serving.active_runs import ActiveRuns, active_runs
 from filtering.serving.eligibility import ids_of
 from filtering.serving.freshness import Versions
-from filtering.serving.model_cache import model_of
+from filtering.serving.model_cache import scorer_of
 from filtering.serving.ranking import LIST_LENGTH, rank_members
 from movierec.core.bulk import batches
 from movierec.movies.models import Movie
@@ -90,6 +90,6 @@ def refresh_lists(*, first: int, last: int) -> None:
     versions = dict(due.values_list("pk", "taste_version"))
     for run in filter(None, runs):
         theirs = {pk: version for pk, version in versions.items() if runs.run_for(pk) == run}
-        if theirs and (model := model_of(run)):
+        if theirs and (scorer := scorer_of(run, theirs)):
             recommendable = ids_of(Movie.objects.recommendable())
-            store_chunk(model.scorer(theirs), theirs, catalogue, recommendable)
+            store_chunk(scorer, theirs, catalogue, recommendable)

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from filtering.engine.core.arrays import pack, unpack
-from filtering.engine.core.data import ABSENT, Content, Histories, Index, Ints
+from filtering.engine.core.data import ABSENT, Content, Index, Ints
 from filtering.engine.core.model import Arrays, Model
 from filtering.engine.registry import model_class
 from filtering.models import TrainingRun
 from filtering.serving.eligibility import ids_of
-from filtering.serving.scorer import MemberScorer
 from filtering.training import model_files
 from filtering.training.loading import SiteData
 from movierec.movies.models import Movie
@@ -48,10 +46,6 @@ class TrainedModel:
         arrays = self._arrays
         kinds = arrays["kind_names"][arrays["kind_codes"]]
         return Content(unpack(arrays, "features"), kinds, arrays["years"])
-
-    def scorer(self, user_ids: Collection[int], histories: Histories | None = None) -> MemberScorer:
-        """Their histories are read from the database, unless they are given in order of id."""
-        return MemberScorer(self, Index(sorted(user_ids)), histories)
 
     def similar(self, movie_id: int, n: int) -> list[int]:
         """Empty if the model doesn't know the film, or has no notion of similarity."""

@@ -42,7 +42,7 @@ MARK_ACTIONS = {
     MarkKind.WATCHLIST.value: Action.WATCHLIST,
 }
 
-Event = tuple[int, int, int, int]  # One row of `Events`.
+Event = tuple[int, int, Action, int]  # One row of `Events`.
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def load_site() -> SiteData:
     """The films that may be recommended, and everyone who has rated, watched or saved one."""
     movies = Movie.objects.recommendable()
     catalogue = _read_films(movies)
-    stored = dict(Feature.objects.exclude(kind="word").order_by("pk").values_list("pk", "kind"))
+    stored = dict(Feature.objects.order_by("pk").values_list("pk", "kind"))
     words = np.unique(catalogue.feature_ids[catalogue.feature_ids < 0])
     films, features = catalogue.films, Index(np.append(words, np.fromiter(stored, np.int64)))
     content = catalogue.content(features, np.array([*["word"] * len(words), *stored.values()], str))

@@ -17,6 +17,7 @@ from filtering.engine.core.model import Model
 from filtering.engine.registry import DEFAULT_MODEL, model_class
 from filtering.models import MODEL_FORMAT, TrainingRun, Trigger
 from filtering.serving import stored_lists
+from filtering.serving.scorer import MemberScorer
 from filtering.serving.trained_model import TrainedModel, arrays_to_store
 from filtering.training import model_files, runs
 from filtering.training.census import changed_much, take_census
@@ -169,7 +170,8 @@ class Training:
             catalogue = self.run.census["catalogue_version"]
             for done, chunk in enumerate(batches(whole, stored_lists.CHUNK)):
                 self.report_lists(done * stored_lists.CHUNK / len(whole))
-                scorer = live.scorer(chunk, site.data.histories.take([rows[pk] for pk in chunk]))
+                histories = site.data.histories.take([rows[pk] for pk in chunk])
+                scorer = MemberScorer(live, chunk, histories)
                 stored_lists.store_chunk(
                     scorer, {pk: versions[pk] for pk in chunk}, catalogue, None
                 )

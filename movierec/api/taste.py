@@ -52,7 +52,7 @@ class TasteSerializer(serializers.Serializer[TasteProfile]):
     genres = FilmGroupSerializer(many=True)
     decades = FilmGroupSerializer(many=True)
     links = FeatureLinkSerializer(
-        many=True, help_text="Every genre, the strongest of other kinds, and all that are off."
+        many=True, help_text="The strongest of each kind, and all that are off."
     )
 
 

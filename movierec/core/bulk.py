@@ -154,3 +154,10 @@ def _copy_text(value: Any) -> str:
             value if value.isprintable() and "\\" not in value else value.translate(_COPY_ESCAPES)
         )
     return "\\N" if value is None else str(value)
+
+
+def widen_cache() -> None:
+    """Let SQLite keep the indexes that a long load writes to. It suits a process that will end."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA cache_size = -65536")

@@ -6,15 +6,14 @@ films, and every card on a site with few ratings, are chosen by how well known t
 
 from filtering.queries import eligible
 from movierec.discovery.models import Answer, CollectionBuild
-from movierec.discovery.recent import newest_first
 from movierec.movies.models import Movie, MovieQuerySet
+from movierec.movies.queries import newest_year
 from movierec.users.models import User
 
 PANEL_CHOICES = 15  # The first of these that the member hasn't seen or hidden is the card.
 WELL_KNOWN_CHOICES = 60
 RECENT_YEARS = 10
 RECENT_SHARE = 0.4
-NEWEST_CHECKED = 50  # If none of these has outside votes, the fame of recent films is unknown.
 # A well-known film's worth is 1 / (its place + RANK_OFFSET), and it is cut to SAME_GENRES for each
 # earlier card with the same genres.
 RANK_OFFSET = 20
@@ -36,10 +35,7 @@ def next_card(user: User, asked: list[Movie]) -> Movie | None:
 
 def _recent_card(films: MovieQuerySet, asked: list[Movie]) -> Movie | None:
     """A recent film that is known outside this site, if the round is short of recent films."""
-    newest = list(newest_first().values_list("year", "votes")[:NEWEST_CHECKED])
-    if not any(year and votes for year, votes in newest):
-        return None
-    since = max(year or 0 for year, _votes in newest) - RECENT_YEARS + 1
+    since = newest_year() - RECENT_YEARS + 1
     recent = sum((movie.year or 0) >= since for movie in asked)
     if recent >= round(RECENT_SHARE * (len(asked) + 1)):
         return None
@@ -48,7 +44,7 @@ def _recent_card(films: MovieQuerySet, asked: list[Movie]) -> Movie | None:
 
 def _panel_card(films: MovieQuerySet, user: User, answered: list[int]) -> Movie | None:
     # Imported here, so that a process which never serves the picker need not load NumPy.
-    from movierec.discovery.panel import RaterPanel
+    from filtering.collections.panel import RaterPanel
 
     builds = CollectionBuild.objects.filter(panel__isnull=False)
     if not (stored := builds.values_list("panel", flat=True).first()):

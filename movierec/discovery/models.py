@@ -2,8 +2,8 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from filtering.collections.wording import CollectionName
 from movierec.core.jobs.models import Job
-from movierec.discovery.wording import CollectionName
 from movierec.movies.models import Movie
 
 

@@ -1,11 +1,13 @@
 """My taste: what a member's ratings and viewings add up to, and the features they lean towards."""
 
+import math
 from collections import Counter, defaultdict
 from statistics import fmean
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from filtering.queries import Recommender
 from movierec.discovery.watched import WATCHED_WEIGHT, watched_unrated
 from movierec.movies.models import Feature, FeatureKind, MovieFeature, genre_label
 from movierec.movies.queries import shown_features
@@ -14,10 +16,8 @@ from movierec.ratings.models import MarkKind
 from movierec.users.models import User
 
 FIRST_LINKS = 6
-LINK_KINDS = [kind.value for kind in FeatureKind if kind != "word"]
-# As in the thesis, a link has its full weight from this many films, and needs this much approval.
-SATURATION = 20
-LEAST_APPROVAL = 0.3
+LINK_KINDS = FeatureKind.values
+DAMPING = 5  # in films
 
 
 class FilmGroup(NamedTuple):
@@ -34,7 +34,7 @@ class FilmGroup(NamedTuple):
 
 class FeatureLink(NamedTuple):
     feature: Feature
-    strength: float  # From 0 to 1, whether or not it is switched off.
+    strength: float  # From 0 to 1: how much it raises a film in their recommendations.
     rated: int  # How many films with the feature they have rated.
     liked: int
     watched: int  # How many more they have watched without rating them.
@@ -46,7 +46,7 @@ class TasteProfile(NamedTuple):
     watched: int  # How many films they have watched without rating them.
     genres: list[FilmGroup]  # The largest first.
     decades: list[FilmGroup]  # The oldest first.
-    links: list[FeatureLink]  # Every genre, the strongest of each other kind, and all that are off.
+    links: list[FeatureLink]  # The strongest of each kind, and all that are off.
     kinds_with_more: list[str]
 
     @property
@@ -91,7 +91,7 @@ def profile(user: User) -> TasteProfile:
         first = [
             row
             for n, row in enumerate(links.figures)
-            if kind == FeatureKind.GENRE or (n < FIRST_LINKS and row[1]) or row[-1]
+            if (row[1] and (kind == FeatureKind.GENRE or n < FIRST_LINKS)) or row[-1]
         ]
         shown += first
         if len(first) < len(links):
@@ -149,17 +149,20 @@ def _links(
             films.setdefault((kind, pk), []).append(film)
 
     likes = {film for film, half_stars in ratings.items() if half_stars > 2 * NEUTRAL_STARS}
+    weights = Recommender(user).feature_weights([pk for _kind, pk in films])
     found = {kind: FeatureLinks([]) for kind in kinds}
     for (kind, pk), ids in films.items():
         rated = len(ratings.keys() & ids)
         counts = rated, len(likes.intersection(ids)), len(watched.intersection(ids))
-        found[kind].figures.append((pk, _strength(*counts), *counts, pk in muted))
+        strength = _strength(None if pk in muted else weights.get(pk), *counts)
+        found[kind].figures.append((pk, strength, *counts, pk in muted))
     for links in found.values():
         links.figures.sort(key=lambda row: (-row[1], -row[3], -row[4], row[0]))
     return found
 
 
-def _strength(rated: int, liked: int, watched: int) -> float:
-    films = rated + watched
-    approval = (2 * liked - rated + WATCHED_WEIGHT * watched) / max(films, 1)
-    return round(min(films / SATURATION, 1) * approval, 3) if approval > LEAST_APPROVAL else 0
+def _strength(weight: float | None, rated: int, liked: int, watched: int) -> float:
+    """From the model's weight. Where it has none, the share of their films that they liked."""
+    if weight is None:
+        weight = (2 * liked - rated + WATCHED_WEIGHT * watched) / (rated + watched + DAMPING)
+    return round(1 - math.exp(-weight), 3) if weight > 0 and (liked or watched) else 0

@@ -9,14 +9,14 @@ from datetime import UTC, date, datetime
 from itertools import islice
 from typing import NamedTuple
 
-from django.contrib.auth.models import AnonymousUser
 from django.db.models import F, Q, TextChoices
 from django.utils.translation import gettext_lazy as _
 
-from filtering.queries import Filters, eligible, popular_ids, rank_for_group, similar_ids
-from movierec.discovery.recent import newest_year, released_since
+from filtering.queries import Filters, Recommender, eligible, similar_ids
 from movierec.media.libraries.queries import has_library
-from movierec.movies.models import Movie, MovieFeature, MovieQuerySet, age_limit_of
+from movierec.movies.models import Movie, MovieFeature, MovieQuerySet, age_limit_of, year_or
+from movierec.movies.queries import newest_year
+from movierec.ratings.likes import LOVED_STARS
 from movierec.ratings.models import MarkKind
 from movierec.social.friends.likes import loved_by_friends
 from movierec.users.models import User
@@ -30,7 +30,7 @@ SIMILAR_FILMS = 60
 SIMILAR_UNDER_AGE_LIMIT = 200
 CLOSELY_SIMILAR = 10
 LATEST_SOURCES = 15
-LOVED_FROM = 8  # In half stars.
+LOVED_FROM = int(2 * LOVED_STARS)  # In half stars.
 
 RECENT_YEARS = 3
 RECENT_ACCLAIM = 3.25
@@ -61,8 +61,9 @@ class Draft(NamedTuple):
     fewest: int = 1  # With fewer films than this, the shelf is not shown.
 
 
-def drafts_for(user: User | AnonymousUser) -> list[Draft]:
+def drafts_for(recommender: Recommender) -> list[Draft]:
     """In the order of the page. A film goes on the first shelf that takes it."""
+    user = recommender.user
     recent_since = newest_year() - RECENT_YEARS + 1
     listed = Movie.objects.visible_to(user, unlisted=False)
     recent, gems, new = _recent(listed, recent_since), _gems(listed, recent_since), _new(listed)
@@ -71,7 +72,7 @@ def drafts_for(user: User | AnonymousUser) -> list[Draft]:
     similar = list(islice(_similar(user), SIMILAR_DRAFTS))
     return [
         _watchlist(user),
-        _library(user),
+        _library(user, recommender),
         _friends(user),
         *similar[:1],
         recent,
@@ -81,11 +82,8 @@ def drafts_for(user: User | AnonymousUser) -> list[Draft]:
     ]
 
 
-def _library(user: User) -> Draft:
-    if not has_library([user.pk]):
-        return Draft(ShelfKind.LIBRARY, [])
-    owned = Filters(library_only=True)
-    ids = rank_for_group([user], CANDIDATES, owned).ids or popular_ids(user, owned, CANDIDATES)
+def _library(user: User, recommender: Recommender) -> Draft:
+    ids = recommender.best_ids(Filters(library_only=True)) if has_library([user.pk]) else []
     return Draft(ShelfKind.LIBRARY, ids)
 
 
@@ -103,7 +101,8 @@ def _watchlist(user: User) -> Draft:
 
 
 def _recent(listed: MovieQuerySet, since: int) -> Draft:
-    films = released_since(listed, since).filter(acclaim__gte=RECENT_ACCLAIM)
+    films = listed.alias(known_year=year_or(0))  # The index is on this expression.
+    films = films.filter(known_year__gte=since, acclaim__gte=RECENT_ACCLAIM)
     # Adding 0 keeps the database on the index of years, which leaves few films to sort.
     films = films.order_by((F("popularity") + 0).desc(), "pk")
     ids = list(films.values_list("pk", flat=True)[:CANDIDATES])

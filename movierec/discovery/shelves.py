@@ -53,13 +53,14 @@ class ShelfIds(NamedTuple):
 def shelves(user: User | AnonymousUser) -> list[Shelf]:
     """The shelves that have any film, in the order of the page."""
     key = filtering.freshness_key(user) if isinstance(user, User) else ""
-    picks = filtering.recommend(user, limit=TOP_PICKS) if key else None
+    recommender = filtering.Recommender(user)
+    picks = recommender.recommend(limit=TOP_PICKS) if key else None
     if isinstance(user, User) and picks and picks.personal:
         first = Shelf(ShelfKind.TOP, picks.items, picks=picks)
-        rest = _stored(user, key, {item.movie.pk for item in first.items})
+        rest = _stored(user, recommender, key, {item.movie.pk for item in first.items})
     else:
-        first = Shelf(ShelfKind.POPULAR, filtering.recommend(user, limit=SHELF_LENGTH).items)
-        rest = _deal(user, {item.movie.pk for item in first.items})
+        first = Shelf(ShelfKind.POPULAR, recommender.recommend(limit=SHELF_LENGTH).items)
+        rest = _deal(recommender, {item.movie.pk for item in first.items})
     return [shelf for shelf in [first, *_with_films(user, rest)] if shelf.items]
 
 
@@ -70,10 +71,12 @@ def record_shown(user: User | AnonymousUser, shown: list[Shelf]) -> None:
             services.record_shown(user, shelf.picks)
 
 
-def _stored(user: User, key: str, top: set[int]) -> list[ShelfIds]:
+def _stored(
+    user: User, recommender: filtering.Recommender, key: str, top: set[int]
+) -> list[ShelfIds]:
     if stored := StoredShelves.objects.filter(user=user, freshness_key=key).first():
         return [ShelfIds(*shelf) for shelf in stored.shelves]
-    dealt = _deal(user, top)
+    dealt = _deal(recommender, top)
     # Without predictions, the model must be unreadable. Such shelves should not outlast that.
     if any(estimate for shelf in dealt for _pk, estimate in shelf.films):
         # The account may have been deleted meanwhile.
@@ -87,16 +90,17 @@ def _stored(user: User, key: str, top: set[int]) -> list[ShelfIds]:
     return dealt
 
 
-def _deal(user: User | AnonymousUser, taken: set[int]) -> list[ShelfIds]:
+def _deal(recommender: filtering.Recommender, taken: set[int]) -> list[ShelfIds]:
     """Fill the shelves in turn, each with the best of its films that no earlier one has taken."""
-    drafts = drafts_for(user)
+    user, drafts = recommender.user, drafts_for(recommender)
     candidates = Movie.objects.with_ids({pk for draft in drafts for pk in draft.ids} - taken)
     free = set(filtering.eligible(candidates, user).values_list("pk", flat=True))
     # Where nothing personal is known, the films of a ranked shelf keep their draft's order.
     ordered = [pk for draft in sorted(drafts, key=lambda d: not d.ranked) for pk in draft.ids]
-    estimates = filtering.rank_and_predict(user, dict.fromkeys(pk for pk in ordered if pk in free))
-    doubtful = {pk for pk, guess in estimates.items() if guess and guess.stars < DOUBTFUL_BELOW}
-    place = {pk: n for n, pk in enumerate(estimates)}
+    ranked = recommender.rank(dict.fromkeys(pk for pk in ordered if pk in free))
+    estimates = recommender.predict(ranked)
+    doubtful = {pk for pk, guess in estimates.items() if guess.stars < DOUBTFUL_BELOW}
+    place = {pk: n for n, pk in enumerate(ranked)}
 
     dealt: list[ShelfIds] = []
     for draft in drafts:

@@ -34,7 +34,7 @@ def _gaps(runtime: bool, genres: bool, people: bool, year_from: int | None) -> I
     if people and _is_lacking(_has_feature(PEOPLE)):
         yield _("The catalogue doesn’t know who made many of its films.")
     if year_from:
-        newest = Movie.objects.listed().newest_year()
+        newest = Movie.objects.listed().latest_year()
         if newest and newest < year_from:
             yield _("The catalogue has no film newer than %(year)s.") % {"year": newest}
 

@@ -235,9 +235,11 @@ def _feature_names(kind: str, *given: str) -> tuple[str, ...]:
 
 def _names(texts: Iterable[str], longest: int) -> list[str]:
     unique: dict[str, str] = {}
-    for text in texts:
-        if name := " ".join(tidy(text).split())[:longest].rstrip():
-            unique.setdefault(name.casefold(), name)
+    for text in map(tidy, texts):
+        if not text.isprintable() or "  " in text or len(text) > longest:
+            text = " ".join(text.split())[:longest].rstrip()
+        if text:
+            unique.setdefault(text.casefold(), text)
     return list(unique.values())
 
 

@@ -11,14 +11,13 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
-from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast, Coalesce
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from movierec.core.sql import id_list
+from movierec.core.sql import ids_in
 from movierec.movies.facts import LIMITS, LONGEST_NAME, LONGEST_TITLE
 from movierec.movies.genres import GENRES
 from movierec.movies.indexing import LONGEST_WORD
@@ -93,7 +92,6 @@ class FeatureKind(models.TextChoices):
     KEYWORD = "keyword", _("Keyword")
     DECADE = "decade", _("Decade")
     COUNTRY = "country", _("Country")
-    WORD = "word", _("Plot word")  # for the model only, never shown
 
 
 PEOPLE = [FeatureKind.DIRECTOR, FeatureKind.WRITER, FeatureKind.CAST]
@@ -139,7 +137,7 @@ def age_limit_of(*users: AbstractBaseUser | AnonymousUser) -> int | None:
 class MovieQuerySet(models.QuerySet["Movie"]):
     def with_ids(self, ids: Collection[int]) -> MovieQuerySet:
         """Like `pk__in`, but for more ids than SQLite takes as parameters."""
-        return self.filter(pk__in=RawSQL(id_list(ids).strip("()"), []))
+        return self.filter(pk__in=ids_in(ids))
 
     def listed(self) -> MovieQuerySet:
         return self.filter(listed=True)
@@ -157,8 +155,8 @@ class MovieQuerySet(models.QuerySet["Movie"]):
         """The listed films that are out by now. A series is not a film."""
         return self.released().filter(listed=True, is_series=False)
 
-    def newest_year(self) -> int | None:
-        """The year of the newest of these films. Unlike `Max`, this order has an index."""
+    def latest_year(self) -> int | None:
+        """The highest year of any of these films. Unlike `Max`, this order has an index."""
         return self.order_by(year_or(0).desc(), "pk").values_list("year", flat=True).first()
 
     def suitable_for(self, *users: AbstractBaseUser | AnonymousUser) -> MovieQuerySet:

@@ -1,14 +1,17 @@
 """Reading the catalogue."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection
 from typing import Any, TypeVar
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import ForeignKey, ManyToOneRel, Model, QuerySet
+from django.db.models import Count, ForeignKey, ManyToOneRel, Model, QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
+from movierec.movies import years
 from movierec.movies.facts import FACT_COLUMNS, STATED_KINDS, Facts
 from movierec.movies.models import (
     CatalogueVersion,
@@ -27,6 +30,12 @@ Row = TypeVar("Row", bound=Model)
 def catalogue_version() -> int:
     """A number that grows whenever a film is added, changed, listed, merged or deleted."""
     return CatalogueVersion.objects.values_list("number", flat=True).first() or 0
+
+
+def newest_year() -> int:
+    """The year from which "recent" is counted. See `years.newest_year`."""
+    out = Movie.objects.listed().filter(year__lte=timezone.localdate().year)
+    return math.ceil(years.newest_year(dict(out.values_list("year").annotate(Count("year")))))
 
 
 def shown_features() -> QuerySet[Feature]:

@@ -12,6 +12,7 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from movierec.core import bulk
+from movierec.core.sql import fetch, ids_in
 from movierec.movies.facts import FACT_COLUMNS, STATED_KINDS, Facts
 from movierec.movies.indexing import indexed_words, search_text
 from movierec.movies.models import (
@@ -122,7 +123,9 @@ def _ensure_features(kind: str, names: set[str], counts: Counter[str]) -> dict[s
     bulk.queue_for(Feature)
     ids: dict[str, int] = {}
     for batch in bulk.batches(sorted(names), 10_000):
-        ids.update(Feature.objects.filter(kind=kind, name__in=batch).values_list("name", "pk"))
+        marks = ", ".join(["%s"] * len(batch))
+        sql = f"SELECT name, id FROM {Feature._meta.db_table} WHERE kind = %s AND name IN ({marks})"
+        ids.update(fetch(sql, [kind, *batch]))
     _shift_counts({pk: counts[name] for name, pk in ids.items()})
     new = sorted(names - ids.keys())
     texts = [search_text([name]) for name in new] if kind in PEOPLE else [""] * len(new)
@@ -140,6 +143,6 @@ def _shift_counts(changes: Mapping[int, int]) -> None:
         if change:
             by_change[change].append(pk)
     for change, ids in by_change.items():
-        for batch in bulk.batches(ids, 10_000):
-            count = Greatest(F("film_count") + change, 0)
-            Feature.objects.filter(pk__in=batch).update(film_count=count)
+        Feature.objects.filter(pk__in=ids_in(ids)).update(
+            film_count=Greatest(F("film_count") + change, 0)
+        )

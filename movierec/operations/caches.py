@@ -3,6 +3,8 @@
 import contextlib
 import logging
 import random
+import sys
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -16,12 +18,22 @@ from movierec.core.jobs.broker import REDIS_TIMEOUTS, Outage
 
 logger = logging.getLogger(__name__)
 
+LONGEST_PERIOD = 3600  # of any rate limit, in seconds
+
 
 class CountingFileCache(FileBasedCache):
     """Django's file cache, made fit for counting from several processes."""
 
+    def __init__(self, folder: str, params: dict[str, Any]) -> None:
+        # A full cache would drop live counts, and `incr` keeps a count for the default time.
+        options = {"OPTIONS": {"MAX_ENTRIES": sys.maxsize}, "TIMEOUT": LONGEST_PERIOD}
+        super().__init__(folder, {**params, **options})
+        self.folder = Path(folder)
+
     def add(self, *args: Any, **kwargs: Any) -> bool:
         with self._locked():
+            if random.random() < 0.01:
+                self._delete_old_files()
             return super().add(*args, **kwargs)
 
     def incr(self, *args: Any, **kwargs: Any) -> int:
@@ -30,19 +42,16 @@ class CountingFileCache(FileBasedCache):
 
     @contextlib.contextmanager
     def _locked(self) -> Iterator[None]:
-        with Path(f"{self._dir}.lock").open("a") as file:  # type: ignore[attr-defined]
+        with self.folder.with_suffix(".lock").open("a") as file:
             locks.lock(file, locks.LOCK_EX)
             yield
 
-    def _cull(self) -> None:
-        """Django's lists the folder at every write, and drops live entries from a full one."""
-        if random.random() < 0.001:
-            for name in self._list_cache_files():  # type: ignore[attr-defined]
-                try:
-                    with Path(name).open("rb") as file:
-                        self._is_expired(file)  # type: ignore[attr-defined]  # deletes it if so
-                except FileNotFoundError:
-                    continue
+    def _delete_old_files(self) -> None:
+        """Django deletes an expired entry only when it is asked for."""
+        for file in self.folder.glob("*"):
+            with contextlib.suppress(FileNotFoundError):
+                if file.stat().st_mtime < time.time() - LONGEST_PERIOD:
+                    file.unlink()
 
 
 outage = Outage()

@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.utils.translation import gettext as _
@@ -17,7 +17,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from movierec.core.submissions.once import once
 from movierec.imports import corrections, queries, services
 from movierec.imports.formats import limits
-from movierec.imports.formats.entries import MEDIA_SERVERS
+from movierec.imports.formats.registry import SYNCED, UPLOADED
 from movierec.imports.models import Import, ImportRow, Outcome
 from movierec.movies.facts import IDS
 from movierec.movies.search import search
@@ -38,7 +38,7 @@ class SettlementForm(forms.Form):
 
 @csrf_exempt  # Checking the token reads the whole body, so `_upload` does it after the size.
 @member_required
-def imports(request: MemberRequest) -> HttpResponse:
+def imports(request: MemberRequest) -> HttpResponseBase:
     if request.method != "POST":
         return _upload_page(request)
     try:
@@ -59,14 +59,15 @@ def _upload(request: MemberRequest) -> HttpResponse:
 def _upload_page(request: MemberRequest, error: str = "") -> HttpResponse:
     # Each play on a media server is an import of its own, and those would bury the uploads.
     jobs, from_servers = queries.imports_of(request.user), request.GET.get("from") == "servers"
-    delivered = jobs.filter(source__in=MEDIA_SERVERS)
-    shown = delivered if from_servers else jobs.exclude(source__in=MEDIA_SERVERS)
+    delivered = jobs.filter(source__in=SYNCED)
+    shown = delivered if from_servers else jobs.exclude(source__in=SYNCED)
     past = Paginator(shown, IMPORTS_A_PAGE)
     context = {
         "from_servers": from_servers,
         "has_servers": delivered.exists(),
         "page": past.get_page(request.GET.get("page")),
         "error": error,
+        "formats": UPLOADED,
         "largest": limits.LARGEST_FILE,
         "megabytes": limits.LARGEST_FILE // limits.MB,
     }

@@ -101,7 +101,6 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "movierec.core.submissions.history.NoStoreMiddleware",
-    "movierec.core.submissions.replay.ReplayMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -129,16 +128,6 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "movierec.users.context_processors.accounts",
             ],
-        },
-    },
-    # Cards, charts and the masthead, which Django's own engine draws too slowly.
-    {
-        "BACKEND": "django.template.backends.jinja2.Jinja2",
-        "DIRS": [ASSETS / "templates/ui/macros"],
-        "OPTIONS": {
-            "environment": "movierec.pages.macros.environment",
-            "trim_blocks": True,
-            "lstrip_blocks": True,
         },
     },
 ]
@@ -224,8 +213,6 @@ else:
             "LOCATION": str(HOME / "cache"),
         }
     }
-# The parts of base.html that depend on the code alone. A restart must empty this one.
-CACHES["template_fragments"] = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
 
 # Language
 

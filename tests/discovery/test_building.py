@@ -4,10 +4,11 @@ import numpy as np
 from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
+from filtering.collections import matrices
 from filtering.queries import live_run
 from filtering.services import train_now
 from movierec.core.jobs.models import JobState
-from movierec.discovery import matrices, tasks
+from movierec.discovery import tasks
 from movierec.discovery.collections import films_of
 from movierec.discovery.models import Collection, CollectionBuild
 from movierec.movies.services import delete_movies

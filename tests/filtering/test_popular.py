@@ -19,7 +19,7 @@ def titles(**filters):
 @pytest.fixture
 def films(db):
     facts = [
-        ("Famous and poor", 2005, 900_000, 4.5),
+        ("Famous and poor", 2021, 900_000, 4.5),
         ("Little-known masterpiece", 1960, 20_000, 8.8),
         ("Older hit", 2001, 400_000, 8.0),
         ("Recent hit", 2024, 300_000, 8.0),

@@ -1,13 +1,10 @@
 import json
 from datetime import date, timedelta
-from importlib import import_module
 from itertools import permutations
-from types import SimpleNamespace
 
 import pytest
-from django.apps import apps
 from django.core.exceptions import ValidationError
-from django.db import OperationalError, connection
+from django.db import OperationalError
 from django.utils import timezone
 
 from movierec.catalogue.curation.merging import merge_movies
@@ -247,15 +244,6 @@ def test_an_undo_has_attempts_of_its_own(alice, work):
     revive_silent_jobs()
     work()
     assert (Import.objects.get().status, stars_of(alice)) == ("undone", {})
-
-
-def test_a_criticker_file_that_the_first_release_misread_is_marked(alice):
-    header = "Score, Film Name, Year, Date Rated\n"
-    misread = run_import(alice, header + "9,Ran,1985,\n7,Up,2009,", "old.csv", scale=100)
-    run_import(alice, header + "90,Heat,1995,\n5,Cats,2019,\n70,Jaws,1975,", "fine.csv")
-    migration = import_module("movierec.imports.migrations.0003_recount_totals")
-    migration.recount(apps, SimpleNamespace(connection=connection))
-    assert list(alice.imports.misread()) == [misread]
 
 
 def test_namesakes_are_shown_with_what_tells_them_apart(alice, pages_as):

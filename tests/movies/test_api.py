@@ -52,8 +52,7 @@ def test_unlisted_films_and_plot_words_stay_hidden(api_as, alice, bob):
     make_movie("Heat", plot="Thieves.")
     assert api_as(alice).get(f"/api/v1/movies/{movie.pk}/").status_code == 200
     assert api_as(bob).get(f"/api/v1/movies/{movie.pk}/").status_code == 404
-    word = Feature.objects.get(kind="word")
-    assert api_as(bob).get(f"/api/v1/features/{word.pk}/").status_code == 404
+    assert not Feature.objects.filter(name="thieves").exists()
 
 
 def test_queries_are_few(site, api_as, django_assert_max_num_queries):

@@ -32,7 +32,7 @@ def test_only_released_films_can_be_recommended(db):
     make_movie("Next year", today.year + 1)
     make_movie("Announced", today.year, main_source=sources.WIKIDATA)
     assert list(Movie.objects.recommendable()) == [out]
-    assert Movie.objects.recommendable().newest_year() == today.year
+    assert Movie.objects.recommendable().latest_year() == today.year
     make_movie("Undated", None, main_source=sources.WIKIDATA)
     make_movie("Reviewed", today.year, main_source=sources.WIKIDATA, outside_rating=7)
     not_out = {movie.title for movie in Movie.objects.all() if not movie.is_released}

@@ -29,8 +29,8 @@ def test_a_film_is_stored_as_given():
     movie = services.add_movie(facts=facts)
     assert queries.facts_of([movie.pk]) == {movie.pk: facts}
     assert movie.genres == ["Sci-Fi", "Horror"]
-    assert {("decade", "1970s"), ("word", "crew"), ("word", "creature")} < features(movie)
-    assert ("word", "the") not in features(movie)
+    assert {("decade", "1970s"), ("word", "crew"), ("word", "creature")} < {*facts.all_features()}
+    assert ("word", "the") not in facts.all_features()
     assert set(queries.features_of(movie)) == {"genre", "cast", "decade"}
 
 
@@ -43,12 +43,12 @@ def test_completing_keeps_what_is_there_and_correcting_replaces_it():
     movie = make_movie(runtime=100, directors=["Scott"], genres=["Horror"])
     news = Facts(runtime=117, plot="Space.", features={"director": ["R. Scott"]})
 
-    services.complete_movies(facts={movie.pk: news})
+    services.revise_movies(facts={movie.pk: news}, combine=Facts.completed_by)
     facts = queries.facts_of([movie.pk])[movie.pk]
     assert (facts.runtime, facts.plot) == (100, "Space.")
     assert facts.features["director"] == ("Scott", "R. Scott")
 
-    services.correct_movies(facts={movie.pk: news})
+    services.revise_movies(facts={movie.pk: news}, combine=Facts.corrected_by)
     facts = queries.facts_of([movie.pk])[movie.pk]
     assert (facts.title, facts.runtime) == ("Alien", 117)
     assert facts.features == {"genre": ("Horror",), "director": ("R. Scott",)}
@@ -56,7 +56,8 @@ def test_completing_keeps_what_is_there_and_correcting_replaces_it():
 
 def test_only_a_change_counts_as_one():
     movie = make_movie(genres=["Horror"])
-    assert services.complete_movies(facts={movie.pk: Facts("alien", 1979)}) == 0
+    same = {movie.pk: Facts("alien", 1979)}
+    assert services.revise_movies(facts=same, combine=Facts.completed_by) == 0
     assert Movie.objects.get().changed_at == movie.changed_at
     edited = services.edit_movie(movie=movie, facts=Facts("Aliens", 1986))
     assert edited.changed_at > movie.changed_at

@@ -35,9 +35,9 @@ def test_a_link_is_switched_off_and_on_again(trained_site, alice, pages_as):
     assert not alice.muted.exists()
 
 
-def test_a_plot_word_can_t_be_reached(alice, pages_as):
-    word = make_movie(plot="A freighter answers a distress call.").features.filter(kind="word")[0]
-    assert pages_as(alice).post(reverse("switch_link", args=[word.pk])).status_code == 404
+def test_a_feature_of_an_unlisted_film_can_t_be_reached(alice, pages_as):
+    actor = make_movie(cast=["Aunt May"], listed=False).features.get(kind="cast")
+    assert pages_as(alice).post(reverse("switch_link", args=[actor.pk])).status_code == 404
 
 
 def test_links_beyond_the_first_few_have_a_page(site, alice, pages_as):

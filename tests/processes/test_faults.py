@@ -9,6 +9,7 @@ import psycopg2
 import pytest
 from celery import Celery
 
+from movierec.core.jobs.broker import QUEUES
 from tests.processes.members import Community
 from tests.processes.servers import wait_for
 from tests.processes.sites import QUICK, Site, wait_until_gone
@@ -151,10 +152,11 @@ def test_redis_hanging(community, redis):
 
 def test_redis_flushed_with_tasks_waiting(community, serve, redis):
     wait_for(lambda: set(serve.family()) == lasting(serve), "the idle workers to end")
-    worker = serve.child(MAIN_WORKER)
-    worker.suspend()
+    workers = [serve.child(f"movierec worker {queue}") for queue in QUEUES]
+    for worker in workers:
+        worker.suspend()
     try:
-        wait_for(lambda: not redis.ask("INFO")["blocked_clients"], "its last poll to end")
+        wait_for(lambda: not redis.ask("INFO")["blocked_clients"], "their last polls to end")
         run = community.retrain()
         community.bob.rate_and_comment()
         with Celery(broker=redis.url, set_as_current=False) as sender:
@@ -164,7 +166,8 @@ def test_redis_flushed_with_tasks_waiting(community, serve, redis):
         redis.ask("FLUSHALL")
         community.assert_served()
     finally:
-        worker.resume()
+        for worker in workers:
+            worker.resume()
     assert community.wait_for_run(run) == ("done", 1, "live")
 
 

@@ -36,7 +36,7 @@ def test_mean_and_histogram_stay_blank_below_five_ratings(db):
     movie = make_movie()
     for n in range(5):
         movie.refresh_from_db()
-        assert (movie.rating_mean, movie.histogram, movie.damped_mean) == (None, [], 0)
+        assert (movie.rating_mean, movie.histogram) == (None, [])
         rate(user=make_member(f"member{n}"), movie=movie, stars=4)
     movie.refresh_from_db()
     assert (movie.rating_count, movie.rating_mean, movie.histogram[7]) == (5, 4, 5)

@@ -13,6 +13,8 @@ from filtering.services import train_now
 from movierec.celery import app
 from movierec.core.jobs.models import UNFINISHED
 from movierec.core.jobs.services import job_kinds
+from movierec.experiments.abtests import end_test
+from movierec.experiments.models import ABTest
 from movierec.imports.services import import_now
 from movierec.lists.models import ListEntry
 from movierec.media.servers.queries import poster_path
@@ -23,7 +25,6 @@ from tests.factories import PASSWORD, make_member
 
 # Tables and columns of a release that now have another name.
 RENAMED = {
-    "movies.movie.esteem": "damped_mean",
     "imports.importrow.said": "activity",
     "imports.importrow.wrote": "saved",
 }
@@ -36,7 +37,11 @@ DERIVED = {
     "discovery.memo",
     "discovery.survey",
     "filtering.storedlist",
+    "imports.import.misread",
     "imports.import.totals",
+    "movies.movie.damped_mean",
+    "movies.movie.esteem",
+    "submissions.submission",
 }
 # Fields of the API that come from the model, which may have to be trained again.
 RECOMPUTED = {"predicted_rating", "confidence"}
@@ -51,6 +56,8 @@ def check_all():
         the_api_answers_as_before(member)
         old_keys_open_every_page(name, member)
     unfinished_jobs_finish()
+    for test in ABTest.objects.filter(ended_at=None):
+        end_test(test=test, promote=False)
     assert not train_now(may_tune=False).error
     for name, member in members.items():
         old_keys_open_every_page(name, member)
@@ -68,6 +75,8 @@ def every_stored_value_is_kept():
             faults.append(f"{label} is gone")
             continue
         before = [row for line in backup.open(f"tables/{label}.jsonl") for row in json.loads(line)]
+        if label in ("movies.feature", "movies.moviefeature"):
+            before = without_plot_words(backup, label, before)
         fields = {}
         for index, name in enumerate(table["fields"]):
             if (key := f"{label}.{name}") in DERIVED:
@@ -84,6 +93,17 @@ def every_stored_value_is_kept():
                 faults.append(f"{label} lost or changed {row}")
                 break
     assert not faults, "\n".join(faults)
+
+
+def without_plot_words(backup, label, rows):
+    """Releases stored the words of each plot as features. The model now reads the plots."""
+    fields = json.loads(backup.read("manifest.json"))["tables"]
+    lines = backup.open("tables/movies.feature.jsonl")
+    features = [row for line in lines for row in json.loads(line)]
+    kind = fields["movies.feature"]["fields"].index("kind")
+    words = {row[0] for row in features if row[kind] == "word"}
+    column = 0 if label == "movies.feature" else fields[label]["fields"].index("feature_id")
+    return [row for row in rows if row[column] not in words]
 
 
 def api(member):

@@ -11,7 +11,7 @@ from tests.processes.servers import program
 from tests.processes.sites import Site
 from tests.upgrade.record import HERE, RELEASES, SECRET_KEY
 
-pytestmark = [pytest.mark.processes, pytest.mark.xdist_group("upgrade")]
+pytestmark = pytest.mark.processes
 
 
 @pytest.mark.parametrize("way", ["in place", "from its backup"])

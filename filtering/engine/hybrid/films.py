@@ -11,9 +11,9 @@ from scipy import sparse
 
 from filtering.engine.core.data import Content, Floats, Ints, Mask
 from filtering.engine.core.model import Arrays
-from filtering.engine.core.years import newest_year
 from filtering.engine.hybrid.algebra import floats
 from filtering.engine.hybrid.config import AUDIENCE_FACTORS, CATEGORIES, RATING_FACTORS, FactsConfig
+from movierec.movies.years import newest_year
 
 KINDS = ("genre", "keyword", "country", "director", "writer", "cast", "word", "decade")
 OLDEST = 98  # in years
@@ -109,8 +109,8 @@ def describe(
 
 
 def is_link(arrays: Arrays, features: Ints) -> Mask:
-    """Which of these features are scored as links: the people, and the rarer categories."""
-    scored = arrays["kinds"][features] < KINDS.index("word")
+    """Which of these features are scored as links: people, decades and the rarer categories."""
+    scored = arrays["kinds"][features] != KINDS.index("word")
     return scored & ~np.isin(features, arrays["categories"])
 
 

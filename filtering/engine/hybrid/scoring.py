@@ -70,10 +70,15 @@ class Scorer:
 
     def feature_weights(self) -> Floats:
         """(features,): the first member's weight on each, or NaN where no signal reads it."""
-        arrays, weights = self.graph.arrays, self.weighted(LINKS).toarray()[0]
-        weights[~is_link(arrays, np.arange(len(weights)))] = np.nan
-        categories = arrays["categories"]
-        weights[categories] = self.vector()[0, COLUMNS["categories"]][: len(categories)]
+        graph, vector, weights = self.graph, self.vector()[0], self.weighted(LINKS).toarray()[0]
+        features, categories = np.arange(len(weights)), graph.arrays["categories"]
+        weights[~is_link(graph.arrays, features)] = np.nan
+        weights[categories] = vector[COLUMNS["categories"]][: len(categories)]
+        # A decade counts through the eras of its films.
+        decades = features[graph.is_kind(features, "decade")]
+        films = graph.matrices[LINKS][decades]
+        by_era = graph.films.vectors[:, COLUMNS["eras"]] @ vector[COLUMNS["eras"]]
+        weights[decades] += films @ by_era / np.maximum(films.sum(axis=1), 1)
         return weights
 
     def signal_values(self, films: Ints) -> Floats:

@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from filtering.management.labels import Labels, add_dataset_option, labels_for, required_live_model
 from filtering.serving.eligibility import ids_of
 from filtering.serving.ranking import LIST_LENGTH, rank_members
+from filtering.serving.scorer import MemberScorer
 from filtering.serving.stored_lists import CHUNK
 from filtering.serving.trained_model import TrainedModel
 from movierec.core.bulk import batches
@@ -38,5 +39,6 @@ def _rows(model: TrainedModel, labels: Labels, top: int) -> Iterator[tuple[str, 
     for done, chunk in enumerate(batches(sorted(people), CHUNK)):
         progress("Ranking", done * CHUNK / len(people))
         # Never fewer than a stored list, so that a short export is the head of that same list.
-        for pk, ids in rank_members(model.scorer(chunk), max(top, LIST_LENGTH), only).items():
+        scorer = MemberScorer(model, chunk)
+        for pk, ids in rank_members(scorer, max(top, LIST_LENGTH), only).items():
             yield from ((people[pk], films[film], n) for n, film in enumerate(ids[:top], 1))

@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandError
 
 from filtering.engine.core.data import ABSENT, Floats, Ints
 from filtering.management.labels import add_dataset_option, labels_for, required_live_model
+from filtering.serving.scorer import MemberScorer
 from filtering.serving.stored_lists import CHUNK
 from filtering.serving.trained_model import TrainedModel
 from movierec.core.bulk import batches
@@ -15,7 +16,7 @@ from movierec.core.files.formulas import unescape, write_rows
 from movierec.core.files.tables import Row, find_table
 from movierec.core.files.text import parse_number
 from movierec.core.jobs.console import ConsoleProgress
-from movierec.ratings.tallies import PRIOR_STARS
+from movierec.movies.models import PRIOR_STARS
 
 COLUMNS = ("userid", "movieid")
 
@@ -84,7 +85,7 @@ def _judge(model: TrainedModel, user_ids: Ints, movie_ids: Ints) -> tuple[Floats
     people, progress = np.unique(user_ids).tolist(), ConsoleProgress()
     for done, chunk in enumerate(batches(people, CHUNK)):
         progress("Predicting", done * CHUNK / len(people))
-        scorer = model.scorer(chunk)
+        scorer = MemberScorer(model, chunk)
         theirs = (user_ids >= chunk[0]) & (user_ids <= chunk[-1])
         rows, histories = scorer.people.positions(user_ids[theirs]), scorer.histories
         guesses = scorer.predict_pairs(rows, movie_ids[theirs]).stars

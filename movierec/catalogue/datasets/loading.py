@@ -62,6 +62,7 @@ def load_ratings(
     """
     to_user, to_movie = _translator(users), _translator(movies)
     loaded, seen = Loaded(), 0
+    bulk.widen_cache()
     for block in spool:
         done(seen / spool.size)
         seen += len(block)
@@ -161,7 +162,6 @@ def _copy(rows: Rows, table: str) -> None:
 def _insert(rows: Rows, ending: str) -> int:
     """SQLite spends less on a statement of many rows than on as many statements of one."""
     database = connection.connection
-    database.execute("PRAGMA cache_size = -65536")
     whole = len(rows) - len(rows) % ROWS_A_STATEMENT
     written = 0
     for part, size in [(rows[:whole], ROWS_A_STATEMENT), (rows[whole:], 1)]:

@@ -10,6 +10,7 @@ from movierec.catalogue.datasets.signals import dataset_removed
 from movierec.catalogue.progress import stage
 from movierec.core import bulk
 from movierec.core.jobs.services import Progress
+from movierec.core.sql import ids_in
 from movierec.movies import services
 from movierec.ratings.models import Rating
 from movierec.users.models import User
@@ -19,8 +20,7 @@ RATERS_PER_BATCH = 300
 
 def keep_after_removal(*, movie_ids: Sequence[int]) -> None:
     """These films are part of a catalogue too, so they stay when their data sets go."""
-    for batch in bulk.batches(movie_ids, 10_000):
-        DatasetFilm.objects.filter(movie_id__in=batch, brought=True).update(brought=False)
+    DatasetFilm.objects.filter(movie_id__in=ids_in(movie_ids), brought=True).update(brought=False)
 
 
 def remove_dataset(*, dataset: Dataset, progress: Progress, keep_films: bool = False) -> None:

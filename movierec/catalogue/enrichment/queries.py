@@ -85,7 +85,7 @@ def catalogue_summary() -> dict[str, int | None]:
             with_director=Count("pk", filter=listed & Q(pk__in=directors.values("movie"))),
             unlisted=Count("pk", filter=~listed),
         ),
-        "newest_year": Movie.objects.recommendable().newest_year(),
+        "newest_year": Movie.objects.recommendable().latest_year(),
     }
 
 

@@ -49,7 +49,9 @@ class Row:
         return value
 
     def integer(self, *names: str) -> int | None:
-        if (text := self.text(*names)).isdecimal() and len(text) < 16:
+        if not (text := self.text(*names)):
+            return None
+        if text.isdecimal() and len(text) < 16:
             return int(text)
         if grouped := re.fullmatch(r"([1-9]\d{0,2})[.,](\d{3})", text):
             if grouped[2] == "000":

@@ -75,6 +75,7 @@ class Transport(virtual.Transport):
     def register_with_event_loop(self, connection: Any, loop: Any) -> None:
         def deliver() -> None:
             with contextlib.suppress(Empty):
+                assert self.cycle
                 self.cycle.get(self._deliver)
                 # The next can be taken once the loop has acknowledged this one.
                 loop.call_later(0.001, deliver)

@@ -62,7 +62,7 @@ def once(view: View, on_repeat: Callable[[HttpRequest], None] | None = None) -> 
 
 def _key(request: HttpRequest) -> str:
     files = []
-    for upload in request.FILES.values():
+    for upload in [upload for _name, some in request.FILES.lists() for upload in some]:
         files.append([upload.name, hashlib.file_digest(upload, "sha256").hexdigest()])
         upload.seek(0)
     contents = json.dumps([request.get_full_path(), sorted(request.POST.lists()), files])

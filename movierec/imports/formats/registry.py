@@ -191,9 +191,7 @@ FORMATS = {
     "movierec": Format("movierec", _("Download the full archive."), [OwnExport], read_archive),
     "netflix": Format(
         "Netflix",
-        _(
-            "Open your profile’s viewing activity, and choose “Download all”. Episodes are left out."
-        ),
+        _("Open your profile’s viewing activity, and choose “Download all”."),
         [Netflix],
     ),
     "sheet": Format(

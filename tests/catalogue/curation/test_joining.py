@@ -40,7 +40,7 @@ def stored():
 
 def test_a_film_is_stored_whole_and_a_repeat_writes_nothing():
     assert join(IMDB, ALIEN, ALIEN).added == 1
-    assert stored() == ALIEN.credited_to(IMDB).cleaned()
+    assert stored() == ALIEN.cleaned(IMDB)
     version = catalogue_version()
     again = join(IMDB, ALIEN)
     assert (again.added, again.changed, catalogue_version()) == (0, 0, version)

@@ -1,4 +1,5 @@
 from datetime import date, timedelta
+from importlib.metadata import version
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -74,7 +75,9 @@ def test_facts_are_added_to_what_we_have(wiki, work):
             "country": ("United Kingdom",),
         },
     )
-    assert wiki.requests[0].headers["User-Agent"] == "movierec/0.1.0 (me@example.org)"
+    assert (
+        wiki.requests[0].headers["User-Agent"] == f"movierec/{version('movierec')} (me@example.org)"
+    )
 
 
 def test_without_an_id_a_film_is_found_by_title_and_year(wiki, work):

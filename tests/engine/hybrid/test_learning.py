@@ -26,13 +26,10 @@ def test_tuning_beats_the_defaults_within_its_bounds():
     default = ndcg(Hybrid.fit(split.train), split)
     assert ndcg(Hybrid.fit(split.train, tuned), split) > default
     assert default > ndcg(Popular.fit(split.train), split)
+    config = Hybrid.config.weights
+    assert tuned["weights"].keys() == SIGNALS.keys() - config.fixed.keys()
     for name, weights in tuned["weights"].items():
-        signal = SIGNALS[name]
-        assert (
-            min(weights) >= signal.lowest
-            if signal.fixed is None
-            else set(weights) == {signal.fixed}
-        )
+        assert np.all(np.array(weights) >= config.floors.get(name, 0))
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")

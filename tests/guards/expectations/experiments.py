@@ -17,6 +17,7 @@ def furnish(world):
 
 URLS = {
     "manage_experiments": Url(GET=ADMINS, POST=ADMINS),
+    "manage_research": Url(GET=ADMINS),
     "manage_experiment": Url("experiment", GET=ADMINS),
     "manage_experiment_csv": Url("experiment", GET=ADMINS),
     "manage_experiment_cancel": Url("experiment", POST=ADMINS),

@@ -26,7 +26,6 @@ URLS = {
     "api:import_answer": Url("upload", POST=OWNER, data={"answer": "5"}),
     "api:import_cancel": Url("upload", POST=OWNER),
     "api:import_overwrite": Url("upload", POST=OWNER),
-    "api:import_confirm": Url("upload", POST=OWNER),
     "api:import_undo": Url("upload", POST=OWNER),
     "api:import_rows": Url("upload", GET=OWNER),
     "api:import_row": Url("upload", "row", PUT=OWNER, data={"movie": "film"}),

@@ -5,7 +5,8 @@ from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.sparse.linalg import svds
 
-from movierec.discovery.panel import Array
+from filtering.collections.panel import Array
+from filtering.engine.core.tfidf import inverse_frequency, tfidf, unit_rows
 from movierec.ratings.likes import NEUTRAL_STARS
 
 MOST_FILMS = 3000  # Ward's clustering holds the distance between every two films.
@@ -32,20 +33,12 @@ def clusters_by_facts(features: sparse.csr_array, films: Array) -> list[Array]:
 
 def tf_idf(features: sparse.csr_array) -> sparse.csr_array:
     """Each film's features at unit length, less those that too few films share."""
-    counts = features.sum(axis=0)
-    shared = np.flatnonzero(counts >= SMALLEST_CLUSTER)
-    idf = np.log1p(features.shape[0] / counts[shared])
-    return unit_rows(features[:, shared].multiply(idf).tocsr())
+    shared = features[:, np.flatnonzero(features.sum(axis=0) >= SMALLEST_CLUSTER)]
+    return tfidf(shared, inverse_frequency(shared, smooth=True))
 
 
 def likes_of(ratings: sparse.csr_array) -> sparse.csr_array:
     return (ratings > NEUTRAL_STARS).astype(np.float32)
-
-
-def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    """Each row at unit length, so that people who like everything don't dominate."""
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    return matrix.multiply(1 / np.maximum(lengths, 1e-9)[:, None]).tocsr()
 
 
 def truncated_svd(matrix: sparse.csr_array) -> Array:

@@ -53,7 +53,6 @@ def feature_matrix(film_ids: NDArray[Any]) -> FeatureMatrix:
     """The descriptive features of these films. `film_ids` must ascend."""
     # The kinds are chosen here, not in SQL, where SQLite would try every feature with every film.
     links = MovieFeature.objects.filter(movie__in=film_ids.tolist())
-    links = links.exclude(feature__kind="word")
     rows = [
         (film, kind, name)
         for film, kind, name, position in links.values_list(

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from movierec.discovery.matrices import FeatureMatrix
-from movierec.discovery.naming import PossibleNames, mutual_information
-from movierec.discovery.wording import CollectionName
+from filtering.collections.matrices import FeatureMatrix
+from filtering.collections.naming import PossibleNames, mutual_information
+from filtering.collections.wording import CollectionName
 
 COMEDY, CRIME, DRAMA = (("genre", name) for name in ("Comedy", "Crime", "Drama"))
 FORTIES, FIFTIES, EIGHTIES = (("decade", f"19{n}0s") for n in (4, 5, 8))

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse, special
 
-from movierec.discovery.clustering import SMALLEST_CLUSTER, Array, tf_idf, unit_rows
-from movierec.discovery.matrices import FeatureMatrix
-from movierec.discovery.wording import BLENDS, LAST_CLASSIC_DECADE, SUBJECTS, CollectionName
+from filtering.collections.clustering import SMALLEST_CLUSTER, Array, tf_idf
+from filtering.collections.matrices import FeatureMatrix
+from filtering.collections.wording import BLENDS, LAST_CLASSIC_DECADE, SUBJECTS, CollectionName
+from filtering.engine.core.tfidf import unit_rows
 
 MOST_NAMES = 30
 MOST_CLUSTERS_NAMED = 25

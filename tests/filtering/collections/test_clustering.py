@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from movierec.discovery.clustering import clusters_by_facts, clusters_by_likes
+from filtering.collections.clustering import clusters_by_facts, clusters_by_likes
 from tests.discovery.camps import camps
 
 

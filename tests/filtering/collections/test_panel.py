@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from movierec.discovery.clustering import clusters_by_likes
-from movierec.discovery.panel import RaterPanel
-from movierec.discovery.panel_fitting import fit_panel
+from filtering.collections.clustering import clusters_by_likes
+from filtering.collections.panel import RaterPanel
+from filtering.collections.panel_fitting import fit_panel
 from tests.discovery.camps import camps
 
 IDS = np.arange(100, 140)

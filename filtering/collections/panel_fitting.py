@@ -3,8 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from movierec.discovery.clustering import Array, likes_of, truncated_svd, unit_rows
-from movierec.discovery.panel import RaterPanel, as_answers
+from filtering.collections.clustering import Array, likes_of, truncated_svd
+from filtering.collections.panel import RaterPanel, as_answers
+from filtering.engine.core.tfidf import unit_rows
 
 WELL_KNOWN = 200
 PANELLISTS = 1500
