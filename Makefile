@@ -7,8 +7,12 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 demo: .venv/demo
 	$(BIN)/movierec demo $(if $(PORT),--port $(PORT))
 
+# The tests start hundreds of Python processes, and each would compile the project afresh.
+unexport PYTHONDONTWRITEBYTECODE
+
+# More workers than cores, since many tests wait for a server or a timer.
 test: .venv/dev
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup
 
 # Tests marked `processes` start their own servers of both kinds, so `make test` covers them.
 # The engines use no database, and the browser's tests add nothing to those of the pages here.

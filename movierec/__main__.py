@@ -64,9 +64,7 @@ def _set_up() -> None:
     django.setup()
     gc.freeze()
     gc.enable()
-    gc.set_threshold(
-        10_000
-    )  # Python's 700 slows bulk loads, which make many objects.
+    gc.set_threshold(10_000)  # Python's 700 slows bulk loads, which make many objects.
 
 
 def _runs_system_checks(command: str) -> bool:

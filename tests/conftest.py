@@ -133,3 +133,8 @@ def work(db):
                 app.tasks[message.headers["task"]].run(*args, **kwargs)
 
         yield run
+
+
+def pytest_collection_modifyitems(items):
+    """The slow tests go first, so that no worker is left with one when the others are done."""
+    items.sort(key=lambda item: not any(map(item.get_closest_marker, ["processes", "browser"])))

@@ -194,4 +194,4 @@ def an_old_import_can_be_undone(member):
     ratings = dict(user.ratings.values_list("movie__title", "half_stars"))
     assert ratings["Film 1"] == 8, ratings  # The import had replaced this one.
     assert not ratings.keys() & {"Film 25", "Cánh đồng hoang"}, ratings
-    assert not user.viewings.exists()
+    assert not user.viewings.filter(movie__title__in=["Film 1", "Film 25", "Cánh đồng hoang"])

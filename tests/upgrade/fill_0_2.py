@@ -77,7 +77,7 @@ make("mediaservers.Sync", server=server, language="en", state="done", due_at=FAR
 make("mediaservers.Account", user=alice, server=server, name="alice", token="x", due_at=FAR_OFF)
 make("mediaservers.LinkAttempt", user=friend, server=server, code="123456", expires_at=FAR_OFF)
 make("mediaservers.Hook", user=alice, digest="0" * 64, viewer_name="alice")
-played = ImportEntry("", 1, "Film 31", 1990, activity=Activity(viewings={"2024-07-01": False}))
+played = ImportEntry("", 1, "Film 31", year=1990, activity=Activity(viewings={"2024-07-01": False}))
 perform(job := import_entries(user=alice, source="jellyfin", name="Den", entries=[played]))
 make(
     "mediaservers.Delivery",
@@ -88,7 +88,7 @@ make(
     job=job,
     row_key=played.key,
 )
-waiting = ImportEntry("", 1, "Film 30", 1990, activity=Activity(marks={"seen": 1_719_864_000}))
+waiting = ImportEntry("", 1, "Film 30", year=1990, activity=Activity(marks={"seen": 1_719_864_000}))
 import_entries(user=User.objects.get(username="child"), source="plex", name="", entries=[waiting])
 
 perform(make("opinions.CommentReading"))

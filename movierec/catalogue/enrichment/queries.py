@@ -89,12 +89,6 @@ def catalogue_summary() -> dict[str, int | None]:
     }
 
 
-def needs_setup() -> bool:
-    """Whether no catalogue has been loaded, nor asked for."""
-    asked = EnrichmentJob.objects.filter(kind__in=CATALOGUE_KINDS)
-    return not (asked.exists() or Movie.objects.exclude(main_source="").exists())
-
-
 def holds_imdb_data() -> bool:
     return Movie.objects.filter(sources__icontains=f'"{sources.IMDB}"').exists()
 

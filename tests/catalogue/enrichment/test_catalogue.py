@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 from django.db.models import F
 from django.utils import timezone
 
-from movierec.catalogue.enrichment import queries, services
+from movierec.catalogue.enrichment import services
 from movierec.catalogue.enrichment import work as working
 from movierec.catalogue.enrichment.models import EnrichmentJob, Lookup
 from movierec.movies.models import Movie
@@ -43,7 +43,7 @@ def test_one_button_loads_the_catalogue(wiki, work, pages_as, admin):
     assert "no films yet" in client.get("/manage/catalogue/").text
     services.keep_up()
     work()
-    assert (wiki.requests, queries.needs_setup()) == ([], True)
+    assert wiki.requests == []
 
     form = {"source": "wikidata", "contact": "me"}
     assert "can reach you." in client.post("/manage/catalogue/update/", form, follow=True).text
@@ -56,7 +56,6 @@ def test_one_button_loads_the_catalogue(wiki, work, pages_as, admin):
     page = client.get("/manage/catalogue/").text
     assert "Added: 8" in page
     assert "Next update" in page
-    assert not queries.needs_setup()
 
 
 def test_vague_dates_and_other_subjects_articles_are_not_taken(wiki, work):
