@@ -4,7 +4,7 @@ import random
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import Exists, OuterRef, Sum
+from django.db.models import Exists, OuterRef
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -34,7 +34,7 @@ def sample_ratings(film_ids: NDArray[Any]) -> sparse.csr_array:
     """Raters × films, in stars, for a random sample of the raters. `film_ids` must ascend."""
     raters = User.objects.filter(Exists(Rating.objects.filter(user=OuterRef("pk"))))
     everyone = list(raters.order_by("pk").values_list("pk", flat=True))
-    total = Movie.objects.aggregate(total=Sum("rating_count"))["total"] or 1
+    total = Movie.objects.count_ratings() or 1
     size = min(len(everyone), MOST_RATERS, max(len(everyone) * MOST_RATINGS // total, 1))
     chosen = sorted(random.Random(0).sample(everyone, size))
 

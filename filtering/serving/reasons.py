@@ -126,8 +126,13 @@ def name_reasons(
             Reason(kind, pk, titles[pk], *features.get(link_id, ("", ""))) if pk in titles else None
         )
 
+    def may_be_said(citation: Citation, movie: Movie) -> bool:
+        """The model counts private ratings too, so public ones must bear it out."""
+        return citation.kind not in ("popular", "trending") or _is_liked_here(movie)
+
     return {
-        movie: [*filter(None, map(named, some))] or [plain_reason(movie)]
+        movie: [*filter(None, (named(each) for each in some if may_be_said(each, movie)))]
+        or [plain_reason(movie)]
         for movie, some in cited.items()
     }
 
@@ -137,9 +142,13 @@ def plain_reason(movie: Movie) -> Reason:
     votes = movie.votes or 0
     if (movie.outside_rating or 0) >= ACCLAIMED_RATING and votes >= ACCLAIMED_VOTES:
         return Reason("acclaimed")
-    if (movie.rating_mean or 0) >= LIKED_STARS:
+    if _is_liked_here(movie):
         return Reason("popular")
     return Reason("well_known" if votes >= WELL_KNOWN_VOTES else "unexplored")
+
+
+def _is_liked_here(movie: Movie) -> bool:
+    return (movie.rating_mean or 0) >= LIKED_STARS
 
 
 def _features(ids: set[int]) -> dict[int | None, tuple[str, str]]:

@@ -21,11 +21,10 @@ class Census(TypedDict):
 
 
 def take_census() -> Census:
-    films = Movie.objects.recommendable().aggregate(
-        count=Count("pk"), ratings=Sum("rating_count", default=0), voted=Count("votes")
-    )
+    movies = Movie.objects.recommendable()
+    films = movies.aggregate(count=Count("pk"), voted=Count("votes"))
     return Census(
-        ratings=films["ratings"],
+        ratings=movies.count_ratings(),
         films=films["count"],
         film_features=MovieFeature.objects.count(),
         films_with_votes=films["voted"],

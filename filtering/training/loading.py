@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from django.db import connection
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Q, QuerySet
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -94,7 +94,7 @@ def load_site() -> SiteData:
 
     is_member = dict(User.objects.order_by("pk").values_list("pk", "is_member"))
     people = Index(list(is_member))
-    total = movies.aggregate(total=Sum("rating_count", default=0))["total"]
+    total = movies.count_ratings()
     groups = np.array_split(people.ids, min(max(len(people), 1), 1 + total // RATINGS_A_QUERY))
     parts = [
         # One plain scan is faster than a range, where it will do.

@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 from movierec.api.authentication import member
 from movierec.api.ratings import visible_movie
 from movierec.api.serializers import MovieSerializer, validated
-from movierec.comments import queries, services
+from movierec.comments import moderation, queries, services
 from movierec.comments.models import Comment, Report, ReportReason
 from movierec.opinions.models import Tone
 
@@ -55,7 +55,7 @@ class OwnCommentSerializer(CommentSerializer):
 
 
 class CommentReportSerializer(serializers.Serializer[Report]):
-    reporter = serializers.CharField(source="user.username", read_only=True)
+    reporter = serializers.CharField(source="user.username", read_only=True, allow_null=True)
     reason = serializers.ChoiceField(ReportReason.choices)
     text = serializers.CharField(read_only=True, help_text="The comment as it was reported.")
     note = serializers.CharField(max_length=500, allow_blank=True, default="")
@@ -70,7 +70,7 @@ class ToneFilterSerializer(serializers.Serializer[None]):
 
 
 class VerdictSerializer(serializers.Serializer[None]):
-    verdict = serializers.ChoiceField(services.VERDICTS)
+    verdict = serializers.ChoiceField(moderation.VERDICTS)
 
 
 @extend_schema_view(get=extend_schema(parameters=[ToneFilterSerializer]))
@@ -183,7 +183,7 @@ class Verdict(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """Settle a comment's reports: keep it, cover it as a spoiler, or remove it."""
         comment = queries.visible_comment(request.user, pk)
-        services.settle_reports(comment=comment, **validated(VerdictSerializer, request.data))
+        moderation.settle_reports(comment=comment, **validated(VerdictSerializer, request.data))
         return Response(status=204)
 
 

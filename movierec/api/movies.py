@@ -59,7 +59,7 @@ class MovieQuerySerializer(SearchSerializer):
 
 
 class ListedMovieSerializer(MovieSerializer):
-    rating_count = serializers.IntegerField()
+    rating_count = serializers.IntegerField(help_text="Private ones count only from 50 of them.")
     rating_mean = serializers.FloatField(allow_null=True, help_text="Null below five ratings.")
     poster_url = serializers.CharField(allow_blank=True, help_text="From TMDB: credit it.")
 

@@ -24,10 +24,11 @@ class QuoteSerializer(serializers.Serializer[CommentOpinion]):
 
 class OpinionSummarySerializer(serializers.Serializer[queries.Summary]):
     positive = serializers.IntegerField()
-    neutral = serializers.IntegerField()
+    neutral = serializers.IntegerField(help_text="How many have no clear tone.")
     negative = serializers.IntegerField()
     praise = QuoteSerializer(allow_null=True)
     complaint = QuoteSerializer(allow_null=True)
+    covered = serializers.BooleanField(help_text="You haven't seen it, so the quotes may spoil it.")
 
 
 class MovieOpinionsSerializer(serializers.Serializer[dict[str, object]]):
@@ -52,7 +53,7 @@ class MovieOpinions(APIView):
     @extend_schema(responses=MovieOpinionsSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """What people say of a film in public comments. Tone is read automatically."""
-        summary = queries.summary_of(visible_movie(request, pk))
+        summary = queries.summary_of(visible_movie(request, pk), request.user)
         return Response(MovieOpinionsSerializer({"summary": summary}).data)
 
 
@@ -65,7 +66,7 @@ class CommentOffers(APIView):
 
     @extend_schema(request=DeclineSerializer, responses=OffersSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Decline an offer. Declining the stars also stops the comment counting in your list."""
+        """Decline an offer. Declining the stars also takes the comment's tone away."""
         comment = own_comment(request.user, pk)
         offer = validated(DeclineSerializer, request.data)["decline"]
         services.decline(user=member(request), comment=comment, offer=offer)

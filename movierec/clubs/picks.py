@@ -60,10 +60,12 @@ def pick_films(
     limit: int = MOST_PICKS,
 ) -> ClubPicks:
     """A page of the best films for the members who are present, as shown to the viewer."""
-    users = [member.user for member in present_members(club)]
+    present = present_members(club)
+    # Picks give away what people have seen and want to see, so a block leaves them out.
+    users = [member.user for member in present.exclude(user__in=blocker_ids(viewer))]
     if not users:
         return ClubPicks([], 0, personal=False)
-    among = Movie.objects.suitable_for(viewer)
+    among = Movie.objects.suitable_for(viewer, *(member.user for member in present))
     if movie_list:
         among = among.filter(pk__in=movie_list.entries.values("movie"))
     ranked, predict = filtering.rank_for_group(
@@ -103,7 +105,7 @@ def pick_films(
             )
             for user in users
         }
-        if ranked and known[pk]:
+        if ranked and len(known[pk]) == len(users):
             items.append(ClubPick(movies[pk], round(fmean(known[pk]), 2), min(known[pk]), opinions))
         else:
             items.append(ClubPick(movies[pk], None, None, opinions))
@@ -121,7 +123,7 @@ def _private_ratings(viewer: User, rated: Collection[tuple[int, int]]) -> set[tu
     """Those of these (user id, film id) pairs whose rating the viewer may not see."""
     if not (others := {user_id for user_id, _pk in rated} - {viewer.pk}):
         return set()
-    public = models.Q(ratings_public=True) & ~models.Q(pk__in=blocker_ids(viewer))
+    public = models.Q(ratings_public=True)
     sharing = User.objects.filter(public | models.Q(pk__in=followed_ids(viewer)), pk__in=others)
     hidden = others.difference(sharing.values_list("pk", flat=True))
     return {pair for pair in rated if pair[0] in hidden}

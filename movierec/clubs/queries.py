@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import Case, Count, F, QuerySet, When
+from django.db.models import Case, Count, F, Min, QuerySet, When
 
 from movierec.clubs.models import Club, ClubInvitation, Membership, Night
 from movierec.lists.models import NamedList
@@ -125,3 +125,8 @@ def nights_of(club: Club, viewer: User) -> QuerySet[Night]:
 def closed_night(club: Club) -> Night | None:
     """Tonight, if its film is chosen."""
     return Night.objects.filter(club=club, current=True).first()
+
+
+def night_key(club: Club) -> int:
+    """What tells tonight from every other night: the id of its first candidate, or 0."""
+    return club.shortlist.aggregate(first=Min("pk", default=0))["first"]

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from movierec.clubs.models import Candidate, Club, ClubInvitation, Membership, Night
-from movierec.clubs.queries import audience
+from movierec.clubs.queries import audience, night_key
 from movierec.movies.models import Movie, age_limit_of
 from movierec.movies.queries import within_age_limit
 from movierec.movies.services import lock_movie
@@ -197,9 +197,14 @@ def reopen_night(*, by: Membership) -> None:
 
 
 @transaction.atomic
-def start_new_night(*, by: Membership) -> None:
-    """Clear the shortlist and its votes. A film that was chosen joins the club's past nights."""
+def start_new_night(*, by: Membership, ending: int | None = None) -> None:
+    """Clear the shortlist and its votes. A film that was chosen joins the club's past nights.
+
+    With `ending`, a `queries.night_key`, it does so only if that night is still tonight.
+    """
     _lock(by)
+    if ending is not None and night_key(by.club) not in (ending, 0):
+        raise ValidationError(_("A new night has begun already, so nothing was cleared."))
     by.club.nights.filter(current=True).update(current=False)
     by.club.shortlist.all().delete()
 
@@ -256,3 +261,9 @@ def _lock_as_host(by: Membership) -> None:
 def _require_room_for_a_club(user: User) -> None:
     if user.memberships.count() >= MOST_CLUBS:
         raise ValidationError(_("You can be in %(most)d clubs.") % {"most": MOST_CLUBS})
+
+
+def prepare_merge(*, duplicate: Movie, into: Movie) -> None:
+    """Where either film is still on a shortlist, the one that stays is."""
+    live = Candidate.objects.filter(movie=duplicate, removed=False)
+    Candidate.objects.filter(movie=into, club__in=live.values("club")).update(removed=False)

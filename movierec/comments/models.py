@@ -51,7 +51,7 @@ class Report(models.Model):
     """A member's complaint about a comment. It is deleted once an admin has dealt with it."""
 
     comment = models.ForeignKey(Comment, models.CASCADE, "reports", db_index=False)
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "reports")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, "reports", null=True)
     reason = models.CharField(max_length=7, choices=ReportReason)
     # The comment as it was reported, since its author can still edit it.
     text = models.TextField(default="", db_default="")

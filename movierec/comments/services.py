@@ -9,13 +9,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from movierec.comments.models import Comment, Report, ReportReason
-from movierec.comments.signals import replying, text_changing, text_written
+from movierec.comments.signals import comments_erasing, replying, text_changing, text_written
 from movierec.movies.models import Movie
 from movierec.movies.services import lock_movie
 from movierec.users.models import User
 
 LONGEST = 10_000
-VERDICTS = ["keep", "cover", "remove"]
 
 
 @transaction.atomic
@@ -29,7 +28,8 @@ def write_comment(
         thread = answered and _lock_thread(answered)
         if not answered or not thread:
             raise ValidationError({"parent": _("The comment you are replying to has gone.")})
-        replying.send(Comment, user=user, author_ids={answered.user_id, thread.user_id})
+        authors = {thread.user_id, *thread.replies.values_list("user", flat=True)}
+        replying.send(Comment, user=user, author_ids=authors)
         parent = thread.pk
     comment = Comment.objects.create(
         user=user, movie=movie, parent_id=parent, text=_clean(text, LONGEST), spoiler=spoiler
@@ -81,6 +81,7 @@ def erase(comments: QuerySet[Comment]) -> None:
     threads = sorted({parent or pk for pk, parent in comments.values_list("pk", "parent")})
     list(Comment.objects.filter(pk__in=threads).order_by("pk").select_for_update().only("pk"))
     text_changing.send(Comment, comments=comments)
+    comments_erasing.send(Comment, comments=comments)
     Report.objects.filter(comment__in=comments).delete()
     comments.filter(parent__isnull=False).delete()
     comments.update(user=None, text="", spoiler=False, covered=False, edited_at=None)
@@ -98,18 +99,6 @@ def report_comment(*, user: User, comment: Comment, reason: ReportReason, note: 
         defaults=complaint,
         create_defaults={**complaint, "text": _lock(comment).text},
     )
-
-
-@transaction.atomic
-def settle_reports(*, comment: Comment, verdict: str) -> None:
-    """An admin's verdict: `keep` the comment, `cover` it as a spoiler or `remove` it."""
-    comments = Comment.objects.filter(pk=comment.pk, private=False)
-    if verdict == "remove":
-        erase(comments)
-        return
-    if verdict == "cover":
-        comments.update(spoiler=True, covered=True)
-    comment.reports.all().delete()
 
 
 def _lock(comment: Comment) -> Comment:

@@ -6,3 +6,5 @@ text_changing = Signal()
 text_written = Signal()
 # Sent with `user` and `author_ids` before a reply is saved. A receiver may raise ValidationError.
 replying = Signal()
+# Sent with `comments`, a queryset, just before they are deleted.
+comments_erasing = Signal()

@@ -13,7 +13,7 @@ from movierec.movies.models import CARD_FIELDS, Movie
 from movierec.movies.titles import fold
 from movierec.ratings.queries import with_cards
 from movierec.social.friends.models import Block
-from movierec.social.friends.queries import blocker_ids, followed_ids
+from movierec.social.friends.queries import approving_ids, blocker_ids
 from movierec.users.models import User
 
 Viewer = User | AnonymousUser
@@ -23,7 +23,7 @@ COVER_FILMS = 5
 
 def visible_lists(viewer: Viewer) -> QuerySet[NamedList]:
     """The viewer's own lists and those shared with them. Admins see no more than others do."""
-    for_followers = Q(visibility=Visibility.FOLLOWERS, user__in=followed_ids(viewer))
+    for_followers = Q(visibility=Visibility.FOLLOWERS, user__in=approving_ids(viewer))
     shared = Q(visibility=Visibility.EVERYONE) | for_followers
     reachable = Q(user__is_active=True) & ~Q(user__in=blocker_ids(viewer))
     return NamedList.objects.filter(Q(user=viewer.pk) | shared & reachable)

@@ -99,12 +99,13 @@ def remove_movie(*, movie_list: NamedList, movie: Movie) -> ListEntry | None:
 @transaction.atomic
 def set_note(*, movie_list: NamedList, movie: Movie, note: str) -> str:
     """Return the note that the film had."""
-    _check_note(note)
     movie = lock_movie(movie)
     with _changing(movie_list):
         entry = movie_list.entries.filter(movie=movie).first()
         if not entry:
             raise _not_on_the_list()
+        if len(note) > len(entry.note):  # A merge can leave a longer one, which may be corrected.
+            _check_note(note)
         movie_list.entries.filter(pk=entry.pk).update(note=note)
     return entry.note
 

@@ -155,6 +155,11 @@ class MovieQuerySet(models.QuerySet["Movie"]):
         """The listed films that are out by now. A series is not a film."""
         return self.released().filter(listed=True, is_series=False)
 
+    def count_ratings(self) -> int:
+        """All their ratings, the private ones too."""
+        total = models.Sum(models.F("rating_count") + models.F("uncounted_ratings"), default=0)
+        return self.aggregate(total=total)["total"]
+
     def latest_year(self) -> int | None:
         """The highest year of any of these films. Unlike `Max`, this order has an index."""
         return self.order_by(year_or(0).desc(), "pk").values_list("year", flat=True).first()
@@ -170,8 +175,8 @@ class MovieQuerySet(models.QuerySet["Movie"]):
         """The one rule for what someone may see.
 
         That is the listed films within their age limit. Unless `unlisted` is off, their own films
-        count too: the unlisted ones that they brought, and any that is in their history. An admin
-        with no age limit sees all.
+        count too: the unlisted ones that they brought, and any of unknown age rating that is in
+        their history. An admin with no age limit sees all.
         """
         if not (unlisted and user.is_authenticated):
             return self.listed().suitable_for(user)
@@ -181,7 +186,7 @@ class MovieQuerySet(models.QuerySet["Movie"]):
         brought = Movie.brought_by.through.objects.filter(user_id=user.pk).values("movie_id")
         if limit is None:
             return self.filter(Q(listed=True) | Q(pk__in=brought))
-        allowed = Q(minimum_age__lte=limit) | _in_history_of(user)
+        allowed = Q(minimum_age__lte=limit) | Q(_in_history_of(user), minimum_age=None)
         return self.filter(Q(allowed, listed=True) | Q(listed=False, pk__in=brought))
 
 
@@ -241,8 +246,9 @@ class Movie(models.Model):
     brought_by = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+", editable=False)
     dismissed = models.BooleanField(default=False, editable=False)  # An admin left it unlisted.
 
-    # Kept by `ratings.tallies`. Mean and histogram are empty below five ratings, where they
-    # would give away what one person thought.
+    # Kept by `ratings.tallies`. The first two count private ratings too, and are never shown.
+    tally = models.JSONField(default=list, editable=False)
+    uncounted_ratings = models.PositiveIntegerField(default=0, editable=False)
     rating_count = models.PositiveIntegerField(_("Ratings"), default=0, editable=False)
     rating_mean = models.FloatField(null=True, editable=False)
     histogram = models.JSONField(default=list, editable=False)  # counts of 0.5, 1, … 5 stars

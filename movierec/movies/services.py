@@ -32,7 +32,7 @@ class MovieGone(ValidationError, Http404):
 
 def lock_movies(movie_ids: Collection[int]) -> list[int]:
     """Those of the films that still exist, locked in id order so that writers can't deadlock."""
-    return _locked(Movie.objects.filter(pk__in=movie_ids))
+    return _locked(Movie.objects.with_ids(movie_ids))
 
 
 def lock_current(movie_ids: Collection[int]) -> dict[int, int]:

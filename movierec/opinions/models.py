@@ -4,25 +4,21 @@ from django.utils.translation import gettext_lazy as _
 from movierec.comments.models import Comment
 from movierec.core.jobs.models import UNFINISHED, Job
 
-# Of held-out reviews cut to two sentences, nine in ten that score past this have the right sign.
-CLEAR_SCORE = 0.6
-FAINT_SCORE = 0.3  # Below this, a comment's tone is given as mixed.
-SCORE_PER_HALF_STAR = 0.9
+STRONG_PRAISE, STRONG_COMPLAINT = 0.5, -1.0  # as scores
 
 
 class Tone(models.TextChoices):
     POSITIVE = "positive", _("Positive")
-    NEUTRAL = "neutral", _("Mixed")
     NEGATIVE = "negative", _("Negative")
 
 
 class CommentOpinion(models.Model):
-    """What the model read in a comment. An edit deletes it, and the comment is read again."""
+    """What the model read in a comment. An edit blanks it, and the comment is read again."""
 
     comment = models.OneToOneField(
         Comment, models.CASCADE, primary_key=True, related_name="opinion"
     )
-    # Empty when the text states no opinion, or isn't English.
+    # Empty unless the model is nearly sure, and the author hasn't denied it.
     tone = models.CharField(max_length=8, choices=Tone, blank=True)
     score = models.FloatField(default=0)
     retells_plot = models.BooleanField(default=False)
@@ -31,9 +27,9 @@ class CommentOpinion(models.Model):
     quote_start = models.PositiveIntegerField(default=0)
     quote_end = models.PositiveIntegerField(default=0)
     quote_strength = models.FloatField(default=0)
-    # Which model read it: see `queries.model_name`.
+    # Which model read it, as `queries.model_name` gives it. It is empty after an edit.
     read_by = models.CharField(max_length=30, db_index=True)
-    # The author has said no to the suggested stars, or to covering the plot.
+    # The author has said no to the tone with its suggested stars, or to covering the plot.
     stars_declined = models.BooleanField(default=False)
     cover_declined = models.BooleanField(default=False)
 
@@ -46,11 +42,11 @@ class CommentOpinion(models.Model):
 
     @property
     def suggested_stars(self) -> float | None:
-        """Only a clear opinion has any: 4 to 5 stars for praise, and 1 to 2 for a complaint."""
-        if self.tone not in (Tone.POSITIVE, Tone.NEGATIVE) or abs(self.score) < CLEAR_SCORE:
-            return None
-        distance = min(2, 1 + (abs(self.score) - CLEAR_SCORE) // SCORE_PER_HALF_STAR / 2)
-        return 3 + distance if self.score > 0 else 3 - distance
+        if self.tone == Tone.POSITIVE:
+            return 4.5 if self.score >= STRONG_PRAISE else 4
+        if self.tone == Tone.NEGATIVE:
+            return 1.5 if self.score <= STRONG_COMPLAINT else 2
+        return None
 
 
 class CommentReading(Job):

@@ -8,32 +8,34 @@ from pathlib import Path
 from zlib import crc32
 
 from django.conf import settings
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from movierec.comments.models import Comment, Report
 from movierec.core.jobs.models import JobState
 from movierec.movies.models import Movie
-from movierec.opinions.models import CLEAR_SCORE, Adaptation, CommentOpinion, Tone
+from movierec.opinions.models import Adaptation, CommentOpinion, Tone
 from movierec.ratings.models import Rating
+from movierec.ratings.queries import seen_pairs
+from movierec.users.models import User
 
 FEWEST_VOICES = 3  # members, before a film gets a summary
 LONGEST_QUOTE = 300
 NEWEST_FIRST = ("-comment__created_at", "-pk")
 
-CLEAR = Q(tone=Tone.POSITIVE, score__gte=CLEAR_SCORE) | Q(
-    tone=Tone.NEGATIVE, score__lte=-CLEAR_SCORE
-)
+CLEAR_QUOTE = 0.6  # the least `quote_strength`
 
 
 @dataclass(frozen=True)
 class Summary:
-    """What people say of a film. Each member counts once, by their latest opinion."""
+    """What people say of a film. Each member counts once, by their latest comment."""
 
     positive: int
-    neutral: int
+    neutral: int  # Those whose tone is unclear.
     negative: int
     praise: CommentOpinion | None
     complaint: CommentOpinion | None
+    covered: bool  # The reader hasn't seen the film, and a quotation might spoil it.
 
     @property
     def total(self) -> int:
@@ -53,35 +55,34 @@ class Offers:
     cover: bool = False
 
 
-def summary_of(movie: Movie) -> Summary | None:
+def summary_of(movie: Movie, reader: User | AnonymousUser) -> Summary | None:
+    comments = public_comments().filter(movie=movie, parent=None)
+    later = comments.filter(user=OuterRef("user"), created_at__gt=OuterRef("created_at"))
     opinions = CommentOpinion.objects.filter(
-        comment__in=public_comments().filter(movie=movie, parent=None, spoiler=False)
-    ).exclude(tone="")
-    tones = dict(opinions.order_by(*NEWEST_FIRST).reverse().values_list("comment__user", "tone"))
-    if len(tones) < FEWEST_VOICES:
+        comment__in=comments.filter(~Exists(later), spoiler=False)
+    )
+    counts = Counter(dict(opinions.values_list("comment__user", "tone")).values())
+    positive, negative = counts[Tone.POSITIVE], counts[Tone.NEGATIVE]
+    if positive + negative < FEWEST_VOICES:
         return None
-    counts = Counter(tones.values())
     quotable = (
-        opinions.filter(CLEAR, retells_plot=False, quote_strength__gte=CLEAR_SCORE)
+        opinions.filter(retells_plot=False, quote_strength__gte=CLEAR_QUOTE)
         .filter(quote_end__lte=F("quote_start") + LONGEST_QUOTE)
         .select_related("comment__user")
         .order_by("-quote_strength", "pk")
     )
-    praise, complaint = (
-        quotable.filter(tone=tone).first() if counts[tone] else None
-        for tone in (Tone.POSITIVE, Tone.NEGATIVE)
-    )
-    return Summary(
-        counts[Tone.POSITIVE], counts[Tone.NEUTRAL], counts[Tone.NEGATIVE], praise, complaint
-    )
+    praise, complaint = (quotable.filter(tone=tone).first() for tone in Tone)
+    covered = not (reader.pk and seen_pairs([reader.pk], [movie.pk]))
+    unclear = counts.total() - positive - negative
+    return Summary(positive, unclear, negative, praise, complaint, covered)
 
 
 def offers_for(comment: Comment) -> Offers:
     opinion = getattr(comment, "opinion", None)
-    if opinion is None:
+    if opinion is None or not opinion.read_by:
         return Offers(pending=True)
     # A reply's tone may be about the comment that it answers, and not about the film.
-    stars = None if comment.parent_id or opinion.stars_declined else opinion.suggested_stars
+    stars = None if comment.parent_id else opinion.suggested_stars
     if stars and Rating.objects.filter(user=comment.user_id, movie=comment.movie_id).exists():
         stars = None
     hidden = comment.spoiler or comment.private
@@ -95,7 +96,7 @@ def clear_opinions(user_ids: Collection[int]) -> list[tuple[int, int, bool, int]
     of a film that they haven't rated. Private reviews count, so this is for their own lists."""
     rated = Rating.objects.filter(user=OuterRef("comment__user"), movie=OuterRef("comment__movie"))
     rows = (
-        CommentOpinion.objects.filter(CLEAR, ~Exists(rated), stars_declined=False)
+        CommentOpinion.objects.filter(~Exists(rated), tone__in=Tone.values, stars_declined=False)
         .filter(comment__user__in=user_ids, comment__parent=None)
         .order_by(*NEWEST_FIRST)
         .reverse()
@@ -135,4 +136,5 @@ def model_name(adaptation_id: int | None = None) -> str:
 
 @cache
 def _weights_checksum() -> int:
-    return crc32((Path(__file__).parent / "engine" / "weights.npz").read_bytes())
+    files = sorted(Path(__file__).parent.glob("engine/*.npz"))
+    return crc32(b"".join(file.read_bytes() for file in files))

@@ -7,7 +7,7 @@ from movierec.core.jobs.services import Progress
 from movierec.opinions import queries, services
 from movierec.opinions.engine.model import Opinion
 from movierec.opinions.loading import live_model
-from movierec.opinions.models import FAINT_SCORE, CommentOpinion, CommentReading, Tone
+from movierec.opinions.models import CommentOpinion, CommentReading
 
 BATCH = 200
 FIELDS = ["tone", "score", "retells_plot", "quote_start", "quote_end", "quote_strength", "read_by"]
@@ -24,6 +24,8 @@ def read_comments(job: CommentReading, progress: Progress) -> None:
         with transaction.atomic():
             # A comment that was edited in the meantime is left for the next batch.
             current = Comment.objects.filter(pk__in=texts).order_by("pk").select_for_update()
+            stored = CommentOpinion.objects.filter(pk__in=texts)
+            services.refresh_lists(stored.exclude(tone=""))
             rows = [
                 _row(pk, text, opinions[pk], name)
                 for pk, text in current.values_list("pk", "text")
@@ -32,16 +34,16 @@ def read_comments(job: CommentReading, progress: Progress) -> None:
             CommentOpinion.objects.bulk_create(
                 rows, update_conflicts=True, unique_fields=["comment"], update_fields=FIELDS
             )
-            services.refresh_lists(CommentOpinion.objects.filter(pk__in=texts).exclude(tone=""))
+            stored.filter(stars_declined=True).update(tone="")
+            services.refresh_lists(stored.exclude(tone=""))
         done += len(texts)
 
 
 def _row(comment_id: int, text: str, opinion: Opinion, model_name: str) -> CommentOpinion:
-    tone = Tone.NEUTRAL if abs(opinion.score) < FAINT_SCORE else opinion.polarity
     start = text.find(opinion.quote)
     return CommentOpinion(
         comment_id=comment_id,
-        tone=tone if opinion.subjectivity == "subjective" else "",
+        tone=opinion.tone,
         score=opinion.score,
         retells_plot=opinion.retells_plot,
         quote_start=max(0, start),

@@ -21,8 +21,9 @@ ADAPT_AFTER = timedelta(days=1)
 def forget_opinions(comments: QuerySet[Comment]) -> None:
     """Call this before the comments' text changes or goes."""
     opinions = CommentOpinion.objects.filter(comment__in=comments)
-    refresh_lists(opinions.filter(queries.CLEAR))
-    opinions.delete()
+    refresh_lists(opinions.exclude(tone=""))
+    # The rows stay for what their authors have declined.
+    opinions.update(tone="", score=0, retells_plot=False, quote_strength=0, read_by="")
 
 
 def refresh_lists(changed: QuerySet[CommentOpinion]) -> None:
@@ -35,13 +36,13 @@ def refresh_lists(changed: QuerySet[CommentOpinion]) -> None:
 
 
 def decline(*, user: User, comment: Comment, offer: str) -> None:
-    """`offer` is "cover" or "stars". With the stars, the opinion stops counting in the list."""
+    """`offer` is "cover" or "stars". With the stars, the comment loses its tone for good."""
     opinion = CommentOpinion.objects.filter(comment=comment, comment__user=user)
     if offer == "cover":
         opinion.update(cover_declined=True)
     elif offer == "stars":
         with changing_taste(user):
-            opinion.update(stars_declined=True)
+            opinion.update(stars_declined=True, tone="")
 
 
 def start_reading() -> None:

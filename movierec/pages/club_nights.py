@@ -42,6 +42,10 @@ class AttendanceForm(forms.Form):
     present = forms.BooleanField(required=False)
 
 
+class NewNightForm(forms.Form):
+    ending = forms.IntegerField()
+
+
 class TitleSearchForm(forms.Form):
     title = forms.CharField(required=False, max_length=200)
 
@@ -128,7 +132,8 @@ def reopen(request: MemberRequest, pk: int) -> HttpResponse:
 @member_required
 @require_POST
 def clear(request: MemberRequest, pk: int) -> HttpResponse:
-    return _change(request, services.start_new_night, membership(request, pk))
+    me = membership(request, pk)
+    return _change(request, services.start_new_night, me, **valid(NewNightForm(request.POST)))
 
 
 def _film(request: MemberRequest) -> tuple[Movie, bool]:
@@ -183,6 +188,7 @@ def _shared_state(me: Membership) -> dict[str, Any]:
         "shortlist": shortlist,
         "shortlisted": shortlisted,
         "closed": closed,
+        "night_key": queries.night_key(me.club),
         "chosen": closed and queries.nights_of(me.club, me.user).filter(current=True).first(),
         "audience": audience,
         "age_limit": age_limit,

@@ -40,6 +40,14 @@ class RatingForm(forms.Form):
     date_only = forms.BooleanField(required=False)
 
 
+MarkTimes = dict[str, str]  # By kind, when each of a film's marks was made.
+
+
+class MarkUndoForm(forms.Form):
+    since = forms.DateTimeField(required=False)
+    watchlist_since = forms.DateTimeField(required=False)
+
+
 class RatingUndoForm(forms.Form):
     undoes = forms.FloatField()  # The stars that are to be taken back, or 0 for a cleared rating.
     rating = forms.FloatField(required=False)
@@ -50,7 +58,7 @@ class RatingUndoForm(forms.Form):
 def rate(request: MemberRequest, pk: int) -> HttpResponse:
     movie = visible_film(request, pk)
     old = request.user.ratings.filter(movie=movie).first()
-    before = _stance(request, movie)
+    before = _mark_times(request, movie)
     try:
         with transaction.atomic():
             if "undoes" in request.POST:
@@ -86,11 +94,11 @@ def _write_rating(request: MemberRequest, movie: Movie) -> tuple[float, str]:
 def mark(request: MemberRequest, pk: int, kind: str) -> HttpResponse:
     movie, kind = visible_film(request, pk), mark_kind(kind)
     on = request.POST.get("on") != "0"
-    before = _stance(request, movie)
-    services.set_mark(user=request.user, movie=movie, kind=kind, on=on)
+    before, since = _mark_times(request, movie), valid(MarkUndoForm(request.POST))["since"]
+    services.set_mark(user=request.user, movie=movie, kind=kind, on=on, since=since)
     _restore_watchlist(request, movie)
     text = MARKED[kind, on] % {"title": movie.title}
-    fields: dict[str, object] = {"on": int(kind in before.marks)}
+    fields: dict[str, object] = {"on": int(kind in before), "since": before.get(kind, "")}
     return announce(request, movie, text, _undo(request, before, fields))
 
 
@@ -127,16 +135,24 @@ def _stance(request: MemberRequest, movie: Movie) -> queries.Stance:
     return queries.stances(request.user, [movie.pk])[movie.pk]
 
 
-def _undo(request: MemberRequest, before: queries.Stance, fields: dict[str, object]) -> Undo:
+def _undo(request: MemberRequest, before: MarkTimes, fields: dict[str, object]) -> Undo:
     """Rating or seeing a film takes it off the watchlist, so Undo says where it was."""
-    was_listed = MarkKind.WATCHLIST in before.marks
-    return {"url": request.path, "fields": {**fields, "watchlist": int(was_listed)}}
+    since = before.get(MarkKind.WATCHLIST, "")
+    fields |= {"watchlist": int(bool(since)), "watchlist_since": since}
+    return {"url": request.path, "fields": fields}
+
+
+def _mark_times(request: MemberRequest, movie: Movie) -> MarkTimes:
+    marks = request.user.marks.filter(movie=movie).values_list("kind", "created_at")
+    return {kind: at.isoformat() for kind, at in marks}
 
 
 def _restore_watchlist(request: MemberRequest, movie: Movie) -> None:
     if "watchlist" in request.POST:
         on = request.POST["watchlist"] == "1"
-        services.set_mark(user=request.user, movie=movie, kind=MarkKind.WATCHLIST, on=on)
+        since = valid(MarkUndoForm(request.POST))["watchlist_since"]
+        kind = MarkKind.WATCHLIST
+        services.set_mark(user=request.user, movie=movie, kind=kind, on=on, since=since)
 
 
 urlpatterns = [

@@ -2,7 +2,13 @@ from typing import Any
 
 from django.apps import AppConfig
 
-from movierec.users.signals import account_erasing, age_limit_changed
+from movierec.users.signals import account_erasing, age_limit_changed, ratings_publicity_changed
+
+
+def apply_publicity(user: Any, **kwargs: object) -> None:
+    from movierec.ratings import services
+
+    services.apply_publicity(user=user)
 
 
 def forget_on_erasing(user: Any, **kwargs: object) -> None:
@@ -22,4 +28,5 @@ class RatingsConfig(AppConfig):
 
     def ready(self) -> None:
         account_erasing.connect(forget_on_erasing)
+        ratings_publicity_changed.connect(apply_publicity)
         age_limit_changed.connect(expire_own_list)

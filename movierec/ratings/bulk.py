@@ -16,10 +16,8 @@ def scores_of(user: User, movie_ids: Collection[int]) -> dict[int, Score]:
 
 def write_scores(*, user: User, scores: Mapping[int, Score | None]) -> None:
     """Set ratings by film id; None clears one. Needs `changing_taste` and the films' locks."""
-    old = scores_of(user, scores)
-    user.ratings.filter(movie_id__in=old).delete()
-    rows = [(user.pk, pk, *score) for pk, score in scores.items() if score]
-    insert(Rating, ["user_id", "movie_id", *Score._fields], rows)
-    before = {pk: score.half_stars for pk, score in old.items()}
-    after = {pk: score.half_stars for pk, score in scores.items() if score}
-    tallies.shift({pk: (before.get(pk), after.get(pk)) for pk in scores})
+    ratings = user.ratings.filter(movie_id__in=scores)
+    rows = [(user.pk, pk, not user.ratings_public, *s) for pk, s in scores.items() if s]
+    with tallies.tracking(ratings):
+        ratings.delete()
+        insert(Rating, ["user_id", "movie_id", "private", *Score._fields], rows)

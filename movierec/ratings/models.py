@@ -26,6 +26,8 @@ class Rating(models.Model):
     half_stars = models.PositiveSmallIntegerField()
     time = models.BigIntegerField(default=0)  # Unix seconds; 0 when unknown
     date_only = models.BooleanField(db_default=False)  # then `time` is midnight UTC of that day
+    # A member gave it, and their ratings aren't public. See `tallies`.
+    private = models.BooleanField(db_default=False)
 
     class Meta:
         constraints = [

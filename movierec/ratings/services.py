@@ -56,7 +56,7 @@ def changing_taste(user: User) -> Iterator[None]:
     with transaction.atomic():
         if not expire_lists(User.objects.filter(pk=user.pk)):
             raise PermissionDenied  # The account was deleted while this request ran.
-        user.refresh_from_db(fields=["taste_version"])
+        user.refresh_from_db(fields=["taste_version", "ratings_public"])
         yield
         transaction.on_commit(lambda: taste_changed.send(User, user_id=user.pk))
 
@@ -82,9 +82,10 @@ def rate(
             half_stars=HALF_STARS[stars],
             time=now if time is None else time,
             date_only=date_only,
+            private=not user.ratings_public,
         )
-        rating.save(force_insert=old is None)
-        tallies.shift({movie.pk: (old, rating.half_stars)})
+        with tallies.tracking(user.ratings.filter(movie=movie)):
+            rating.save(force_insert=old is None)
         if old is None and time is None:
             _leave_watchlist(user, movie)
     return rating
@@ -92,10 +93,9 @@ def rate(
 
 def clear_rating(*, user: User, movie: Movie) -> None:
     with changing_taste(user):
-        movie = lock_movie(movie)
-        if old := _half_stars(user, movie):
-            Rating.objects.filter(user=user, movie=movie).delete()
-            tallies.shift({movie.pk: (old, None)})
+        rating = user.ratings.filter(movie=lock_movie(movie))
+        with tallies.tracking(rating):
+            rating.delete()
 
 
 def require_rating(*, user: User, movie: Movie, among: Collection[float]) -> None:
@@ -111,21 +111,32 @@ def require_rating(*, user: User, movie: Movie, among: Collection[float]) -> Non
 def forget_ratings(*, user: User) -> None:
     """Remove all the ratings of a closed account. The tallies are right at every commit."""
     while movie_ids := list(user.ratings.values_list("movie_id", flat=True)[:FORGOTTEN_AT_ONCE]):
+        ratings = user.ratings.filter(movie_id__in=movie_ids)
         with bulk.batch_transaction():
-            ratings = user.ratings.filter(movie_id__in=movie_ids)
             lock_movies(movie_ids)
-            changes = {pk: (old, None) for pk, old in ratings.values_list("movie_id", "half_stars")}
-            ratings.delete()
-            tallies.shift(changes)
+            with tallies.tracking(ratings):
+                ratings.delete()
 
 
-def set_mark(*, user: User, movie: Movie, kind: MarkKind, on: bool) -> None:
+def apply_publicity(*, user: User) -> None:
+    """Make the ratings as public as the member now says. The transaction holds their lock."""
+    outdated = user.ratings.filter(private=user.ratings_public)
+    lock_movies(list(outdated.values_list("movie_id", flat=True)))
+    with tallies.tracking(user.ratings.all()):
+        outdated.update(private=not user.ratings_public)
+
+
+def set_mark(
+    *, user: User, movie: Movie, kind: MarkKind, on: bool, since: datetime.datetime | None = None
+) -> None:
+    """Undo gives `since`, to bring a mark back with the date that it had."""
     with changing_taste(user):
         movie = lock_movie(movie)
         if not on:
             Mark.objects.filter(user=user, movie=movie, kind=kind).delete()
             return
-        _mark, new = Mark.objects.get_or_create(user=user, movie=movie, kind=kind)
+        dated = {"created_at": min(since or timezone.now(), timezone.now())}
+        _mark, new = Mark.objects.get_or_create(user=user, movie=movie, kind=kind, defaults=dated)
         if new and kind in SEEN_MARKS:
             _leave_watchlist(user, movie)
 

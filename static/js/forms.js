@@ -27,13 +27,19 @@ if (form) {
 /** Several forms can share an address, and then their hidden fields tell them apart. */
 function heldDraft(form) {
   const action = new URL(form.getAttribute("action") ?? "", location.href);
-  const hidden = [...form.querySelectorAll("[type=hidden]:not([name=csrfmiddlewaretoken])")];
+  const hidden = [...form.querySelectorAll("[type=hidden]")].filter(({ name }) => draft.fields[name]);
   return (
     form.getAttribute("method") === "post" &&
     decodeURI(action.pathname) === draft.action &&
-    hidden.every(({ name, value }) => draft.fields[name]?.includes(value))
+    form.elements.draft &&
+    hidden.every(({ name, value }) => draft.fields[name].includes(value))
   );
 }
+
+// A tick that never reached the server is taken back.
+document.addEventListener("press-done", ({ target, detail }) => {
+  if (!detail.successful && target.matches("form[hx-trigger=change]")) target.reset();
+});
 
 // The server's day may not be the member's.
 htmx.onLoad((content) => {

@@ -13,6 +13,9 @@ let drag;
 let moves = 0;
 let outOfDate = false;
 
+const rows = () => [...entries.querySelectorAll("li[data-movie]")];
+let savedOrder = rows();
+
 function send(row, side, other) {
   moves += 1;
   const values = { movie: row.dataset.movie, [side]: other };
@@ -25,7 +28,11 @@ function send(row, side, other) {
 function pass(row, other) {
   if (other === row.previousElementSibling) row.after(other);
   else row.before(other);
-  const first = Number(row.parentElement.dataset.first);
+  renumber(row.parentElement);
+}
+
+function renumber(list) {
+  const first = Number(list.dataset.first);
   entries.querySelectorAll("[data-number]").forEach((label, n) => (label.textContent = first + n));
 }
 
@@ -119,6 +126,24 @@ entries.addEventListener("htmx:beforeSwap", (event) => {
   outOfDate = true;
   refresh();
 });
+
+entries.addEventListener("htmx:afterSwap", () => (savedOrder = rows()));
+
+// With no connection the rows can't be fetched afresh, so they go back by themselves.
+entries.addEventListener("press-done", ({ target: row, detail }) => {
+  if (!row.matches("li")) return;
+  if (detail.successful) savedOrder = rows();
+  else {
+    row.parentElement.append(...savedOrder);
+    renumber(row.parentElement);
+  }
+});
+
+// Move closes the panel, so a note that was typed there is saved first.
+entries.addEventListener("submit", ({ target: form }) => {
+  const note = form.elements.number && form.closest("details").querySelector("textarea");
+  if (note && note.value !== note.defaultValue) note.form.requestSubmit();
+}, { capture: true });
 
 on("press-done", "#entries details", (details, { detail }) => {
   if (!detail.successful) return;

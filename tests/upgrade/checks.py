@@ -41,10 +41,13 @@ DERIVED = {
     "imports.import.totals",
     "movies.movie.damped_mean",
     "movies.movie.esteem",
+    "movies.movie.histogram",
+    "movies.movie.rating_count",
+    "movies.movie.rating_mean",
     "submissions.submission",
 }
-# Fields of the API that come from the model, which may have to be trained again.
-RECOMPUTED = {"predicted_rating", "confidence"}
+# Fields of the API that come from the model, or that no longer count private ratings.
+RECOMPUTED = {"predicted_rating", "confidence", "rating_count", "rating_mean", "histogram"}
 
 
 def check_all():

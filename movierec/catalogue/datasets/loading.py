@@ -8,10 +8,13 @@ import numpy as np
 from django.db import IntegrityError, connection, transaction
 from numpy.typing import NDArray
 
-from movierec.catalogue.datasets import raters, tallies
+from movierec.catalogue.datasets import raters
 from movierec.catalogue.datasets.spool import Spool
 from movierec.catalogue.readers.ratings import Ratings
 from movierec.core import bulk
+from movierec.core.sql import ids_in
+from movierec.movies.services import lock_movies
+from movierec.ratings import tallies
 from movierec.ratings.models import Rating
 from movierec.ratings.precedence import newer_sql
 
@@ -72,25 +75,25 @@ def load_ratings(
             in_block = np.unique(rows[:, 0]).tolist()
             user_ids = raters.lock_unused_accounts(in_block)
             loaded.skipped_members.update(set(in_block) - set(user_ids))
-            movie_ids = tallies.lock_movies(np.unique(rows[:, 1]).tolist())
+            movie_ids = lock_movies(np.unique(rows[:, 1]).tolist())
             rows = rows[np.isin(rows[:, 0], user_ids) & np.isin(rows[:, 1], movie_ids)]
             if all_new := all_new and _add(rows):
                 written = len(rows)
-                tallies.adjust(added=_histograms(rows), removed={})
+                tallies.adjust(added=_tallies(rows), removed={})
             else:
-                before = tallies.count_ratings(user_ids)
-                if written := _upsert(rows):
-                    tallies.adjust(added=tallies.count_ratings(user_ids), removed=before)
+                with tallies.tracking(Rating.objects.filter(user_id__in=ids_in(user_ids))):
+                    written = _upsert(rows)
             if written:
                 raters.note_new_ratings(user_ids)
         loaded.written += written
     return loaded
 
 
-def _histograms(rows: Rows) -> tallies.Histograms:
+def _tallies(rows: Rows) -> tallies.Tallies:
     movie_ids, positions = np.unique(rows[:, 1], return_inverse=True)
-    counts = np.bincount(positions * 10 + rows[:, 2] - 1, minlength=len(movie_ids) * 10)
-    return dict(zip(movie_ids.tolist(), counts.reshape(-1, 10).tolist(), strict=True))
+    width = len(tallies.EMPTY)
+    counts = np.bincount(positions * width + rows[:, 2] - 1, minlength=len(movie_ids) * width)
+    return dict(zip(movie_ids.tolist(), counts.reshape(-1, width).tolist(), strict=True))
 
 
 def _translator(ids: Mapping[int, int]) -> Callable[[NDArray[np.int64]], NDArray[np.int64]]:

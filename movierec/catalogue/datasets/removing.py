@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext_noop
 
-from movierec.catalogue.datasets import tallies
 from movierec.catalogue.datasets.models import Dataset, DatasetFilm, RemovedDataset
 from movierec.catalogue.datasets.signals import dataset_removed
 from movierec.catalogue.progress import stage
@@ -12,6 +11,7 @@ from movierec.core import bulk
 from movierec.core.jobs.services import Progress
 from movierec.core.sql import ids_in
 from movierec.movies import services
+from movierec.ratings import tallies
 from movierec.ratings.models import Rating
 from movierec.users.models import User
 
@@ -36,8 +36,8 @@ def remove_dataset(*, dataset: Dataset, progress: Progress, keep_films: bool = F
         with bulk.batch_transaction():
             # Their locks keep a merge from moving the ratings once they have been counted.
             list(User.objects.filter(pk__in=batch).order_by("pk").select_for_update().values("pk"))
-            removed = tallies.count_ratings(batch)
-            tallies.lock_movies(sorted(removed))
+            removed = tallies.count(Rating.objects.filter(user_id__in=batch))
+            services.lock_movies(removed.keys())
             Rating.objects.filter(user_id__in=batch).delete()
             User.objects.filter(pk__in=batch).delete()
             tallies.adjust(added={}, removed=removed)

@@ -87,6 +87,7 @@ class Table:
     lines_read: int = 0
     most_rows: int | None = None
     headings: Sequence[str] = ()  # the header as the file spells it
+    spaces_are_a_row: bool = False  # for a reader that must answer every row, in order
 
     def __iter__(self) -> Iterator[Row]:
         rows = self._rows(_lines(self.text, self.name), self.lines_read + 1)
@@ -122,7 +123,8 @@ class Table:
     def _rows(self, lines: Iterable[str], first: int) -> Iterator[Row]:
         for line, cells, broken in self._split(lines, first):
             # In a table of one column, `""` is a row with an empty cell, and not an empty line.
-            if "".join(cells).strip() or (self.quoted and cells == [""] and len(self.header) == 1):
+            lone = self.quoted and len(cells) == len(self.header) == 1
+            if "".join(cells).strip() or (lone and (self.spaces_are_a_row or not cells[0])):
                 yield Row(line, cells, self._columns, len(self.header), broken)
 
     def _split(self, lines: Iterable[str], first: int) -> Iterator[tuple[int, list[str], bool]]:
@@ -132,7 +134,10 @@ class Table:
                 yield line, text.rstrip("\n").split(self.separator), False
             return
         # The strict reader would take spaces after a line's last quotation mark for an error.
-        lines, copies = tee(text.rstrip(" \n") + "\n" for text in lines)
+        spaces = " " if self.spaces_are_a_row else ""
+        lines, copies = tee(
+            (text.rstrip(" \n") or spaces * text.startswith(" ")) + "\n" for text in lines
+        )
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
         while True:
             line = first + reader.line_num

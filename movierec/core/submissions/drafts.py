@@ -1,10 +1,9 @@
 """Keeping what a member typed when the form can't be accepted because their session has ended.
 
 The fields wait in the session, which outlasts signing in. The page that held the form then shows
-them, and its script puts them back in the form.
+them to the member who typed them, and its script puts them back in the form.
 """
 
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -16,7 +15,7 @@ from django.views import csrf
 from movierec.core.submissions.origin import posted_from_this_site, referring_page
 
 SESSION_KEY = "draft"
-SECRET_FIELD = re.compile("password|token|secret|key", re.IGNORECASE)
+OPT_IN = "draft"  # A hidden field: the id of the member who typed, and then the names to keep.
 MOST_CHARACTERS = 200_000
 
 
@@ -44,17 +43,18 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponseBase:
 
 
 def pop_draft(request: HttpRequest) -> dict[str, Any] | None:
-    """The draft that was typed on this page, if any. It is given out once."""
+    """The draft that this member typed on this page, if any. It is given out once."""
     draft = request.session.get(SESSION_KEY)
-    if draft and draft["page"] == request.get_full_path():
-        return dict(request.session.pop(SESSION_KEY))
-    return None
+    if not draft or draft["page"] != request.get_full_path() or not request.user.is_authenticated:
+        return None
+    del request.session[SESSION_KEY]
+    return dict(draft) if draft.get("member") in ("", str(request.user.pk)) else None
 
 
 def typed_fields(request: HttpRequest) -> dict[str, list[str]]:
-    """The fields of a form from one of our pages, without any secret."""
-    sent = request.POST.lists() if posted_from_this_site(request) else []
-    return {name: values for name, values in sent if not SECRET_FIELD.search(name)}
+    """The fields that a form on one of our pages asked to have kept, by `{% keep_typing %}`."""
+    names = request.POST.get(OPT_IN, "").split()[1:] if posted_from_this_site(request) else []
+    return {name: request.POST.getlist(name) for name in names if name in request.POST}
 
 
 def _asks_to_sign_in(request: HttpRequest, response: HttpResponseBase) -> bool:
@@ -64,7 +64,13 @@ def _asks_to_sign_in(request: HttpRequest, response: HttpResponseBase) -> bool:
 
 
 def _keep_draft(request: HttpRequest) -> None:
-    fields = typed_fields(request)
+    """A form that keeps nothing still leaves a draft, so that the page says it wasn't saved."""
+    member = request.POST.get(OPT_IN, "").partition(" ")[0]
+    fields = typed_fields(request) if member else {}
     if len(str(fields)) <= MOST_CHARACTERS:
-        draft = {"page": referring_page(request), "action": request.path, "fields": fields}
-        request.session[SESSION_KEY] = draft
+        request.session[SESSION_KEY] = {
+            "page": referring_page(request),
+            "action": request.path,
+            "member": member,
+            "fields": fields,
+        }

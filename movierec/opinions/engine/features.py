@@ -84,4 +84,4 @@ def rows_of(views: Views, rows: np.ndarray) -> Views:
 
 
 def _root_lengths(tokens: EncodedSentences) -> Floats:
-    return np.sqrt(tokens.lengths, dtype=np.float32)[:, None]
+    return np.sqrt(tokens.lengths.clip(min=1), dtype=np.float32)[:, None]

@@ -10,16 +10,18 @@ from typing import IO, NamedTuple
 import numpy as np
 from scipy import special
 
+from movierec.opinions.engine import verdict
 from movierec.opinions.engine.cotraining import POLARITY, SUBJECTIVITY, TASKS, Weights
 from movierec.opinions.engine.features import Encode, Features, Views
 from movierec.opinions.engine.lexicon import Arrays, Lexicon
 from movierec.opinions.engine.text import split_sentences
-from movierec.opinions.engine.vocabulary import Floats, Ints, Mask
+from movierec.opinions.engine.vocabulary import EncodedSentences, Floats, Ints, Mask
 
 BUILT_IN = Path(__file__).with_name("weights.npz")
 
 BATCH = 2_000  # texts
 ENGLISH_PRIOR = 1.5  # log-odds, before any word is read
+SURELY_ENGLISH = 2.0  # A text needs these log-odds to get a tone.
 SHARPNESS = 3  # turns the subjectivity margin into something near log-odds
 # A text retells the plot when it has this many tokens, and this share are in objective sentences.
 RETELLING_TOKENS, RETELLING_SHARE = 40, 0.7
@@ -30,13 +32,14 @@ class Opinion(NamedTuple):
 
     subjectivity: str  # "subjective" if any sentence is
     polarity: str  # of all the sentences, each weighted by how subjective it is
-    score: float  # higher is more favourable; a plain verdict is about ±1
+    score: float  # higher is more favourable, and a usual review has 0
+    tone: str  # "positive" or "negative" where that is nearly sure, or else ""
     retells_plot: bool
-    quote: str  # the subjective sentence that most clearly has the text's polarity, or ""
+    quote: str  # the subjective sentence that leans furthest the way of the score, or ""
     quote_strength: float
 
 
-NO_OPINION = Opinion("", "", 0.0, False, "", 0.0)
+NO_OPINION = Opinion("", "", 0.0, "", False, "", 0.0)
 
 
 @dataclass(frozen=True)
@@ -45,9 +48,17 @@ class Sentences:
 
     texts: Sequence[str]
     source: Ints  # the position of the text that it is from
-    lengths: Ints
+    tokens: EncodedSentences
     views: Views
-    english: Mask  # (texts,)
+    english_odds: Floats  # (texts,), as logs
+
+    @property
+    def english(self) -> Mask:
+        return self.english_odds > 0
+
+    def tokens_by_text(self) -> EncodedSentences:
+        ends = np.cumsum(self.total(self.tokens.lengths)).astype(np.int64)
+        return replace(self.tokens, indptr=np.append(0, ends))
 
     def total(self, values: Floats | Ints | Mask) -> Floats:
         """The sum over each text's sentences."""
@@ -58,11 +69,16 @@ class Sentences:
 class OpinionModel:
     features: Features
     weights: dict[str, Weights]  # by the task's name
+    verdict: Floats | None = None  # Without it, a text's score is its sentences' leaning.
 
     @classmethod
     def load(cls, file: Path | IO[bytes] = BUILT_IN, encode: Encode | None = None) -> OpinionModel:
         with np.load(file) as arrays:
-            return cls(Features(Lexicon.from_arrays(arrays), encode), {}).with_weights(arrays)
+            model = cls(Features(Lexicon.from_arrays(arrays), encode), {}).with_weights(arrays)
+        if file != BUILT_IN:  # The verdict's weights fit the built-in vocabulary alone.
+            return model
+        with np.load(verdict.BUILT_IN) as arrays:
+            return replace(model, verdict=arrays["weights"].astype(np.float32))
 
     def with_weights(self, arrays: Arrays) -> OpinionModel:
         """This model with other classifiers, from `weight_arrays`."""
@@ -94,13 +110,21 @@ class OpinionModel:
         token_source = np.repeat(source, tokens.lengths)
         log_odds = np.bincount(token_source, lexicon.english[tokens.words], minlength=len(texts))
         has_tokens = np.bincount(source, tokens.lengths - 1, minlength=len(texts)) > 0
-        english = has_tokens & (log_odds + ENGLISH_PRIOR > 0)
+        english_odds = np.where(has_tokens, log_odds + ENGLISH_PRIOR, -np.inf)
         views = self.features.views(sentences, tokens)
-        return Sentences(sentences, source, tokens.lengths, views, english)
+        return Sentences(sentences, source, tokens, views, english_odds)
 
     def subjectivity(self, sentences: Sentences) -> Floats:
         """Each sentence's margin, which is positive if it is subjective."""
         return SUBJECTIVITY.margins(self.weights[SUBJECTIVITY.name], sentences.views)[:, 1]
+
+    def leanings(self, sentences: Sentences) -> Floats:
+        """For each text, how far its sentences lean to praise, each weighted by its subjectivity."""
+        margins = POLARITY.margins(self.weights[POLARITY.name], sentences.views)
+        weights = special.expit(SHARPNESS * self.subjectivity(sentences))
+        total = sentences.total(weights * (margins[:, -1] - margins[:, 0]))
+        # Dividing by the root lets several sentences that agree say more than one does.
+        return total / np.sqrt(sentences.total(weights).clip(min=1))
 
     def read(self, texts: Sequence[str]) -> list[Opinion]:
         return [
@@ -117,24 +141,27 @@ class OpinionModel:
 
         weights = special.expit(SHARPNESS * subjectivity)
         polarity = np.argmax([sentences.total(weights * column) for column in margins.T], axis=0)
-        # Dividing by the root lets several sentences that agree say more than one does.
-        scores = sentences.total(weights * leaning) / np.sqrt(sentences.total(weights).clip(min=1))
+        scores, texts = self.leanings(sentences), sentences.tokens_by_text()
+        if self.verdict is not None:
+            scores = verdict.regressors(self.features, texts, scores) @ self.verdict
+        opinionated = sentences.total(subjective) > 0
+        may_have_tone = opinionated & (sentences.english_odds >= SURELY_ENGLISH)
 
-        length = sentences.total(sentences.lengths)
-        objective_length = sentences.total(sentences.lengths * ~subjective)
+        length = texts.lengths
+        objective_length = sentences.total(sentences.tokens.lengths * ~subjective)
         retells = (length >= RETELLING_TOKENS) & (objective_length >= RETELLING_SHARE * length)
 
-        # The classes are negative, neutral and positive, so one less than a class is its sign.
-        strengths = leaning * weights * subjective * (polarity - 1)[sentences.source]
+        strengths = leaning * weights * subjective * np.sign(scores)[sentences.source]
         clearest = np.full(len(sentences.english), -1)
         order = np.argsort(strengths)
         order = order[strengths[order] > 0]
         clearest[sentences.source[order]] = order  # Of several for one text, the last one stays.
 
         columns = (
-            np.take(SUBJECTIVITY.classes, sentences.total(subjective) > 0).tolist(),
+            np.take(SUBJECTIVITY.classes, opinionated).tolist(),
             np.take(POLARITY.classes, polarity).tolist(),
             scores.tolist(),
+            verdict.tones(self.features, texts, scores * may_have_tone),
             retells.tolist(),
             [sentences.texts[at] if at >= 0 else "" for at in clearest.tolist()],
             np.append(strengths, 0)[clearest].tolist(),

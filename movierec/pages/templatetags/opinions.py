@@ -16,10 +16,10 @@ WAIT_FOR_READING = timedelta(minutes=2)
 
 
 @register.inclusion_tag("opinions/summary.html")
-def what_people_say(movie: Movie, threads: int) -> dict[str, Any]:
+def what_people_say(movie: Movie, threads: int, reader: Any) -> dict[str, Any]:
     """The number of threads saves a query where there are too few for a summary."""
     enough = threads >= queries.FEWEST_VOICES
-    return {"movie": movie, "summary": queries.summary_of(movie) if enough else None}
+    return {"movie": movie, "summary": queries.summary_of(movie, reader) if enough else None}
 
 
 @register.inclusion_tag("opinions/offers.html")

@@ -6,7 +6,7 @@ from django.core.paginator import Page
 from django.forms import BaseForm, BoundField
 from django.template import Context, Library
 
-from movierec.core.submissions.drafts import pop_draft, typed_fields
+from movierec.core.submissions.drafts import OPT_IN, pop_draft, typed_fields
 from movierec.pages import posters, toasts
 
 register = Library()
@@ -50,6 +50,13 @@ def empty(
 @register.inclusion_tag("ui/avatar.html")
 def avatar(name: str, size: str = "") -> dict[str, Any]:
     return {"name": name, "size": size, "hue": posters.avatar_hue(name)}
+
+
+@register.inclusion_tag("ui/keep_typing.html", takes_context=True)
+def keep_typing(context: Context, names: str | BaseForm) -> dict[str, Any]:
+    """Put it in a form, to keep these fields if the session ends. Never name a secret."""
+    names = names if isinstance(names, str) else " ".join(names.fields)
+    return {"name": OPT_IN, "value": f"{context['request'].user.pk} {names}"}
 
 
 @register.inclusion_tag("ui/draft.html", takes_context=True)

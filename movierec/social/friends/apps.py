@@ -4,6 +4,7 @@ from django.apps import AppConfig
 
 from movierec.comments.signals import replying
 from movierec.core.jobs.broker import enqueue
+from movierec.movies.signals import movies_merging
 from movierec.ratings.signals import taste_changed
 from movierec.users.signals import (
     account_closing,
@@ -38,6 +39,12 @@ def refuse_blocked_reply(user: Any, author_ids: set[int], **kwargs: object) -> N
     check_reply(user=user, author_ids=author_ids)
 
 
+def keep_live_messages(duplicate: Any, into: Any, **kwargs: Any) -> None:
+    from movierec.social.friends.sending import prepare_merge
+
+    prepare_merge(duplicate=duplicate, into=into)
+
+
 class FriendsConfig(AppConfig):
     name = "movierec.social.friends"
 
@@ -47,4 +54,5 @@ class FriendsConfig(AppConfig):
         member_restored.connect(expire_lists)
         ratings_publicity_changed.connect(expire_lists)
         replying.connect(refuse_blocked_reply)
+        movies_merging.connect(keep_live_messages)
         account_closing.connect(forget_on_closing)

@@ -22,12 +22,12 @@ class Waiting(NamedTuple):
 
 
 def followed_ids(user: Viewer) -> QuerySet[Any]:
-    """The members whose ratings, comments and followers' lists this one may see."""
+    """The members whose ratings and comments this one may see."""
     return Follow.objects.active().filter(follower_id=user.pk or 0).values("followed_id")
 
 
 def approving_ids(user: Viewer) -> QuerySet[Any]:
-    """Those of them who approved this member, and so also show their diary and hearts."""
+    """Those of them who approved this member, and so show their diary, hearts and lists too."""
     return Follow.objects.approved().filter(follower_id=user.pk or 0).values("followed_id")
 
 
@@ -81,9 +81,12 @@ def known_member(user: User, username: str) -> QuerySet[User]:
 
 
 def blockable_member(user: User, username: str) -> QuerySet[User]:
-    """As `known_member`, and also one who has sent this member a film or is blocked already."""
-    return named(username).filter(
+    """Any other member whose name this one can have seen."""
+    others = named(username).exclude(pk=user.pk)
+    return others.filter(
         Q(pk__in=known_member(user, username))
+        | Q(pk__in=others.filter(comments__private=False))
+        | Q(pk__in=others.filter(memberships__club__memberships__user=user))
         | Q(pk__in=user.received_films.values("sender_id"))
         | Q(pk__in=user.blocks.values("blocked_id"))
     )

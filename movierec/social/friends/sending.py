@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -53,3 +54,11 @@ def mark_read(*, user: User, sent_ids: Collection[int]) -> None:
 
 def dismiss(*, sent: SentFilm) -> None:
     SentFilm.objects.filter(pk=sent.pk).update(dismissed=True, read=True)
+
+
+def prepare_merge(*, duplicate: Movie, into: Movie) -> None:
+    """Where both films were sent, a message that is still in the inbox outlives a dismissed one."""
+    live = SentFilm.objects.filter(
+        movie=duplicate, dismissed=False, sender=OuterRef("sender"), recipient=OuterRef("recipient")
+    )
+    SentFilm.objects.filter(Exists(live), movie=into, dismissed=True).delete()

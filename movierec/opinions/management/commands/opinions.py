@@ -15,8 +15,9 @@ from movierec.opinions.loading import EncoderUnavailable, built_in_model
 
 class Command(BaseCommand):
     help = (
-        "Read the `text` column of a CSV, and write subjectivity,polarity,score for each row. "
-        "A higher score is more favourable. Text that isn't English gets two blanks and 0."
+        "Read the `text` column of a CSV, and write subjectivity,polarity,score,tone for each row."
+        " A higher score is more favourable, and the tone is what the site would show."
+        " Text that isn't English gets blanks and 0."
     )
     requires_system_checks: list[str] = []
 
@@ -30,10 +31,11 @@ class Command(BaseCommand):
                 table = find_table(file, path.name, lambda header: "text" in header)
                 if table is None:
                     raise CommandError(f"{path.name} has no column named text.")
+                table.spaces_are_a_row = True
                 model, texts = built_in_model(), texts_in(table)
-                write_rows(self.stdout, [("subjectivity", "polarity", "score")])
+                write_rows(self.stdout, [("subjectivity", "polarity", "score", "tone")])
                 while batch := list(islice(texts, BATCH)):
-                    rows = [(*each[:2], round(each.score, 4)) for each in model.read(batch)]
+                    rows = [(*o[:2], round(o.score, 4), o.tone) for o in model.read(batch)]
                     write_rows(self.stdout, rows)
         except (EncoderUnavailable, FileError, OSError) as error:
             raise CommandError(error) from error
