@@ -7,7 +7,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
 
 from filtering.serving.filters import NO_FILTERS, Filters
-from movierec.media.libraries.queries import playable_ids
+from movierec.media.libraries.queries import playable_by_all
 from movierec.movies.models import Movie, MovieQuerySet
 from movierec.opinions.queries import clear_opinions
 from movierec.ratings.models import SEEN_MARKS, Mark, MarkKind, Viewing
@@ -40,7 +40,7 @@ def eligible_for_group(
     if filters.watchlist_only:
         movies = movies.filter(pk__in=marked_ids(ids, MarkKind.WATCHLIST))
     if filters.library_only:
-        movies = movies.filter(pk__in=playable_ids(ids))
+        movies = movies.filter(playable_by_all(ids))
     seen = Q(*(_seen([pk]) for pk in ids)) if allow_seen else _seen(ids)
     return movies.exclude(seen | Q(pk__in=marked_ids(ids, MarkKind.HIDDEN)))
 

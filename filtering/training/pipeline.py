@@ -28,8 +28,7 @@ from movierec.core.jobs import services as jobs
 from movierec.core.jobs.broker import enqueue
 from movierec.core.jobs.services import JobFailed, Progress
 from movierec.movies.models import Movie
-from movierec.opinions.models import CommentOpinion
-from movierec.opinions.queries import CLEAR
+from movierec.opinions.models import CommentOpinion, Tone
 from movierec.ratings.models import Mark, MutedFeature, Rating, Viewing
 from movierec.users.models import User
 
@@ -197,5 +196,5 @@ def _members_with_more_history() -> set[int]:
     others = Movie.objects.exclude(pk__in=Movie.objects.recommendable().values("pk"))
     tables = [model.objects.filter(movie__in=others) for model in (Rating, Viewing, Mark)]
     muting = MutedFeature.objects.values_list("user", flat=True)
-    commenting = CommentOpinion.objects.filter(CLEAR).values_list("comment__user")
+    commenting = CommentOpinion.objects.filter(tone__in=Tone.values).values_list("comment__user")
     return set(muting.union(commenting, *(rows.values_list("user") for rows in tables)))

@@ -15,7 +15,7 @@ from rest_framework.views import APIView
 
 from movierec.api.serializers import MovieSerializer, validated
 from movierec.catalogue.curation import listing, queries, services
-from movierec.catalogue.curation.merging import merge_movies
+from movierec.catalogue.curation.merging import merge_by_admin
 from movierec.movies import facts as limits
 from movierec.movies.facts import SINGLE_FACTS, STATED_KINDS, Facts
 from movierec.movies.models import Movie
@@ -60,6 +60,9 @@ class UnlistedMovieSerializer(MovieSerializer):
 class MergeSerializer(serializers.Serializer[Any]):
     into = serializers.IntegerField(
         min_value=limits.IDS[0], max_value=limits.IDS[-1], help_text="The film that stays."
+    )
+    drop_ratings = serializers.BooleanField(
+        default=False, help_text="Merge them even if a member has rated both, and so loses one."
     )
 
 
@@ -111,7 +114,7 @@ class DecisionsView(AdminView):
         """Confirm, merge, dismiss or restore many unlisted films.
 
         A film that looks like a listed one is not confirmed. A film is merged only if it looks
-        like exactly one listed film, and a request merges at most 200.
+        like exactly one listed film and no member has both. A request merges at most 200.
         """
         given = validated(DecisionSerializer, request.data)
         count = listing.DECISIONS[given["action"]](movie_ids=given["movies"])
@@ -161,8 +164,9 @@ class MergeMovieView(AdminView):
     def post(self, request: Request, pk: int) -> Response:
         """Move all that this film has to another, and delete it. The newer rating stands."""
         duplicate = get_object_or_404(Movie, pk=pk)
-        into = get_object_or_404(Movie, pk=validated(MergeSerializer, request.data)["into"])
-        return answer(merge_movies(duplicate=duplicate, into=into))
+        given = validated(MergeSerializer, request.data)
+        into = get_object_or_404(Movie, pk=given.pop("into"))
+        return answer(merge_by_admin(duplicate=duplicate, into=into, **given))
 
 
 urlpatterns = [

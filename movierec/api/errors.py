@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.core.exceptions import RequestDataTooBig
 from django.core.exceptions import ValidationError as ServiceError
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError, ValidationError
@@ -14,4 +15,6 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         error = ValidationError(as_serializer_error(error))
     elif isinstance(error, RecursionError):
         error = ParseError(_("The request is nested too deeply."))
+    elif isinstance(error, RequestDataTooBig):
+        return Response({"detail": _("The request is too large.")}, status=413)
     return exception_handler(error, context)

@@ -15,16 +15,27 @@ from rest_framework.views import APIView
 from movierec.api.authentication import member
 from movierec.api.serializers import JobSerializer, MovieSerializer, validated
 from movierec.imports import corrections, queries, services
+from movierec.imports.formats.columns import MEANINGS
 from movierec.imports.formats.entries import CHOICES, Note, QuestionKind
 from movierec.imports.formats.registry import FORMATS
 from movierec.imports.models import Import, ImportRow, ImportStatus, Outcome
 from movierec.movies.facts import IDS
+from movierec.ratings.models import MarkKind
+
+TOTALS = ["ratings", "viewings", "tagged", "reviews", "lists", "list_entries", *MarkKind.values]
+
+
+class ColumnSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    meaning = serializers.CharField(help_text="Our guess.")
+    cells = serializers.ListField(child=serializers.CharField())
 
 
 class QuestionSerializer(serializers.Serializer[Any]):
     about = serializers.ChoiceField(QuestionKind.choices)
     doubt = serializers.CharField()
     choices = serializers.ListField(child=serializers.CharField())
+    columns = ColumnSerializer(many=True, required=False)
 
 
 class OutcomesSerializer(serializers.Serializer[Any]):
@@ -54,11 +65,15 @@ class ImportSerializer(JobSerializer):
         help_text="The clubs, follows, blocks and choices about privacy that an archive holds."
     )
 
+    def to_representation(self, job: Any) -> dict[str, Any]:
+        data = super().to_representation(job)
+        return data | {"totals": dict.fromkeys(TOTALS, 0) | data["totals"]}
+
     @extend_schema_field(QuestionSerializer(allow_null=True))
     def get_question(self, job: Import) -> dict[str, Any] | None:
-        choices = [str(value) for value, _ in job.choices]
-        asking = job.status == ImportStatus.ASKING
-        return {"about": job.asked, "doubt": job.doubt, "choices": choices} if asking else None
+        choices = [str(value) for value, _ in job.choices] or list(MEANINGS)
+        question = {"about": job.asked, "doubt": job.doubt, "choices": choices} | job.preview
+        return question if job.status == ImportStatus.ASKING else None
 
     @extend_schema_field(OutcomesSerializer)
     def get_rows(self, job: Import) -> Any:
@@ -73,7 +88,12 @@ class UploadSerializer(serializers.Serializer[Any]):
 
 
 class ImportAnswerSerializer(serializers.Serializer[Any]):
-    answer = serializers.CharField(help_text="One of the question's choices.")
+    answer = serializers.CharField(required=False, help_text="One of the question's choices.")
+    columns = serializers.DictField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="For a question about `columns`: one of its choices for each column's name.",
+    )
 
 
 class ImportRowSerializer(serializers.Serializer[Any]):

@@ -20,7 +20,9 @@ class OptionsSerializer(FiltersSerializer):
         source="watchlist_only", required=False, help_text="On the watchlist of anyone present."
     )
     library = serializers.BooleanField(
-        source="library_only", required=False, help_text="That anyone present may play."
+        source="library_only",
+        required=False,
+        help_text="That everyone present with a media account may play.",
     )
     list = serializers.IntegerField(
         source="movie_list",

@@ -49,8 +49,8 @@ def undo_verdict(*, before: str) -> None:
         raise refusal from None
     rows: list[Any] = [each.object for each in serializers.deserialize("json", text)]
     *head, comment = [row for row in rows if isinstance(row, Comment)]
-    members = User.objects.filter(is_member=True)
-    members = members.filter(pk__in=[row.user_id for row in rows]).values_list("pk", flat=True)
+    authors = User.objects.filter(is_member=True, pk__in=[row.user_id for row in rows])
+    members = authors.values_list("pk", flat=True)
     if verdict != "remove":
         current = Comment.objects.filter(pk=comment.pk, user__isnull=False)
         if not current.update(spoiler=comment.spoiler, covered=comment.covered):

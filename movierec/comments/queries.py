@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404
 
 from movierec.comments.models import Comment, Report
 from movierec.movies.models import Movie
+from movierec.movies.queries import shown_to
 from movierec.users.models import User
 
 Reader = User | AnonymousUser
@@ -83,7 +84,8 @@ def with_last_replies(heads: Sequence[Comment], user: Reader, most: int) -> list
 
 
 def written_by(user: User) -> QuerySet[Comment]:
-    return user.comments.select_related("movie", "opinion").order_by(*NEWEST_FIRST)
+    comments = shown_to(user, user.comments.all())
+    return comments.select_related("movie", "opinion").order_by(*NEWEST_FIRST)
 
 
 def reported() -> QuerySet[Comment]:

@@ -29,9 +29,9 @@ LONGEST_RETRY_AFTER = 24 * 3600.0
 class ServiceError(JobFailed):
     """The service refused, or gave no usable answer. `status` is that of its last reply."""
 
-    def __init__(self, message: str, status: int | None = None) -> None:
+    def __init__(self, message: str, status: int | None = None, *, timed_out: bool = False) -> None:
         super().__init__(message)
-        self.status = status
+        self.status, self.timed_out = status, timed_out or status == 504
 
 
 class RateLimited(JobFailed):
@@ -54,8 +54,8 @@ class Client:
         *,
         headers: Mapping[str, str],
         follow_redirects: bool = False,
-        before_request: Callable[[], None] = lambda: None,
-        on_pause: Callable[[float], None] = lambda seconds: None,
+        before_request: Callable[[str], None] = lambda url: None,
+        on_pause: Callable[[str, float], None] = lambda url, seconds: None,
     ) -> None:
         self.http = httpx.Client(headers=headers, timeout=_timeout())
         self.follow_redirects = follow_redirects
@@ -94,7 +94,7 @@ class Client:
                 failure = _unreachable(url, error)
                 continue
             if wait := _retry_after(response):
-                self.on_pause(wait)
+                self.on_pause(url, wait)
             if wait > LONGEST_WAIT:
                 raise RateLimited
             if not response.is_success:
@@ -112,7 +112,7 @@ class Client:
     def _send(self, method: str, url: str, options: Mapping[str, Any]) -> httpx.Response:
         # httpx would turn a redirected POST into a GET without its body.
         for _hop in range(MOST_REDIRECTS + 1):
-            self.before_request()
+            self.before_request(url)
             self.sent_at = time.monotonic()
             self.request_count += 1
             response = self.http.request(method, url, **options)
@@ -168,9 +168,8 @@ def _timeout() -> httpx.Timeout:
 def _unreachable(url: str, error: Exception) -> ServiceError:
     host = url.partition("://")[2].partition("/")[0].rpartition("@")[2]
     reason = str(error) or type(error).__name__
-    return ServiceError(
-        _("%(host)s isn’t answering (%(reason)s).") % {"host": host, "reason": reason}
-    )
+    message = _("%(host)s isn’t answering (%(reason)s).") % {"host": host, "reason": reason}
+    return ServiceError(message, timed_out=isinstance(error, httpx.ReadTimeout))
 
 
 def _refusal(response: httpx.Response) -> ServiceError:

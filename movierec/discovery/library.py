@@ -126,7 +126,7 @@ def narrow(rows: QuerySet[Any], user: Viewer, query: LibraryQuery) -> QuerySet[A
         else:
             rows = rows.filter(movie__in=tags.values("viewing__movie"))
     if query.text:
-        found = set(search(query.text, user, limit=None, people=0, with_history=True).results.ids)
+        found = set(search(query.text, user, limit=None, people=0).results.ids)
         rows = rows.filter(movie__in=found.intersection(rows.values_list("movie_id", flat=True)))
     return rows
 

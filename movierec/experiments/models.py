@@ -73,6 +73,7 @@ class Impression(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "+")
     movie = models.ForeignKey(Movie, models.CASCADE, "+")
     shown_at = models.DateTimeField(default=timezone.now)
+    taken = models.BooleanField(default=False)  # saved, watched or liked since, as last tallied
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["test", "user", "movie"], name="shown_once")]

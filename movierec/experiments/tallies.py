@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef, Q
 from django.utils import timezone
 
 from filtering.evaluation.metrics import HIT_STARS, Interval
 from filtering.evaluation.significance import MIN_MEMBERS, MIN_SUCCESSES, Arm, lead_of
 from filtering.queries import in_challenge
 from movierec.experiments.models import ABTest, ABVerdict
-from movierec.ratings.models import Mark, MarkKind, Rating
+from movierec.ratings.models import Mark, MarkKind, Rating, Viewing
 
 NEEDED = {"members": MIN_MEMBERS, "successes": MIN_SUCCESSES}  # before there is a verdict
 QUICK_IMPRESSIONS = 2000  # Up to this many are tallied within a request, and more by the sweep.
@@ -46,8 +46,12 @@ def arms_of(test: ABTest) -> tuple[Arm, Arm]:
         half_stars__gte=2 * HIT_STARS,
         time__range=(int(test.started_at.timestamp()), int(end.timestamp())),
     )
+    watched = Viewing.objects.filter(**same, date__range=(test.started_at.date(), end.date()))
+    # Kept once seen, since a film leaves the watchlist when it is watched or rated.
+    taken = Exists(saved) | Exists(liked) | Exists(watched)
+    test.impressions.filter(taken, taken=False).update(taken=True)
     members = test.impressions.values_list("user").annotate(
-        shown=Count("pk"), taken=Count("pk", filter=Exists(saved) | Exists(liked))
+        shown=Count("pk"), successes=Count("pk", filter=Q(taken=True))
     )
     rows = np.array(list(members), dtype=np.int64).reshape(-1, 3)
     challenged = np.array([in_challenge(pk, test.challenger_id) for pk in rows[:, 0]], dtype=bool)

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from movierec.imports import unlisted
-from movierec.imports.formats.entries import Note
+from movierec.imports.formats.entries import ImportEntry, Note
 from movierec.imports.ledger import lock_rows, open_ledger
 from movierec.imports.matching import MAYBE_TELEVISION
 from movierec.imports.models import ImportRow, Outcome
@@ -54,6 +54,8 @@ def settle_row(*, row: ImportRow, choice: str, movie_id: int | None = None) -> N
                 elif each.note in SETTLED_NOTES or (each.note == Note.KEPT and each in moving):
                     each.note = each.detail = ""
             ledger.move(moving, target)
+        if choice == "add" and target:
+            _offer_to_namesakes(row, target)
         unlisted.release(user=user, movie_ids=locked)
     row.refresh_from_db()
 
@@ -78,3 +80,24 @@ def _namesakes(row: ImportRow) -> list[int]:
     """The films that the file's other rows with this title and year went to."""
     others = row.job.rows.filter(title__iexact=row.title, year=row.year).exclude(key=row.key)
     return [pk for pk in others.values_list("movie_id", flat=True) if pk]
+
+
+def follow_correction(
+    *, user: User, rows: QuerySet[ImportRow], entry: ImportEntry, to: int
+) -> None:
+    """The source now says that these rows were about another film, which `entry` names."""
+    with changing_taste(user):
+        unlisted.queue_for_unlisted()
+        found, locked = lock_rows(rows, also=[to])
+        if target := current_ids([to]).get(to):
+            with open_ledger(user, locked) as ledger:
+                ledger.move(ledger.track(found), target)
+            names = {name: getattr(entry, name) for name in ("title", "year", "imdb_id", "tmdb_id")}
+            ImportRow.objects.filter(pk__in=[r.pk for r in found]).update(key=entry.key, **names)
+            unlisted.release(user=user, movie_ids=locked)
+
+
+def _offer_to_namesakes(row: ImportRow, movie_id: int) -> None:
+    """The file's other rows of this title and year may be about the film just added."""
+    for other in row.job.rows.filter(outcome=Outcome.AMBIGUOUS, title=row.title, year=row.year):
+        ImportRow.objects.filter(pk=other.pk).update(candidates=[*other.candidates, movie_id])

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from datetime import date, timedelta
 from functools import cached_property
 
 from django.db.models import Q
@@ -101,7 +102,10 @@ class History:
 
     def delete_comment(self, comment: Comment) -> None:
         self.comments[comment.movie_id].remove(comment)
-        self._deleted_comments.append(comment.pk)
+        if comment.pk:
+            self._deleted_comments.append(comment.pk)
+        else:
+            self._new_comments = [each for each in self._new_comments if each is not comment]
 
     def move_comment(self, comment: Comment, movie: int) -> None:
         """Move it at once, with its replies. A reply stays in the thread that it belongs to."""
@@ -126,3 +130,14 @@ class History:
         Comment.objects.bulk_create(self._new_comments)
         if self._changed_diaries:
             mark_rewatches(user=self.user, movie_ids=self._changed_diaries)
+
+    def has_viewing(self, movie: int, day: str, *, or_automatic_near: bool) -> bool:
+        """A media server dates a late film by the next day, which is then the same viewing."""
+        near = [date.fromisoformat(day) + timedelta(days) for days in (-1, 1)]
+        return (movie, day) in self.viewings or (
+            or_automatic_near and any((movie, other) in self._automatic for other in near)
+        )
+
+    @cached_property
+    def _automatic(self) -> set[tuple[int, date]]:
+        return set(Viewing.objects.filter(self._these, automatic=True).values_list("movie", "date"))

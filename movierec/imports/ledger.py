@@ -11,19 +11,20 @@ from contextlib import contextmanager
 from datetime import date
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from movierec.comments.models import Comment
 from movierec.core import bulk
 from movierec.imports.formats.dates import day_of, from_seconds
 from movierec.imports.formats.entries import Activity, Note, Review
+from movierec.imports.formats.registry import SERVERS
 from movierec.imports.history import History
 from movierec.imports.lists import ListLedger
 from movierec.imports.models import Import, ImportRow
 from movierec.imports.tags import TagLedger
 from movierec.movies.services import lock_current
-from movierec.ratings.models import SEEN_MARKS, Mark, MarkKind, Viewing
+from movierec.ratings.models import Mark, MarkKind, Viewing
 from movierec.ratings.precedence import Score
 from movierec.users.models import User
 
@@ -66,7 +67,10 @@ class Ledger:
         self._new: list[ImportRow] = []
         self._deleted: set[int] = set()
         self._totals: dict[int, Counter[str]] = defaultdict(Counter)
-        self._undoing = set(user.imports.filter(undo=True).values_list("pk", flat=True))
+        special = user.imports.filter(Q(undo=True) | Q(source__in=SERVERS))
+        undone = dict(special.values_list("pk", "undo"))
+        self._undoing = {pk for pk in undone if undone[pk]}
+        self._from_servers = undone.keys() - self._undoing
         self.track(list(ImportRow.objects.filter(job__user=user, movie_id__in=movie_ids)))
 
     def track(self, rows: Sequence[ImportRow]) -> list[ImportRow]:
@@ -142,49 +146,77 @@ class Ledger:
             job.save(update_fields=["totals"])
 
     def _apply(self, row: ImportRow) -> None:
+        """Whatever an earlier import held too, and the member has since deleted, stays deleted."""
         if not (movie := row.movie_id):
             return
         history, activity, saved = self.history, row.activity, row.saved
+        earlier = self._earlier(movie, row)
         self._offer_rating(movie, row)
         for day, rewatch in activity.viewings.items():
-            if (movie, day) not in history.viewings:
+            if any(day in other.activity.viewings for other in earlier):
+                continue
+            automatic = row.job_id in self._from_servers
+            if not history.has_viewing(movie, day, or_automatic_near=not (automatic or rewatch)):
                 viewing = Viewing(movie_id=movie, date=date.fromisoformat(day), rewatch=rewatch)
+                viewing.automatic = automatic
                 history.add_viewing(viewing, saved)
                 saved.viewings[day] = rewatch
         self.tags.apply(movie, row)
-        self.lists.apply(movie, row)
+        self.lists.apply(movie, row, earlier)
         self._leave_watchlist(movie, row)
         for kind, time in activity.marks.items():
-            if (movie, kind) not in history.marks and not self._watched_since(movie, row, kind):
+            offered = any(other.activity.marks.get(kind) == time for other in earlier)
+            if (movie, kind) not in history.marks and not offered:
                 saved.marks[kind] = time or self.now
                 made = from_seconds(saved.marks[kind])
                 history.add_mark(Mark(movie_id=movie, kind=kind, created_at=made))
+        offered_before = {review.body for other in earlier for review in other.activity.reviews}
         present = list(history.comments[movie]) if activity.reviews else []
         for review in dict.fromkeys(activity.reviews):
-            if not any(_is_copy(comment, review, saved) for comment in present):
-                review = review._replace(time=review.time or self.now)
-                comment = Comment(movie_id=movie, text=review.body, spoiler=review.spoiler)
-                comment.private, comment.created_at = True, from_seconds(review.time)
-                history.add_comment(comment)
-                saved.reviews.append(review)
+            is_new = not any(_is_copy(comment, review, saved) for comment in present)
+            if is_new and review.body not in offered_before and self._supersede(row, review):
+                self._add_review(movie, row, review)
 
-    def _watched_since(self, movie: int, row: ImportRow, kind: str) -> bool:
-        """Whether an earlier upload put the film on the watchlist, and it has been seen since."""
-        if kind != MarkKind.WATCHLIST:
-            return False
-        earlier = (r for r in self.rows_by_movie[movie] if r.job_id != row.job_id)
-        if not any(r.activity.marks.get(kind) == row.activity.marks[kind] for r in earlier):
-            return False
-        marked = any((movie, seen) in self.history.marks for seen in SEEN_MARKS)
-        viewed = (film == movie for film, _ in self.history.viewings)
-        return marked or bool(self.history.scores.get(movie)) or any(viewed)
+    def _earlier(self, movie: int, row: ImportRow) -> list[ImportRow]:
+        """The film's rows in the member's earlier imports."""
+        rows = self.rows_by_movie[movie]
+        return [r for r in rows if r.job_id < row.job_id and r.job_id not in self._undoing]
+
+    def _add_review(self, movie: int, row: ImportRow, review: Review) -> None:
+        review = review._replace(time=review.time or self.now)
+        comment = Comment(movie_id=movie, text=review.body, spoiler=review.spoiler)
+        comment.private, comment.created_at = True, from_seconds(review.time)
+        self.history.add_comment(comment)
+        row.saved.reviews.append(review)
+
+    def _supersede(self, row: ImportRow, review: Review) -> bool:
+        """Remove the review that this one corrects. False if that has been published or deleted."""
+        movie, bodies = row.movie_id or 0, {each.body for each in row.activity.reviews}
+        for other in self._earlier(movie, row):
+            for old in list(other.saved.reviews):
+                if old.time == review.time and old.body not in bodies:
+                    if not (comment := self.history.untouched_comment(movie, old)):
+                        return False
+                    self.history.delete_comment(comment)
+                    other.saved.reviews.remove(old)
+        return True
+
+    def _restore_superseded(self, movie: int, review: Review, others: list[ImportRow]) -> None:
+        for other in reversed(others):
+            for old in other.activity.reviews:
+                if old.time == review.time:
+                    if not any(_is_copy(c, old, other.saved) for c in self.history.comments[movie]):
+                        self._add_review(movie, other, old)
+                    return
 
     def _leave_watchlist(self, movie: int, row: ImportRow) -> None:
-        """A new viewing takes a film off the watchlist, unless it was put there afterwards."""
-        if not row.saved.viewings or MarkKind.WATCHLIST in row.activity.marks:
+        """A first rating takes a film off it. So does a viewing, unless it was put there later."""
+        first_rating = row.saved.score and not row.replaced.score
+        if not (row.saved.viewings or first_rating) or MarkKind.WATCHLIST in row.activity.marks:
             return
         mark = self.history.marks.get((movie, MarkKind.WATCHLIST))
-        if mark and max(row.saved.viewings) >= day_of(mark.created_at).isoformat():
+        watched = max(row.saved.viewings, default="")
+        if mark and (first_rating or watched >= day_of(mark.created_at).isoformat()):
             row.saved.left_watchlist = mark.created_at.timestamp()
             self.history.delete_mark(movie, MarkKind.WATCHLIST)
 
@@ -195,6 +227,8 @@ class Ledger:
         same = present and present.half_stars == score.half_stars
         if same and from_seconds(score.time).date().isoformat() in row.activity.viewings:
             return  # A diary row that repeats the member's rating doesn't rate the film anew.
+        if present is None and any(r.activity.score == score for r in self._earlier(movie, row)):
+            return
         if present is None or score.is_newer_than(present):
             self._save_rating(movie, row, score)
         elif not same:
@@ -277,6 +311,7 @@ class Ledger:
                 holders = (r for r in others if review.body in [b for b, *_ in r.activity.reviews])
                 if not (other := next(holders, None)):
                     history.delete_comment(comment)
+                    self._restore_superseded(movie, review, others)
                 elif review not in other.saved.reviews:
                     other.saved.reviews.append(review)
 
@@ -287,7 +322,8 @@ class Ledger:
                 other.saved.left_watchlist = 0
         if not saved.left_watchlist:
             return
-        if keeper := next((r for r in others if r.saved.viewings.keys() & saved.viewings), None):
+        seen = (r for r in others if r.saved.viewings.keys() & saved.viewings or r.saved.score)
+        if keeper := next(seen, None):
             keeper.saved.left_watchlist = saved.left_watchlist
         elif (movie, MarkKind.WATCHLIST) not in self.history.marks:
             made = from_seconds(saved.left_watchlist)

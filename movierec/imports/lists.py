@@ -29,6 +29,8 @@ def make_lists(job: Import, wanted: Sequence[ListDetails]) -> list[str]:
     lists = _locked(user.lists.defer("description"))
     by_key = {list_key(each.pk, each.created_at.isoformat()): each.pk for each in lists}
     by_key |= dict(_links(user).values_list("key", "movie_list"))
+    earlier = ImportedList.objects.filter(job__user=user, job__undo=False, movie_list=None)
+    deleted = set(earlier.values_list("key", flat=True)) - by_key.keys()
     claimed: set[int | None] = set(job.lists.values_list("movie_list", flat=True))
     clubs = set(user.memberships.values_list("club__name", "joined_at"))
     room, refused = MOST_LISTS - len(lists), []
@@ -36,6 +38,8 @@ def make_lists(job: Import, wanted: Sequence[ListDetails]) -> list[str]:
         made = from_seconds(details.time) if details.time else timezone.now()
         if any((details.key, made) == (VOTES_KEY + name, joined) for name, joined in clubs):
             continue  # The member is still in this club, where the votes are.
+        if details.key in deleted:
+            continue
         link = ImportedList(job=job, key=details.key)
         alike = (each.pk for each in lists if (each.name, each.created_at) == (details.name, made))
         unclaimed = (pk for pk in alike if pk not in claimed)
@@ -105,9 +109,16 @@ class ListLedger:
         entry = self.entries.get((movie, self.list_ids.get(key)))
         return entry if entry and entry.pk == row.saved.lists[key].entry_id else None
 
-    def apply(self, movie: int, row: ImportRow) -> None:
+    def apply(self, movie: int, row: ImportRow, earlier: list[ImportRow]) -> None:
         for key, listing in row.activity.lists.items():
-            if (pk := self.list_ids.get(key)) and (movie, pk) not in self.entries:
+            if not (pk := self.list_ids.get(key)):
+                continue
+            before = [r.activity.lists[key].position for r in earlier if key in r.activity.lists]
+            if entry := self.entries.get((movie, pk)):
+                if entry.pk and before and before[-1] != listing.position:
+                    entry.position = listing.position  # The list has changed where it came from.
+                    self._moved.append(entry)
+            elif not before:
                 entry = ListEntry(movie_list_id=pk, movie_id=movie, position=listing.position)
                 entry.note = listing.note
                 if listing.time:
@@ -150,7 +161,7 @@ class ListLedger:
         # A list is changed without the member's lock, so it may have been deleted meanwhile.
         _locked(lists.only("pk"))
         ListEntry.objects.filter(pk__in=[entry.pk for entry in self._deleted]).delete()
-        ListEntry.objects.bulk_update(self._moved, ["movie"])
+        ListEntry.objects.bulk_update(self._moved, ["movie", "position"], batch_size=500)
         sizes = Counter(dict(lists.values_list("pk").annotate(Count("entries"))))
         fitting = []
         for entry, row, key in self._new:

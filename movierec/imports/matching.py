@@ -11,6 +11,7 @@ from movierec.movies.matching import Match, match_films
 from movierec.movies.models import Movie
 from movierec.ratings.bulk import scores_of
 
+ARCHIVE = "movierec"  # Its rows name films as the member held them, so namesakes need no question.
 # What may be television is imported only if the catalogue has a film with its IMDb id.
 BY_ID_ONLY = (Note.NOT_A_FILM, Note.UNKNOWN_TYPE)
 MAYBE_TELEVISION = (*BY_ID_ONLY, Note.EPISODE)
@@ -34,6 +35,7 @@ def match_entries(job: Import, entries: Sequence[ImportEntry]) -> list[ImportRow
     matches = match_films(films)
     found = Movie.objects.filter(pk__in=[match.movie_id for match in matches if match.movie_id])
     series = set(found.filter(is_series=True).values_list("pk", flat=True))
+    identified = {m.movie_id for (row, _), m in zip(usable, matches, strict=True) if row.imdb_id}
     for (row, entry), match in zip(usable, matches, strict=True):
         if row.key in remembered:
             if movie_id := remembered[row.key]:
@@ -42,6 +44,10 @@ def match_entries(job: Import, entries: Sequence[ImportEntry]) -> list[ImportRow
                 row.note, row.detail = Note.LEFT_OUT, ""
         elif row.note in MAYBE_TELEVISION and match.movie_id in series:
             row.note = Note.NOT_A_FILM
+        elif job.source == ARCHIVE and entry.has_namesake and _is_lacking(row, match, identified):
+            row.outcome, row.note, row.detail = Outcome.ADDED, Note.NAMESAKE, ""
+        elif entry.title_alone and match == Match() and row.note != Note.EPISODE:
+            row.outcome = Outcome.AMBIGUOUS
         elif entry.namesake is not None:
             row.outcome, row.note, row.detail = Outcome.AMBIGUOUS, Note.NAMESAKE, ""
             row.candidates = [match.movie_id] if match.movie_id else list(match.candidates)
@@ -49,6 +55,12 @@ def match_entries(job: Import, entries: Sequence[ImportEntry]) -> list[ImportRow
             _decide(row, match)
     _drop_rating_days(job, [row for row, entry in usable if entry.viewing_may_be_rating_day])
     return rows
+
+
+def _is_lacking(row: ImportRow, match: Match, identified: set[int | None]) -> bool:
+    """Whether the catalogue has no such film, except those that other rows name by their ids."""
+    found = {match.movie_id, *match.candidates} - {None}
+    return not found or (not row.imdb_id and found <= identified)
 
 
 def _row(job: Import, entry: ImportEntry) -> ImportRow:

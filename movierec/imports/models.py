@@ -41,6 +41,7 @@ class Import(Job):
     answers = models.JSONField(default=dict)
     asked = models.CharField(max_length=10, choices=QuestionKind, blank=True)
     doubt = models.TextField(blank=True)
+    preview = models.JSONField(default=dict)  # the question's own `choices`, or its `columns`
     undo = models.BooleanField(default=False)
     # The member chose the file's ratings over their own, even where those are no older.
     overwrite = models.BooleanField(default=False)
@@ -84,7 +85,8 @@ class Import(Job):
 
     @property
     def choices(self) -> list[tuple[Any, Any]]:
-        return CHOICES[QuestionKind(self.asked)] if self.asked else []
+        usual = CHOICES.get(QuestionKind(self.asked)) if self.asked else None
+        return usual or [(choice, choice) for choice in self.preview.get("choices", [])]
 
     def kept_rows(self) -> "models.QuerySet[ImportRow]":
         """The rows whose rating was not saved, because the member's own is no older."""
@@ -132,8 +134,9 @@ class ImportedList(models.Model):
 
     @property
     def changed(self) -> bool:
-        """Whether the member has since renamed, described or shared the list that it made."""
-        return bool(self.saved) and self.saved != self.present
+        """Whether the member has since renamed, described, shared or reordered its list."""
+        arranged = bool(self.movie_list and self.movie_list.arranged)
+        return bool(self.saved) and (self.saved != self.present or arranged)
 
 
 class Outcome(models.TextChoices):

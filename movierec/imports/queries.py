@@ -57,8 +57,14 @@ def rows_of(job: Import, outcome: str | None = None) -> QuerySet[ImportRow]:
 
 
 def choosable_movies(user: User) -> QuerySet[Movie]:
-    """The films that a row may go to. An age limit doesn't hide a member's own history."""
-    return Movie.objects.visible_to(user) | Movie.objects.listed()
+    """The films that a row may go to."""
+    return Movie.objects.visible_to(user)
+
+
+def accented_titles(job: Import) -> list[str]:
+    """A few titles by which the member can see whether the file's encoding was guessed right."""
+    titles = job.rows.filter(title__regex=r"[^ -~]").order_by("pk").values_list("title", flat=True)
+    return list(titles[:3]) if job.source == "sheet" else []
 
 
 def with_candidates(user: User, rows: Iterable[ImportRow]) -> list[ReportRow]:

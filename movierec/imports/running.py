@@ -18,7 +18,7 @@ from movierec.core.bulk import batch_transaction, batches
 from movierec.core.files.errors import FileError
 from movierec.core.jobs.services import JobFailed, JobTakenAway, Progress
 from movierec.imports import lists, pending, unlisted
-from movierec.imports.formats.entries import AmbiguousFile, Answers, ListDetails
+from movierec.imports.formats.entries import AmbiguousFile, Answers, ListDetails, Note
 from movierec.imports.formats.limits import explain
 from movierec.imports.formats.reading import read_upload
 from movierec.imports.ledger import Ledger, lock_rows, open_ledger
@@ -72,8 +72,8 @@ def _read(job: Import, upload: Upload, report: Progress) -> None:
     except AmbiguousFile as question:
         with transaction.atomic():
             report(READING, 0)
-            job.asked, job.doubt = question.asked, str(question)
-            job.save(update_fields=["asked", "doubt"])
+            job.asked, job.doubt, job.preview = question.asked, str(question), question.preview
+            job.save(update_fields=["asked", "doubt", "preview"])
         return
     made = pending.make_batches(job, data)
     with transaction.atomic():
@@ -111,7 +111,8 @@ def _save_pending(job: Import, report: Progress) -> bool:
 def _save_rows(job: Import, rows: Sequence[ImportRow]) -> None:
     matched = [row for row in rows if row.movie_id]
     added = [row for row in rows if row.outcome == Outcome.ADDED]
-    films = unlisted.UnlistedFinder([row.film for row in added])
+    apart = {n for n, row in enumerate(added) if row.note == Note.NAMESAKE}
+    films = unlisted.UnlistedFinder([row.film for row in added], apart=apart)
     current = lock_current([row.movie_id for row in matched if row.movie_id] + films.existing_ids)
     for row in matched:
         row.movie_id = current.get(row.movie_id or 0)

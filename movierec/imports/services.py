@@ -20,7 +20,8 @@ from movierec.core.jobs import services as jobs
 from movierec.core.jobs.models import UNFINISHED, JobState
 from movierec.imports import pending, unlisted
 from movierec.imports.formats import limits
-from movierec.imports.formats.entries import ImportData, ImportEntry
+from movierec.imports.formats.columns import IGNORED, MEANINGS, NAMING_A_FILM, meaning_of
+from movierec.imports.formats.entries import ImportData, ImportEntry, QuestionKind
 from movierec.imports.formats.registry import SYNCED
 from movierec.imports.models import Import, ImportRow, ImportStatus, PendingBatch, Upload
 from movierec.users.models import User
@@ -62,8 +63,7 @@ def import_now(
 def import_entries(*, user: User, source: str, name: str, entries: Sequence[ImportEntry]) -> Import:
     """Have a worker import entries that come from no file, such as a media server's.
 
-    The member gets a report, corrections and an undo, as for an upload. Pass only what is new
-    since the last call, or whatever the member has deleted meanwhile comes back.
+    The member gets a report, corrections and an undo, as for an upload.
     """
     job = Import.objects.create(
         user=user, name=name[:200], language=user.language or settings.LANGUAGE_CODE
@@ -92,17 +92,35 @@ def perform_import(*, pk: int, echo: jobs.Progress | None = None, take_turns: bo
         _drop_unsaved(job)
 
 
-def answer_import(*, job: Import, answer: str) -> None:
-    """Answer the import's question with one of its choices, and run it again."""
+def answer_import(*, job: Import, answer: str = "", columns: dict[str, str] | None = None) -> None:
+    """Answer the import's question with one of its choices, or with `columns`, and run it again."""
     if job.status != ImportStatus.ASKING:
         raise ValidationError(_("This import is not waiting for an answer."))
     choices = {str(value): value for value, _label in job.choices}
-    if answer not in choices:
+    answers = job.answers.copy()
+    if job.asked == QuestionKind.COLUMNS:
+        answers["columns"] = checked_columns(columns or {})
+        if not NAMING_A_FILM.intersection(answers["columns"].values()):
+            raise ValidationError({"columns": _("Say which column has the title or an id.")})
+    elif answer not in choices:
         message = _("Answer with one of: %(choices)s.") % {"choices": ", ".join(choices)}
         raise ValidationError({"answer": message})
-    asking = Import.objects.filter(pk=job.pk, state=JobState.DONE, asked=job.asked)
-    answers = {**job.answers, job.asked: choices[answer]}
-    _restart(job, asking, answers=answers, asked="", doubt="")
+    elif job.asked == QuestionKind.SCALE and "scale" in answers:
+        answers["more_scales"] = [*answers.get("more_scales", []), choices[answer]]
+    else:
+        answers[job.asked] = choices[answer]
+    asking = Import.objects.filter(pk=job.pk, state=JobState.DONE, asked=job.asked, doubt=job.doubt)
+    _restart(job, asking, answers=answers, asked="", doubt="", preview={})
+
+
+def checked_columns(columns: dict[str, str]) -> dict[str, str]:
+    """A meaning may be spelled as a heading would be, such as "Watched date"."""
+    checked = {heading: meaning_of(text) for heading, text in columns.items()}
+    used = [meaning for meaning in checked.values() if meaning != IGNORED]
+    if "" in used or len(set(used)) < len(used):
+        message = _("Give each column one of these, and each to one column at most: %(choices)s.")
+        raise ValidationError({"columns": message % {"choices": ", ".join(MEANINGS)}})
+    return checked
 
 
 @transaction.atomic
@@ -110,7 +128,8 @@ def cancel_import(*, job: Import) -> None:
     """Stop it. What it has saved so far stays, until it is undone."""
     row = Import.objects.filter(pk=job.pk, undo=False)
     stoppable = row.filter(state__in=UNFINISHED) | row.exclude(asked="")
-    stoppable.update(state=JobState.CANCELLED, finished_at=timezone.now(), asked="", doubt="")
+    unasked = {"asked": "", "doubt": "", "preview": {}}
+    stoppable.update(state=JobState.CANCELLED, finished_at=timezone.now(), **unasked)
     _drop_unsaved(job)
     job.refresh_from_db()
 

@@ -38,7 +38,10 @@ class UnlistedFinder:
     together with the other films that it writes to.
     """
 
-    def __init__(self, films: Sequence[Facts], *, avoid: Collection[int] = ()) -> None:
+    def __init__(
+        self, films: Sequence[Facts], *, avoid: Collection[int] = (), apart: Collection[int] = ()
+    ) -> None:
+        """The films at the positions `apart` are namesakes, of which no two may become one."""
         if films:
             queue_for_unlisted()
         keys = {title_key(name) for film in films for name in (film.title, *film.other_titles)}
@@ -47,7 +50,10 @@ class UnlistedFinder:
         for row in movies.order_by("pk").values("id", "title", "year", "imdb_id", "tmdb_id"):
             facts = Facts(row["title"], row["year"], imdb_id=row["imdb_id"], tmdb_id=row["tmdb_id"])
             self.known[spelling(facts.title)].append(_Film(facts, row["id"]))
-        self.films = [self._find(film) for film in films]
+        self.films: list[_Film] = []
+        for position, film in enumerate(films):
+            taken = [self.films[n] for n in apart if n < position] if position in apart else []
+            self.films.append(self._find(film, taken))
 
     @property
     def existing_ids(self) -> list[int]:
@@ -68,10 +74,10 @@ class UnlistedFinder:
         bring(user=user, movie_ids=self.existing_ids)
         return self.existing_ids
 
-    def _find(self, wanted: Facts) -> _Film:
+    def _find(self, wanted: Facts, taken: list[_Film]) -> _Film:
         for name in (wanted.title, *wanted.other_titles):
             for film in self.known[spelling(name)]:
-                if same_unlisted(wanted, film.facts):
+                if same_unlisted(wanted, film.facts) and not any(film is each for each in taken):
                     if wanted.imdb_id and not film.facts.imdb_id:
                         # Not stored: it only keeps a namesake with another id off this film.
                         film.facts = replace(film.facts, imdb_id=wanted.imdb_id)

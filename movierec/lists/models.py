@@ -23,6 +23,7 @@ class NamedList(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "lists", db_index=False)
     name = models.CharField(_("Name"), max_length=LONGEST_NAME)
     description = models.TextField(_("Description"), blank=True, max_length=LONGEST_DESCRIPTION)
+    arranged = models.BooleanField(default=False, editable=False)  # Its owner has moved a film.
     ordered = models.BooleanField(_("Number the films"), default=False)
     visibility = models.CharField(
         _("Who can see it"), max_length=9, choices=Visibility, default=Visibility.PRIVATE

@@ -165,6 +165,7 @@ def _renumber(movie_list: NamedList, movie_ids: list[int]) -> None:
     stored = movie_list.entries.values_list("pk", "movie_id", "position")
     rows = [(positions[movie], pk) for pk, movie, old in stored if positions.get(movie, old) != old]
     bulk.update(ListEntry, ["position"], rows)
+    NamedList.objects.filter(pk=movie_list.pk).update(arranged=True)
 
 
 def _check_note(note: str) -> None:

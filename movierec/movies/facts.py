@@ -82,6 +82,7 @@ class Facts:
     main_source: str = ""  # The source that may revise the facts as well as add to them.
     votes_source: str = ""
     rating_source: str = ""
+    filled: Sequence[str] = ()  # "source:fact" for each blank that another source filled.
     corrected: Sequence[str] = ()  # The facts and kinds of feature that an admin has set.
 
     def cleaned(self, source: str = "") -> "Facts":
@@ -107,6 +108,7 @@ class Facts:
         new["outside_rating"] = round(rating, 2) if rating and 0 < rating <= 10 else None
         new["sources"] = tuple(sorted({*self.sources, source} - {""}))
         new["corrected"] = tuple(sorted(set(self.corrected)))
+        new["filled"] = tuple(sorted(set(self.filled)))
         if source:
             new["main_source"] = source
             new |= {name: source for figure, name in FIGURES.items() if new[figure]}
@@ -124,13 +126,24 @@ class Facts:
     def updated_by(self, other: "Facts") -> "Facts":
         """These facts with a source's.
 
-        The film's main source, or a better one, revises them. Any other only fills blanks, so
-        that two sources never undo each other.
+        The film's main source, or a better one, revises them. Any other fills blanks and revises
+        only what it filled, so that two sources never undo each other.
         """
         revising = other.main_source == FILE or (
             bool(self.main_source) and may_replace(other.main_source, self.main_source)
         )
-        return self._combined(other, revising=revising, accumulating=ACCUMULATING_KINDS)
+        combined = self._combined(other, revising=revising, accumulating=ACCUMULATING_KINDS)
+        stated = [name for name in SINGLE_FACTS if _is_stated(getattr(other, name))]
+        if revising:
+            filled = [mark for mark in self.filled if mark.partition(":")[2] not in stated]
+            return replace(combined, filled=filled)
+        own = {
+            name: getattr(other, name)
+            for name in stated
+            if f"{other.main_source}:{name}" in self.filled or not _is_stated(getattr(self, name))
+        }
+        marks = [f"{other.main_source}:{name}" for name in own]
+        return replace(combined, **own, filled=(*self.filled, *marks))
 
     def _combined(
         self, other: "Facts", *, revising: bool, accumulating: Collection[str]
@@ -153,6 +166,7 @@ class Facts:
             },
             sources=(*self.sources, *other.sources),
             main_source=first.main_source or self.main_source,
+            filled=self.filled,
             corrected=self.corrected,
         )
 

@@ -18,6 +18,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from movierec.core.sql import ids_in
+from movierec.movies.countries import country_label
 from movierec.movies.facts import LIMITS, LONGEST_NAME, LONGEST_TITLE
 from movierec.movies.genres import GENRES
 from movierec.movies.indexing import LONGEST_WORD
@@ -101,6 +102,8 @@ def feature_label(kind: str, name: str) -> str:
     """A feature's name in the reader's language."""
     if kind == FeatureKind.DECADE:
         return gettext("%(decade)ss") % {"decade": name.removesuffix("s")}
+    if kind == FeatureKind.COUNTRY:
+        return country_label(name)
     return genre_label(name) if kind == FeatureKind.GENRE else name
 
 
@@ -174,9 +177,8 @@ class MovieQuerySet(models.QuerySet["Movie"]):
     ) -> MovieQuerySet:
         """The one rule for what someone may see.
 
-        That is the listed films within their age limit. Unless `unlisted` is off, their own films
-        count too: the unlisted ones that they brought, and any of unknown age rating that is in
-        their history. An admin with no age limit sees all.
+        That is the listed films within their age limit and, unless `unlisted` is off, the unlisted
+        ones that they brought. An admin with no age limit sees all.
         """
         if not (unlisted and user.is_authenticated):
             return self.listed().suitable_for(user)
@@ -186,15 +188,7 @@ class MovieQuerySet(models.QuerySet["Movie"]):
         brought = Movie.brought_by.through.objects.filter(user_id=user.pk).values("movie_id")
         if limit is None:
             return self.filter(Q(listed=True) | Q(pk__in=brought))
-        allowed = Q(minimum_age__lte=limit) | Q(_in_history_of(user), minimum_age=None)
-        return self.filter(Q(allowed, listed=True) | Q(listed=False, pk__in=brought))
-
-
-def _in_history_of(user: Any) -> Q:
-    """A film on the watchlist is yet to be seen, so it is not history."""
-    marks = user.marks.exclude(kind="watchlist")
-    tables = [user.ratings, user.viewings, user.comments, marks]
-    return Q(*(("pk__in", rows.values("movie")) for rows in tables), _connector=Q.OR)
+        return self.filter(Q(listed=True, minimum_age__lte=limit) | Q(listed=False, pk__in=brought))
 
 
 class Movie(models.Model):
@@ -226,6 +220,7 @@ class Movie(models.Model):
     main_source = models.CharField(max_length=20, blank=True, editable=False)
     votes_source = models.CharField(max_length=20, blank=True, editable=False)
     rating_source = models.CharField(max_length=20, blank=True, editable=False)
+    filled = models.JSONField(default=list, editable=False)
     corrected = models.JSONField(default=list, editable=False)
     # The digest of what a source last said of it, until anything else changes it. A load that
     # says the same again passes over the film.

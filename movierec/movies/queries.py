@@ -85,7 +85,7 @@ def facts_of(movie_ids: Collection[int], *, lock: bool = False) -> dict[int, Fac
         if kind in STATED_KINDS:
             features[pk][kind] = (*features[pk].get(kind, ()), name)
     for row in found.values():
-        row.update(sources=tuple(row["sources"]), corrected=tuple(row["corrected"]))
+        row.update({name: tuple(row[name]) for name in ("sources", "filled", "corrected")})
     return {
         pk: Facts(**row, other_titles=titles[pk], features=features[pk])
         for pk, row in found.items()
@@ -129,3 +129,10 @@ def references(model: type[Model] = Movie) -> list["ForeignKey[Any, Any]"]:
         if isinstance(relation, ManyToOneRel)
         and not getattr(relation.related_model, "describes_film", False)
     ]
+
+
+def shown_to(user: AbstractBaseUser, rows: QuerySet[Row]) -> QuerySet[Row]:
+    """A member's own rows, less those whose `movie` their age limit hides."""
+    if age_limit_of(user) is None:
+        return rows
+    return rows.filter(movie__in=Movie.objects.visible_to(user))

@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -17,18 +18,24 @@ from django_htmx.http import HttpResponseClientRefresh
 from movierec.core.submissions.once import once
 from movierec.imports import corrections, queries, services
 from movierec.imports.formats import limits
+from movierec.imports.formats.columns import MEANINGS
 from movierec.imports.formats.registry import SYNCED, UPLOADED
 from movierec.imports.models import Import, ImportRow, Outcome
 from movierec.movies.facts import IDS
 from movierec.movies.search import search
 from movierec.pages.access import MemberRequest, member_required
-from movierec.pages.refusals import refusal_as_message
+from movierec.pages.refusals import refusal_as_message, valid
 from movierec.pages.toasts import confirm
 
 IMPORTS_A_PAGE = 10
 ROWS_A_PAGE = 25
 # The report opens on the first of these that has rows.
 TABS = [Outcome.AMBIGUOUS, Outcome.MATCHED, Outcome.ADDED, Outcome.SKIPPED]
+
+
+class RowsForm(forms.Form):
+    row = forms.IntegerField(required=False)
+    loose = forms.BooleanField(required=False)
 
 
 class SettlementForm(forms.Form):
@@ -80,13 +87,20 @@ def import_page(request: MemberRequest, pk: int) -> HttpResponse:
     job = _own_import(request, pk)
     if request.htmx.trigger == "progress" and not job.unfinished:
         return HttpResponseClientRefresh()
-    context: dict[str, Any] = {"job": job}
+    context: dict[str, Any] = {"job": job, "meanings": MEANINGS.items()}
     if not job.unfinished and not job.undo:
         context |= _summary(job, request.GET.get("show"))
+        context["accented"] = queries.accented_titles(job)
     if shown := context.get("shown"):
-        rows = Paginator(queries.rows_of(job, shown), ROWS_A_PAGE)
-        page = rows.get_page(request.GET.get("page"))
-        context |= {"page": page, "lines": queries.with_candidates(request.user, page)}
+        # A settled row leaves its tab, so the next page is found by its first row, not by number.
+        start = valid(RowsForm(request.GET))
+        rows = queries.rows_of(job, shown)
+        if start["row"]:
+            loose = start["loose"]
+            rows = rows.filter(Q(loose=loose, pk__gte=start["row"]) | Q(loose__lt=loose))
+        found = list(rows[: ROWS_A_PAGE + 1])
+        context["next"] = found.pop() if len(found) > ROWS_A_PAGE else None
+        context["lines"] = queries.with_candidates(request.user, found)
     return render(request, "imports/import.html", context)
 
 
@@ -104,7 +118,9 @@ def _summary(job: Import, wanted: str | None) -> dict[str, Any]:
 def answer(request: MemberRequest, pk: int) -> HttpResponse:
     job = _own_import(request, pk)
     with refusal_as_message(request):
-        services.answer_import(job=job, answer=request.POST.get("answer", ""))
+        names = [column["name"] for column in job.preview.get("columns", [])]
+        columns = dict(zip(names, request.POST.getlist("column"), strict=False))
+        services.answer_import(job=job, answer=request.POST.get("answer", ""), columns=columns)
     return redirect(job)
 
 
@@ -151,6 +167,8 @@ def _settle(request: MemberRequest, row: ImportRow) -> HttpResponse:
         corrections.settle_row(row=row, choice=choice, movie_id=movie_id)
     except ValidationError as error:
         return confirm(request, " ".join(error.messages), error=True)
+    if request.htmx and choice == "add" and row.job.rows.filter(title=row.title, movie=None):
+        return HttpResponseClientRefresh()  # Its namesakes now have one more film to choose from.
     if request.htmx:
         row.job.refresh_from_db()
         context = {"row": row, "job": row.job, "settled": True, **_summary(row.job, was)}

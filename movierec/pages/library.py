@@ -38,7 +38,8 @@ class ViewingForm(forms.Form):
     to = forms.DateField(required=False)
     tags = forms.CharField(required=False)
     old_tags = forms.CharField(required=False)  # These are the tags that the page was drawn with.
-    watchlist = forms.BooleanField(required=False)  # Undo sends this to put the film back on it.
+    # Undo sends the time since which the film had been on the watchlist.
+    watchlist = forms.DateTimeField(required=False)
 
 
 @require_safe
@@ -83,13 +84,16 @@ def log_viewing(request: MemberRequest) -> HttpResponse:
     given = form.cleaned_data
     movie = visible_film(request, given["movie"])
     change = _remove if given["remove"] else _move if given["move"] else _add
-    wanted = request.user.marks.filter(movie=movie, kind=MarkKind.WATCHLIST).exists()
+    mark = request.user.marks.filter(movie=movie, kind=MarkKind.WATCHLIST).first()
+    wanted = mark.created_at.isoformat() if mark else ""
     try:
         text, undo_fields = change(request.user, movie, given)
     except ValidationError as error:
         return confirm(request, error.messages[0], error=True)
-    if given["watchlist"]:
-        services.set_mark(user=request.user, movie=movie, kind=MarkKind.WATCHLIST, on=True)
+    if since := given["watchlist"]:
+        services.set_mark(
+            user=request.user, movie=movie, kind=MarkKind.WATCHLIST, on=True, since=since
+        )
     undo: Undo | None = None
     if undo_fields is not None:
         entry = {"movie": movie.pk, "date": given["date"].isoformat(), "watchlist": wanted}

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from movierec.clubs.queries import memberships_of
 from movierec.core.submissions.once import once
 from movierec.lists import queries, services
-from movierec.lists.models import LONGEST_NAME, NamedList
+from movierec.lists.models import LONGEST_NAME, NamedList, Visibility
 from movierec.pages import lists_entries
 from movierec.pages.access import MemberRequest, Request, member_required
 from movierec.pages.browsing import browser_context
@@ -72,6 +72,8 @@ def detail(request: Request, pk: int) -> HttpResponse:
         for entry in context["page"]:
             entry.number = numbers.get(entry.movie_id)
     context |= {"list": movie_list, "own": movie_list.user_id == request.user.pk}
+    if context["own"] and movie_list.visibility != Visibility.PRIVATE:
+        context["unconfirmed"] = movie_list.entries.filter(movie__listed=False).count()
     if isinstance(request.user, User):
         context["memberships"] = memberships_of(request.user)
     return render(request, "lists/list.html", context)

@@ -18,7 +18,12 @@ def results(request: Request) -> HttpResponse:
     text = _typed(request)
     found = search(text, request.user, limit=None, people=8)
     page = Paginator(found.results, FILMS_A_PAGE).get_page(request.GET.get("page"))
-    context = {"text": text, "people": found.people, "page": page}
+    context = {
+        "text": text,
+        "people": found.people,
+        "people_first": found.people_first,
+        "page": page,
+    }
     if not page:
         context |= {"genres": queries.genres(), "gaps": coverage.gaps(people=bool(text))}
     return render(request, "search/results.html", context)

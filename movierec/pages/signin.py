@@ -78,12 +78,24 @@ def reset_password(request: Request) -> HttpResponseBase:
     return render(request, "account/password_reset_by_admin.html")
 
 
+def email(request: Request) -> HttpResponseBase:
+    """allauth sends one link every few minutes, and says nothing when it holds one back."""
+    waiting = len(messages.get_messages(request))
+    response = views.email(request)
+    said_nothing = len(messages.get_messages(request)) == waiting
+    if "action_send" in request.POST and said_nothing:
+        messages.info(request, _("A link was sent just now. Wait three minutes to get another."))
+    return response
+
+
 @member_required
 def confirm_email(request: MemberRequest, key: str) -> HttpResponseBase:
     """Only the account's member may confirm. The link for a mistyped address goes to a stranger."""
     confirmation = EmailConfirmationHMAC.from_key(key)
     if confirmation and confirmation.email_address.user != request.user:
         return render(request, "account/email_confirm.html", {"other_account": True}, status=403)
+    if confirmation and not confirmation.email_address.can_set_verified():
+        return render(request, "account/email_confirm.html", {"confirmation": confirmation})
     return views.confirm_email(request, key=key)
 
 
@@ -129,7 +141,7 @@ urlpatterns = [
         once(views.password_reset_from_key),
         name="account_reset_password_from_key",
     ),
-    path("accounts/email/", needs_email(once(views.email)), name="account_email"),
+    path("accounts/email/", needs_email(once(email)), name="account_email"),
     re_path(
         r"^accounts/email/confirm/(?P<key>[-:\w]+)/$",
         needs_email(confirm_email),

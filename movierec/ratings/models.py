@@ -57,6 +57,8 @@ class Viewing(models.Model):
     rewatch = models.BooleanField(default=False)
     # It is a rewatch only because the diary has an earlier viewing, and nobody said so.
     rewatch_inferred = models.BooleanField(db_default=False, default=False)
+    # A media server dated it. The member may count a late film to the day before.
+    automatic = models.BooleanField(db_default=False, default=False)
 
     class Meta:
         constraints = [

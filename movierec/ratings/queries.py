@@ -9,7 +9,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, Model, Q, QuerySet, prefetch_related_objects
 
 from movierec.movies.models import CARD_FIELDS, Movie
-from movierec.movies.queries import within_age_limit
+from movierec.movies.queries import shown_to
 from movierec.ratings.models import SEEN_MARKS, Mark, MarkKind, Rating, Viewing, ViewingTag
 from movierec.users.models import User
 
@@ -61,14 +61,11 @@ def marked_ids(user_ids: Collection[int], *kinds: MarkKind) -> QuerySet[Any]:
 
 
 def ratings_of(user: User, order: str = "recent") -> QuerySet[Rating]:
-    return with_cards(user.ratings.all()).order_by(*RATING_ORDERS[order])
+    return with_cards(shown_to(user, user.ratings.all())).order_by(*RATING_ORDERS[order])
 
 
 def marks_of(user: User, kind: MarkKind) -> QuerySet[Mark]:
-    """Films past the member's age limit are left out, unless the member has seen them."""
-    marks = user.marks.filter(kind=kind)
-    shown = marks if kind in SEEN_MARKS else within_age_limit(marks, user)
-    return with_cards(shown).order_by("-created_at", "-pk")
+    return with_cards(shown_to(user, user.marks.filter(kind=kind))).order_by("-created_at", "-pk")
 
 
 def viewings_of(user: User | AnonymousUser, movie: Movie) -> list[Viewing]:
@@ -78,7 +75,7 @@ def viewings_of(user: User | AnonymousUser, movie: Movie) -> list[Viewing]:
 
 
 def diary_of(user: User) -> QuerySet[Viewing]:
-    return with_cards(user.viewings.all()).order_by("-date", "-pk")
+    return with_cards(shown_to(user, user.viewings.all())).order_by("-date", "-pk")
 
 
 def with_tags(viewings: Iterable[Viewing]) -> list[Viewing]:

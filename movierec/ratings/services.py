@@ -156,6 +156,8 @@ def log_viewing(
     _check_day(date)
     with changing_taste(user):
         movie = lock_movie(movie)
+        if not rewatch:
+            _take_over_automatic(user.viewings.filter(movie=movie), date)
         viewing, new = Viewing.objects.get_or_create(
             user=user, movie=movie, date=date, defaults={"rewatch": bool(rewatch)}
         )
@@ -179,7 +181,7 @@ def move_viewing(*, user: User, movie: Movie, date: datetime.date, to: datetime.
             raise ValidationError({"date": _("Your diary has this film on that day already.")})
         if not {date, to} & days:
             raise ValidationError(_("That viewing is no longer in your diary."))
-        viewings.filter(date=date).update(date=to)
+        viewings.filter(date=date).update(date=to, automatic=False)
         mark_rewatches(user=user, movie_ids=[movie.pk])
         return viewings.get(date=to)
 
@@ -233,6 +235,14 @@ def set_muted(*, user: User, feature: Feature, muted: bool) -> None:
 
 def _half_stars(user: User, movie: Movie) -> int | None:
     return user.ratings.filter(movie=movie).values_list("half_stars", flat=True).first()
+
+
+def _take_over_automatic(viewings: QuerySet[Viewing], date: datetime.date) -> None:
+    """A media server's viewing within a day of this one is the same, and gets the member's date."""
+    day = datetime.timedelta(days=1)
+    near = viewings.filter(automatic=True, date__range=(date - day, date + day))
+    if (same := near.order_by("date").last()) and not viewings.filter(date=date).exists():
+        viewings.filter(pk=same.pk).update(date=date, automatic=False)
 
 
 def _leave_watchlist(user: User, movie: Movie) -> None:

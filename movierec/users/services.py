@@ -46,7 +46,12 @@ def change_access(
 
 @transaction.atomic
 def set_age_limit(*, user: User, age_limit: int | None) -> None:
-    """Keep the member to films that are rated for this age or younger. None lifts the limit."""
+    """Keep the member to films that are rated for this age or younger. None lifts the limit.
+
+    A limit makes the site private, since signing out would otherwise get round it.
+    """
+    if age_limit is not None:
+        set_site_private(private=True)
     User.objects.filter(pk=user.pk).update(age_limit=age_limit)
     age_limit_changed.send(User, user=user)
     user.refresh_from_db(fields=["age_limit", "taste_version"])
@@ -90,6 +95,8 @@ def set_site_private(*, private: bool) -> None:
     if not private:
         if settings.PRIVATE:
             raise ValidationError(_("The setting MOVIEREC_PRIVATE keeps this site private."))
+        if User.objects.filter(is_member=True, age_limit__isnull=False).exists():
+            raise ValidationError(_("The site stays private while any member has an age limit."))
         site_opening.send(SiteSettings)
     SiteSettings.objects.update_or_create(pk=1, defaults={"private": private})
 

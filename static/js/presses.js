@@ -51,7 +51,7 @@ function swallow(event) {
 
 document.addEventListener("htmx:configRequest", (event) => {
   const { verb, path, formData, elt: source, target } = event.detail;
-  if (verb === "get" || source.dataset.sendsPress) return;
+  if (verb === "get" || source.dataset.sendsPress || source.matches("[hx-trigger^=every]")) return;
   event.preventDefault();
   const signature = signatureOf(path, formData);
   if (signature === queue.at(-1)?.signature) return;

@@ -219,13 +219,17 @@ class Jellyfin(StandIn):
         person, query = self.caller(request), request.query
         need(not person or (user_id or query.get("userid", person.id)) == person.id, 403)
         start = int(query.get("startindex", 0))
-        if reply := self.before_page(start):
+        if "ids" not in query and (reply := self.before_page(start)):
             return reply
         shelves = self.shelves_of(person)
         if parent := query.get("parentid"):
             shelves = [shelf for shelf in shelves if self.shelf_id(shelf) == parent]
             need(shelves, 401 if person else 400)
         films = [film for shelf in shelves for film in shelf.films]
+        if ids := query.get("ids"):
+            films = [film for film in films if self.film_id(film) in ids.split(",")]
+        else:
+            assert "People" not in query.get("fields", ""), "Listing people takes a server minutes."
         if query.get("recursive") != "true" or query.get("includeitemtypes") != "Movie":
             films = []
         if query.get("collapseboxsetitems") != "false":
@@ -362,6 +366,7 @@ class Plex(StandIn):
         "GET /": "info",
         "GET /library/sections": "sections",
         r"GET /library/sections/(\d+)/all": "items",
+        r"GET /library/metadata/([\d,]+)": "details",
         "GET /photo/:/transcode": "photo",
         "POST /playlists": "create",
         r"GET /playlists/(\d+)/items": "playlist_items",
@@ -405,8 +410,14 @@ class Plex(StandIn):
         films = shelves[0].films
         page = films[start : start + min(int(query["x-plex-container-size"]), self.most_a_page)]
         items = [self.item(film, person, guids=query.get("includeguids") == "1") for film in page]
+        items = [item | {"Genre": item["Genre"][:2], "Role": item["Role"][:3]} for item in items]
         found = {"Metadata": items} if items else {}
         return {"MediaContainer": {"size": len(page), "totalSize": len(films), **found}}
+
+    def details(self, request, keys):
+        films = [film for shelf in self.shelves_of(self.caller(request)) for film in shelf.films]
+        wanted = [film for film in films if self.film_id(film) in keys.split(",")]
+        return {"MediaContainer": {"Metadata": [self.item(film, None, True) for film in wanted]}}
 
     def item(self, film, person, guids):
         ids = [
@@ -425,7 +436,7 @@ class Plex(StandIn):
             "contentRating": film.certificate,
             "Genre": [{"tag": name} for name in film.genres],
             "Director": [{"tag": film.director}],
-            "Role": [{"tag": name} for name in film.cast[:3]],
+            "Role": [{"tag": name} for name in film.cast],
             "thumb": film.poster and f"/library/metadata/{film.number}/thumb/{film.poster}",
         }
         if play := person and person.plays.get(film.number):

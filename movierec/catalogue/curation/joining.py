@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from movierec.catalogue.curation.merging import merge_movies
+from movierec.catalogue.curation.merging import merge_unless_held_apart
 from movierec.core import bulk
 from movierec.movies import services
 from movierec.movies.facts import Facts
@@ -123,9 +123,7 @@ class _Joining:
         return copies
 
     def _merge(self, copy: int, pk: int) -> None:
-        members = Movie.objects.filter(pk=pk).values("brought_by")
-        if Movie.objects.filter(pk=copy, brought_by__in=members).exists():
-            return  # One member's import holds them as two films, so an admin should judge.
         with suppress(services.MovieGone), bulk.batch_transaction():
-            merge_movies(duplicate=Movie(pk=copy), into=Movie(pk=pk), keep_facts=False)
-            self.joined.confirmed += 1
+            self.joined.confirmed += merge_unless_held_apart(
+                duplicate=Movie(pk=copy), into=Movie(pk=pk)
+            )

@@ -6,7 +6,7 @@ from functools import partial
 
 from django.db.models import Count
 
-from movierec.catalogue.curation.merging import merge_movies
+from movierec.catalogue.curation.merging import merge_unless_held_apart
 from movierec.catalogue.curation.queries import possible_duplicates
 from movierec.core import bulk
 from movierec.movies import services
@@ -49,8 +49,7 @@ def merge_films(*, movie_ids: Collection[int]) -> int:
             listed = [other for other in others if other.listed]
             if len(listed) == 1 and count < MOST_MERGED:
                 with suppress(services.MovieGone), bulk.batch_transaction():
-                    merge_movies(duplicate=movie, into=listed[0], keep_facts=False)
-                    count += 1
+                    count += merge_unless_held_apart(duplicate=movie, into=listed[0])
     return count
 
 

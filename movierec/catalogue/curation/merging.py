@@ -30,6 +30,39 @@ from movierec.ratings.precedence import Score
 from movierec.ratings.services import expire_lists, recompute_rewatches
 from movierec.users.models import User
 
+NAMES_SHOWN = 10
+
+
+class WouldDropRatings(ValidationError):
+    """The message names the members who have rated both films."""
+
+
+@transaction.atomic
+def merge_by_admin(*, duplicate: Movie, into: Movie, drop_ratings: bool = False) -> Movie:
+    """Refuses a merge that would cost a member a rating, until the admin has agreed to that."""
+    both = User.objects.filter(is_member=True, ratings__movie=duplicate).filter(ratings__movie=into)
+    names = list(both.order_by("pk").values_list("username", flat=True)[: NAMES_SHOWN + 1])
+    if names and not drop_ratings and duplicate != into:
+        shown = ", ".join(names[:NAMES_SHOWN]) + "…" * (len(names) > NAMES_SHOWN)
+        message = _("These members have rated both films, and would lose a rating: %(names)s.")
+        raise WouldDropRatings(message % {"names": shown})
+    return merge_movies(duplicate=duplicate, into=into)
+
+
+def merge_unless_held_apart(*, duplicate: Movie, into: Movie) -> bool:
+    """For merges that nobody looks at one by one. A member who has both knows them as two films."""
+
+    def holding(movie: Movie) -> Q:
+        own: list[Any] = [movie.ratings, movie.viewings, movie.marks, movie.comments]
+        holders = [rows.values("user") for rows in own]
+        holders += [movie.brought_by.values("pk"), movie.list_entries.values("movie_list__user")]
+        return Q(*(("pk__in", ids) for ids in holders), _connector=Q.OR)
+
+    if User.objects.filter(holding(duplicate), holding(into), is_member=True).exists():
+        return False
+    merge_movies(duplicate=duplicate, into=into, keep_facts=False)
+    return True
+
 
 @transaction.atomic
 def merge_movies(*, duplicate: Movie, into: Movie, keep_facts: bool = True) -> Movie:

@@ -27,7 +27,8 @@ class Service(models.Model):
     weekly = models.BooleanField(default=False)
     # Wikidata wants to know whom to contact, and TMDB wants a token.
     credential = models.CharField(max_length=LONGEST_CREDENTIAL, blank=True)
-    # Until when it has asked to be left alone.
+    # Until when each of its addresses wants to be left alone, in Unix time, and the latest such.
+    rests = models.JSONField(default=dict)
     resting_until = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -73,6 +74,8 @@ class EnrichmentJob(Job):
     next_year = models.PositiveSmallIntegerField(null=True, blank=True)
     next_range = models.PositiveSmallIntegerField(default=0)  # in `work.SITELINK_RANGES`
     waiting = models.JSONField(default=list)  # Wikidata items that are yet to be fetched
+    batch = models.PositiveSmallIntegerField(default=100)  # how many of those a query can take
+    endpoint = models.TextField(blank=True)  # the query service that last answered
     looked_at = models.PositiveIntegerField(default=0)
     found = models.PositiveIntegerField(default=0)
     request_count = models.PositiveIntegerField(default=0)

@@ -37,7 +37,7 @@ def update_catalogue(*, source: str, contact: str = "", start: bool = True) -> E
     service = _turned_on(source, contact)
     service.weekly = True
     service.save()
-    job = EnrichmentJob(kind=source)
+    job = _next_load(source)
     if _start(job) if start else _save(job):
         return job
     running = EnrichmentJob.objects.filter(kind=source).latest("pk")
@@ -126,7 +126,7 @@ def keep_up() -> None:
         drop_artwork(movies=expired)
     for source in queries.catalogue_sources():
         if source.next_load_at and source.next_load_at <= now:
-            _start(EnrichmentJob(kind=source.name))
+            _start(_next_load(source.name))
     latest = queries.latest_jobs()
     for service in services:
         if service.resting_until > now or service.name not in ROUTINES:
@@ -163,9 +163,19 @@ def _failed_lately(job: EnrichmentJob) -> bool:
 
 
 def _continuation(job: EnrichmentJob) -> EnrichmentJob:
-    kept = ["kind", "year_from", "year_to", "next_year", "waiting", "looked_at", "found"]
+    kept = ["kind", "year_from", "year_to", "next_year", "next_range", "waiting"]
+    kept += ["looked_at", "found", "endpoint", "batch"]
     fields: dict[str, Any] = {name: getattr(job, name) for name in kept}
     return EnrichmentJob(**fields)
+
+
+def _next_load(source: str) -> EnrichmentJob:
+    """A load from Wikidata goes on from where the last one stopped, if that was cut short."""
+    last = EnrichmentJob.objects.filter(kind=source).order_by("pk").last()
+    stopped = last and last.state in (JobState.FAILED, JobState.CANCELLED)
+    if last and stopped and source == Kind.WIKIDATA and (last.waiting or last.looked_at):
+        return _continuation(last)
+    return EnrichmentJob(kind=source)
 
 
 def _save(job: EnrichmentJob) -> bool:

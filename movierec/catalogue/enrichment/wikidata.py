@@ -5,6 +5,7 @@ The queries are standard SPARQL, which both the old service and its successor ta
 
 import json
 import re
+import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
@@ -13,6 +14,7 @@ from typing import Any
 from urllib.parse import quote
 
 from django.conf import settings
+from django.utils.translation import gettext_noop
 
 from movierec.catalogue.enrichment import wikidata_facts, wikipedia
 from movierec.catalogue.enrichment.wikidata_facts import (
@@ -21,8 +23,10 @@ from movierec.catalogue.enrichment.wikidata_facts import (
     Binding,
     first_number,
 )
+from movierec.core import http
 from movierec.core.bulk import batches
-from movierec.core.http import Client, ServiceError
+from movierec.core.http import Client, RateLimited, ServiceError
+from movierec.core.jobs.services import JobFailed
 from movierec.movies.facts import Facts
 
 INTERVAL = 1.0  # seconds between queries
@@ -49,15 +53,23 @@ PREFIX xsd: <http://www.w3.org/2001/XMLSchema#>
 Years = dict[str, int]
 
 
+NO_FILMS = gettext_noop("Wikidata answered, but with no films.")
+
+
+class QueryTooSlow(ServiceError):
+    """A service gave up on the query. A smaller one may do."""
+
+
 def headers(contact: str) -> dict[str, str]:
     agent = f"movierec/{version('movierec')} ({quote(contact, safe='@:/+?=&#%')})"
     return {"User-Agent": agent, "Accept": "application/sparql-results+json, application/json"}
 
 
 class Wikidata:
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: Client, first_endpoint: str = "") -> None:
+        """`first_endpoint` is the query service that answered last time."""
         self.client = client
-        self.endpoints = list(settings.WIKIDATA_SPARQL_URLS)
+        self.endpoints = sorted(settings.WIKIDATA_SPARQL_URLS, key=first_endpoint.__ne__)
 
     def best_known(
         self,
@@ -123,6 +135,8 @@ class Wikidata:
         found: dict[str, Facts] = {}
         for batch in batches(items, FILMS_PER_QUERY):
             rows = self._select(wikidata_facts.query(_items(batch)))
+            if not rows:
+                raise ServiceError(NO_FILMS)
             found |= wikidata_facts.read(batch, rows)
         return wikipedia.with_plots(self.client, found)
 
@@ -142,15 +156,25 @@ class Wikidata:
 
     def _select(self, query: str) -> list[Binding]:
         """Ask each service in turn. The one that answers is asked first the next time."""
-        failures = []
-        for url in list(self.endpoints):
-            try:
-                data = {"query": PREFIXES + query}
-                return self.client.request("POST", url, _bindings, INTERVAL, data=data)
-            except ServiceError as failure:
-                failures.append(str(failure))
-                self.endpoints.append(self.endpoints.pop(0))
-        raise ServiceError(" ".join(failures))
+        data = {"query": PREFIXES + query}
+        for pause in [0, *http.RETRY_PAUSES]:
+            time.sleep(pause)
+            failures: list[JobFailed] = []
+            for url in self.endpoints:
+                try:
+                    rows = self.client.request(
+                        "POST", url, _bindings, INTERVAL, retry=False, data=data
+                    )
+                except (RateLimited, ServiceError) as failure:
+                    failures.append(failure)
+                else:
+                    self.endpoints.sort(key=url.__ne__)
+                    return rows
+            message = " ".join(map(str, failures))
+            if any(isinstance(each, ServiceError) and each.timed_out for each in failures):
+                raise QueryTooSlow(message)
+        limits = (failure for failure in failures if isinstance(failure, RateLimited))
+        raise next(limits, ServiceError(message))
 
 
 def _bindings(reply: Any) -> list[Binding]:

@@ -10,7 +10,7 @@ from django.utils.dateparse import parse_date
 from movierec.core.files.text import parse_number
 from movierec.movies.certificates import minimum_age
 from movierec.movies.facts import Facts
-from movierec.movies.genres import genres_within
+from movierec.movies.genres import GENRES, genre_name, genres_within
 from movierec.movies.sources import rating_from_reviews, votes_from_editions
 
 # Listing the classes spares the service a walk through every subclass of film.
@@ -26,6 +26,11 @@ FILM_CLASSES = {
     "Q93204": "documentary film",
     "Q226730": "silent film",
     "Q1261214": "television special",
+    "Q117717390": "anime feature film",
+    "Q25110269": "live-action/animated film",
+    "Q98807719": "animated television film",
+    "Q20667187": "silent short film",
+    "Q220898": "original video animation",
 }
 # Letterboxd lists some of these as films, so members bring them.
 SERIES_CLASSES = {
@@ -34,6 +39,7 @@ SERIES_CLASSES = {
     "Q63952888": "anime television series",
     "Q117467246": "animated television series",
 }
+CLASSES = FILM_CLASSES | SERIES_CLASSES
 MOST_CAST = 10
 
 _ENGLISH = 'FILTER(LANG(?value) = "en" || LANG(?value) = "mul")'
@@ -93,9 +99,8 @@ def read(items: Sequence[str], rows: Iterable[Binding]) -> dict[str, Facts]:
     found = {}
     for item, of_item in fields.items():
         classes = {row["value"].rpartition("/")[2] for row in of_item["class"]}
-        is_film = not classes.isdisjoint(FILM_CLASSES)
-        if is_film or not classes.isdisjoint(SERIES_CLASSES):
-            found[item] = _facts(item, of_item, is_series=not is_film)
+        if not classes.isdisjoint(CLASSES):
+            found[item] = _facts(item, of_item, classes & CLASSES.keys())
     return {item: facts for item, facts in found.items() if facts.title}
 
 
@@ -105,7 +110,7 @@ def first_number(values: Iterable[str], pattern: str) -> int | None:
     )
 
 
-def _facts(item: str, fields: dict[str, list[Binding]], *, is_series: bool) -> Facts:
+def _facts(item: str, fields: dict[str, list[Binding]], classes: set[str]) -> Facts:
     def values(field: str) -> list[str]:
         rows = sorted(fields[field], key=lambda row: (_language_rank(row), row["value"]))
         return [row["value"] for row in rows]
@@ -121,7 +126,9 @@ def _facts(item: str, fields: dict[str, list[Binding]], *, is_series: bool) -> F
     english = [row["value"] for row in labels if row["language"] != "vi"]
     title, *others = [*english, *values("title"), *values("label"), *values("alias")] or [""]
     seconds = [number for value in values("seconds") if (number := parse_number(value))]
-    genres = {phrase: genres_within(phrase) for phrase in names("genre")}
+    # Most cartoons and documentaries say so only by their class.
+    kinds = [*names("genre"), *(CLASSES[each] for each in sorted(classes))]
+    subgenres = [name.removesuffix(" film") for name in names("genre")]
     ages = [age for name in names("age") if (age := minimum_age(name)) is not None]
     year = first_number(values("date"), r"(\d{4})-.*")
     return Facts(
@@ -131,7 +138,7 @@ def _facts(item: str, fields: dict[str, list[Binding]], *, is_series: bool) -> F
         runtime=round(min(seconds) / 60) if seconds else None,
         release_date=_release_date(year, set(values("date")) - set(values("vague date"))),
         minimum_age=max(ages, default=None),
-        is_series=is_series,
+        is_series=classes.isdisjoint(FILM_CLASSES),
         imdb_id=first_number(values("imdb"), r"tt(\d{1,10})"),
         tmdb_id=first_number(values("tmdb"), r"(\d{1,10})"),
         wikidata_id=int(item[1:]),
@@ -139,11 +146,11 @@ def _facts(item: str, fields: dict[str, list[Binding]], *, is_series: bool) -> F
         votes=votes_from_editions(first_number(values("sitelinks"), r"(\d{1,4})") or 0),
         outside_rating=rating_from_reviews(values("score")),
         features={
-            "genre": [genre for named in genres.values() for genre in named],
+            "genre": [genre for kind in kinds for genre in genres_within(kind)],
             "director": names("director"),
             "writer": names("writer"),
             "cast": names("cast")[:MOST_CAST],
-            "keyword": [*names("subject"), *(p for p, named in genres.items() if not named)],
+            "keyword": [*names("subject"), *(k for k in subgenres if genre_name(k) not in GENRES)],
             "country": names("country"),
         },
     ).cleaned()

@@ -23,6 +23,8 @@ from movierec.core.jobs.services import JobFailed, JobTakenAway, Progress
 from movierec.movies.models import Movie
 
 BATCH = wikidata.FILMS_PER_QUERY
+SMALLEST_BATCH = 6
+WAITING = gettext_noop("Waiting, as the service has asked")
 # After this many seconds a job goes to the back of the queue, so that others get a worker.
 TIME_SLICE = 60.0
 
@@ -40,35 +42,57 @@ Kind = EnrichmentJob.Kind
 # Gives the share done after each step.
 Steps = Callable[[EnrichmentJob, http.Client], Iterator[float]]
 SAVED_FIELDS = [
-    *("next_year", "next_range", "waiting", "looked_at", "found", "results", "request_count")
+    *("next_year", "next_range", "waiting", "looked_at", "found", "results", "request_count"),
+    *("endpoint", "batch"),
 ]
 
 
 def run_in_background(job: EnrichmentJob, progress: Progress) -> None:
     started = time.monotonic()
 
+    def step_aside() -> bool:
+        ours = EnrichmentJob.objects.filter(pk=job.pk, state=JobState.RUNNING)
+        return bool(ours.update(state=JobState.QUEUED, attempts=0))
+
     def report(stage: str, share: float) -> None:
         progress(stage, share)
         if job.kind in STEPS and share < 1 and time.monotonic() - started > TIME_SLICE:
-            ours = EnrichmentJob.objects.filter(pk=job.pk, state=JobState.RUNNING)
-            if ours.update(state=JobState.QUEUED, attempts=0):
+            if step_aside():
                 jobs.start(job)
             raise JobTakenAway
 
     progress(gettext_noop("Fetching"), job.progress)
-    run(job, report)
+    try:
+        _run(job, report)
+    except http.RateLimited:
+        if job.kind != Kind.WIKIDATA:
+            raise
+        progress(WAITING, job.progress)
+        step_aside()  # The sweep sends it again once it has been silent for a while.
+        raise JobTakenAway from None
     if job.kind in CATALOGUE_KINDS:
         dataset_changed.send(EnrichmentJob)
 
 
 def run(job: EnrichmentJob, progress: Progress) -> None:
+    """For a command, which waits for as long as the service asks."""
+    while True:
+        try:
+            return _run(job, progress)
+        except http.RateLimited:
+            progress(WAITING, job.progress)
+            time.sleep(http.LONGEST_WAIT)
+
+
+def _run(job: EnrichmentJob, progress: Progress) -> None:
     if job.kind == Kind.IMDB:
         _imdb(job, progress)
         return
+    job.refresh_from_db(fields=SAVED_FIELDS)
     earlier_requests = job.request_count
     with _client(Service.named(job.service_name)) as client:
         for share in STEPS[job.kind](job, client):
-            job.request_count = earlier_requests + client.request_count
+            job.request_count, job.progress = earlier_requests + client.request_count, share
             job.save(update_fields=SAVED_FIELDS)
             progress(gettext_noop("Fetching"), share)
 
@@ -76,18 +100,24 @@ def run(job: EnrichmentJob, progress: Progress) -> None:
 def _client(service: Service) -> http.Client:
     """A client that stops once the service is off, and shares its pauses with the other jobs."""
     row = Service.objects.filter(name=service.name)
+    is_tmdb = service.name == Service.Name.TMDB
 
-    def wait_or_stop() -> None:
+    def address(url: str) -> str:
+        """Wikidata's services are limited one by one."""
+        return "" if is_tmdb else url
+
+    def wait_or_stop(url: str) -> None:
         if not (current := row.filter(on=True).first()):
             raise JobFailed(gettext_noop("The service was turned off."))
-        if (wait := (current.resting_until - timezone.now()).total_seconds()) > http.LONGEST_WAIT:
+        if (wait := current.rests.get(address(url), 0) - time.time()) > http.LONGEST_WAIT:
             raise http.RateLimited
         time.sleep(max(wait, 0))
 
-    def note_pause(seconds: float) -> None:
-        row.update(resting_until=timezone.now() + timedelta(seconds=seconds))
+    def note_pause(url: str, seconds: float) -> None:
+        rests = row.values_list("rests", flat=True).first() or {}
+        until = timezone.now() + timedelta(seconds=seconds)
+        row.update(rests=rests | {address(url): time.time() + seconds}, resting_until=until)
 
-    is_tmdb = service.name == Service.Name.TMDB
     return http.Client(
         headers=(tmdb if is_tmdb else wikidata).headers(service.credential),
         follow_redirects=not is_tmdb,
@@ -107,11 +137,11 @@ def _imdb(job: EnrichmentJob, progress: Progress) -> None:
 
 def _catalogue(job: EnrichmentJob, client: http.Client) -> Iterator[float]:
     """The best-known films, and then the new ones. Those fetched lately are passed over."""
-    source, wanted = Wikidata(client), settings.WIKIDATA_FILMS
+    source, wanted = Wikidata(client, job.endpoint), settings.WIKIDATA_FILMS
     while job.waiting or job.next_range <= len(SITELINK_RANGES):
         if job.waiting:
             # A member's import doesn't wait for the rest of the load.
-            if brought := list(queries.awaiting_facts().filter(listed=False)[:BATCH]):
+            if brought := list(queries.awaiting_facts().filter(listed=False)[: job.batch]):
                 lookups.look_up(source, brought)
             _add_waiting(job, source)
         else:
@@ -127,7 +157,10 @@ def _catalogue(job: EnrichmentJob, client: http.Client) -> Iterator[float]:
             job.waiting = [item for item in items if item not in fresh]
             if job.next_range <= len(SITELINK_RANGES):
                 job.looked_at += len(items) - len(job.waiting)
+        job.endpoint = source.endpoints[0]
         yield min(job.looked_at / max(wanted, 1), 0.99)
+    if not job.looked_at:
+        raise JobFailed(wikidata.NO_FILMS)
 
 
 def _releases(job: EnrichmentJob, client: http.Client) -> Iterator[float]:
@@ -146,11 +179,18 @@ def _releases(job: EnrichmentJob, client: http.Client) -> Iterator[float]:
 
 
 def _add_waiting(job: EnrichmentJob, source: Wikidata) -> None:
-    batch, job.waiting = job.waiting[:BATCH], job.waiting[BATCH:]
+    batch = job.waiting[: job.batch]
+    try:
+        found = source.facts(batch)
+    except wikidata.QueryTooSlow:
+        if len(batch) <= SMALLEST_BATCH:
+            raise
+        job.batch = len(batch) // 2
+        return
     # A film without even a year has only been announced.
-    films = [facts for facts in source.facts(batch).values() if facts.year]
-    job.found += lookups.add_films(films).added
+    job.found += lookups.add_films([facts for facts in found.values() if facts.year]).added
     job.looked_at += len(batch)
+    job.waiting = job.waiting[len(batch) :]
 
 
 def _facts(job: EnrichmentJob, client: http.Client) -> Iterator[float]:

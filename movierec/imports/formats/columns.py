@@ -6,6 +6,9 @@ Every column name here is in the form that `column_name` gives.
 import re
 from collections.abc import Sequence
 
+from django.utils.translation import gettext_lazy as _
+
+from movierec.core.files.tables import column_name
 from movierec.movies.titles import fold
 from movierec.ratings.models import MarkKind
 
@@ -34,6 +37,23 @@ COLUMNS = {
 }
 PATTERNS = [(column, re.compile(name)) for column in COLUMNS for name in COLUMNS[column].split()]
 
+IGNORED = "ignore"
+# What a member can say that a column holds.
+MEANINGS = {
+    IGNORED: _("Leave it out"),
+    "title": _("Title"),
+    "original": _("Original title"),
+    "year": _("Year"),
+    "rating": _("My rating"),
+    "date": _("The day I rated it"),
+    "watched": _("The day I watched it"),
+    "review": _("Review"),
+    "tags": _("Tags"),
+    "imdb": _("IMDb id"),
+    "tmdb": _("TMDB id"),
+}
+NAMING_A_FILM = {"title", "original", "imdb", "tmdb"}
+
 UNFINISHED = "unfinished"
 STATUSES = {
     word: status
@@ -54,6 +74,13 @@ def known_columns(header: Sequence[str]) -> dict[str, str]:
         (rank, at, name) for at, name in enumerate(header) if (rank := _rank(name)) is not None
     ]
     return {PATTERNS[rank][0]: name for rank, _, name in sorted(ranked, reverse=True)}
+
+
+def meaning_of(text: str) -> str:
+    """The key of `MEANINGS` that this names, or ""."""
+    name = column_name(text) or IGNORED
+    meanings = [name, *known_columns([name])]
+    return next((meaning for meaning in meanings if meaning in MEANINGS), "")
 
 
 def _rank(name: str) -> int | None:

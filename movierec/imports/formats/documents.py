@@ -11,7 +11,6 @@ from django.utils.translation import gettext_noop
 from movierec.core.files.errors import FileError
 from movierec.core.files.text import not_text, open_text, tidy
 from movierec.imports.formats import limits
-from movierec.imports.formats.dates import evident_order
 from movierec.imports.formats.entries import Answers
 
 # Everything up to and including the next bracket that is not in a string.
@@ -78,7 +77,7 @@ def texts_at(value: Any, key: str) -> list[str]:
 
 
 def date_order(document: Any, answers: Answers) -> str:
-    return answers.date_order or evident_order(_dates_in(document))
+    return answers.order_of(_dates_in(document))
 
 
 def _dates_in(value: Any) -> Iterator[str]:

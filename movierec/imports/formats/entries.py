@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, NamedTuple, Self
@@ -9,6 +10,9 @@ from typing import Any, NamedTuple, Self
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from movierec.core.files.dates import evident_order
+from movierec.core.files.errors import BadValue
+from movierec.imports.formats.limits import explain
 from movierec.ratings.models import MarkKind
 from movierec.ratings.precedence import Score
 
@@ -36,6 +40,10 @@ class Note(models.TextChoices):
     TAGS_UNDATED = "tags_undated", _("These tags were left out, since the row has no watched date.")
     TAGS_CUT = "tags_cut", _("There were too many tags, or one was too long, so some were cut.")
     NOTE_CUT = "note_cut", _("Its note on this list was too long, so the end was cut off.")
+    SWALLOWED = (
+        "swallowed",
+        _("A quotation mark seems not to be closed, so these rows became part of its review."),
+    )
     LIST_FULL = "list_full", _("There was no room for it on this list.")
 
 
@@ -45,6 +53,8 @@ class QuestionKind(models.TextChoices):
     SCALE = "scale", _("What are these ratings out of?")
     DATE_ORDER = "date_order", _("Which comes first in these dates?")
     MEANING = "meaning", _("What is this a list of?")
+    PROFILE = "profile", _("Which profile is yours?")
+    COLUMNS = "columns", _("What does each column hold?")
 
 
 OWN_LIST = "list"  # The one meaning of a file that is not a kind of mark.
@@ -71,14 +81,26 @@ class Answers:
     scale: int | None = None
     date_order: str | None = None
     meaning: str | None = None
+    profile: str | None = None
+    columns: dict[str, str] | None = None  # By heading, a key of `columns.MEANINGS`.
+    more_scales: Sequence[int] = ()  # `scale` is for the first sheet in doubt, and these follow.
+
+    def order_of(self, dates: Iterable[str]) -> str:
+        """Whether these put the day or the month first. It asks if they don't show that."""
+        try:
+            return self.date_order or evident_order(dates)
+        except BadValue as doubt:
+            raise AmbiguousFile(QuestionKind.DATE_ORDER, explain(doubt)) from None
 
 
 class AmbiguousFile(Exception):
     """The file can be read in more than one way. The message says what is in doubt."""
 
-    def __init__(self, asked: QuestionKind, message: str) -> None:
+    def __init__(
+        self, asked: QuestionKind, message: str, preview: dict[str, Any] | None = None
+    ) -> None:
         super().__init__(message)
-        self.asked = asked
+        self.asked, self.preview = asked, preview or {}
 
 
 class Unrecognised(Exception):
@@ -184,6 +206,8 @@ class ImportEntry:
     own_id: str = ""
     # Films that the file tells apart, but that share a title and year, are numbered from 0.
     namesake: int | None = None
+    has_namesake: bool = False  # That holds too for those that only their ids tell apart.
+    title_alone: bool = False  # Its source has no year or id, so it never adds a film.
     note: Note | None = None
     detail: str = ""  # the value that the note is about
 

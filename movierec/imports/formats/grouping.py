@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from movierec.imports.formats.entries import ImportEntry, Listing, Note
+from movierec.movies.titles import title_key
 from movierec.ratings.models import MarkKind
 
 
@@ -33,9 +34,13 @@ def group_by_film(entries: Sequence[ImportEntry]) -> list[ImportEntry]:
 def _number_namesakes(entries: Sequence[ImportEntry]) -> None:
     """Keep films apart where one file has two links for the same title and year."""
     links: dict[tuple[str, str], set[str]] = defaultdict(set)
+    named: dict[object, set[str]] = defaultdict(set)
     for entry in entries:
         if entry.own_id:
             links[entry.file, entry.key].add(entry.own_id)
+            named[entry.file, title_key(entry.title), entry.year].add(entry.own_id)
+    for entry in entries if named else []:
+        entry.has_namesake = len(named[entry.file, title_key(entry.title), entry.year]) > 1
     numbers: dict[str, dict[str, int]] = {k: {} for (_, k), ids in links.items() if len(ids) > 1}
     # A diary row has no link to its film, so each viewing is asked about by itself.
     for entry in sorted(entries if numbers else [], key=_numbering_order):

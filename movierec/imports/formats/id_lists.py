@@ -35,7 +35,7 @@ def read_id_list(content: bytes, name: str, answers: Answers, left: limits.RowBu
         raise Unrecognised
     meaning = answers.meaning or values.meaning_in_name(name) or values.ask_meaning(name)
     if meaning == OWN_LIST:
-        named = lists.named_after_file(name)
+        named = lists.named_after_file(name, [film.imdb_id for film in films])
         for film in films:
             lists.add_to_list(film, named, film.line)
         return ImportData(entries, "imdb", lists=[named])

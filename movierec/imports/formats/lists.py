@@ -1,5 +1,6 @@
 """A member's own named lists, as every format gives them."""
 
+import hashlib
 import re
 from dataclasses import replace
 from datetime import date
@@ -15,6 +16,7 @@ from movierec.imports.formats.entries import ImportEntry, ListDetails, Listing, 
 from movierec.lists.models import LONGEST_DESCRIPTION, LONGEST_NAME, LONGEST_NOTE
 
 LONGEST_KEY = 300
+LONGEST_IMPORTED_NOTE = 10 * LONGEST_NOTE  # A merge of films joins their notes.
 LETTERBOXD_BLOCK = {"date", "name", "tags", "url"}
 
 
@@ -26,9 +28,10 @@ def list_details(
     return ListDetails(key[:LONGEST_KEY], name, description, ordered, seconds(made))
 
 
-def named_after_file(file: str) -> ListDetails:
-    stem = PurePosixPath(file).stem
-    return list_details(f"file {stem.casefold()}", name_from_slug(stem))
+def named_after_file(file: str, contents: object) -> ListDetails:
+    """Many files are called Book1, so only one with the same contents is the same list."""
+    stem, digest = PurePosixPath(file).stem, hashlib.sha256(repr(contents).encode()).hexdigest()
+    return list_details(f"file {digest[:16]} {stem.casefold()}", name_from_slug(stem))
 
 
 def name_from_slug(slug: str) -> str:
@@ -39,9 +42,9 @@ def name_from_slug(slug: str) -> str:
 def add_to_list(
     entry: ImportEntry, named: ListDetails, position: int, note: str = "", added: date | None = None
 ) -> None:
-    if len(note) > LONGEST_NOTE:
+    if len(note) > LONGEST_IMPORTED_NOTE:
         entry.add_note(Note.NOTE_CUT, named.name)
-    listing = Listing(position, note[:LONGEST_NOTE], seconds(added) or named.time)
+    listing = Listing(position, note[:LONGEST_IMPORTED_NOTE], seconds(added) or named.time)
     entry.activity.lists[named.key] = listing
 
 

@@ -25,6 +25,7 @@ from movierec.imports.formats.entries import (
 from movierec.imports.formats.id_lists import read_id_list
 from movierec.imports.formats.registry import FORMATS
 from movierec.imports.formats.tables import read_table
+from movierec.imports.formats.unknown_columns import ask_about_columns
 from movierec.imports.formats.values import in_lists_folder, is_likes, meaning_in_name, read_title
 from movierec.imports.formats.workbooks import sheets_as_csv
 
@@ -45,7 +46,7 @@ def read_upload(content: bytes, name: str, answers: Answers) -> ImportData:
         if archives.is_zip(io.BytesIO(content)):
             data = _read_zip(content, name, answers)
         else:
-            data = _read_file(content, name, answers, limits.RowBudget())
+            data = _read_lone_file(content, name, answers)
     except Unrecognised:
         message = gettext_noop(
             "%(file)s is not an export that we know. A sheet of your own needs a row of column"
@@ -55,6 +56,15 @@ def read_upload(content: bytes, name: str, answers: Answers) -> ImportData:
     if not (data.entries or data.muted or data.lists):
         raise FileError(gettext_noop("%(file)s has no films in it."), file=name)
     return data
+
+
+def _read_lone_file(content: bytes, name: str, answers: Answers) -> ImportData:
+    try:
+        return _read_file(content, name, answers, limits.RowBudget())
+    except Unrecognised:
+        if documents.is_json(content):
+            raise
+        ask_about_columns(content, name)
 
 
 def _read_file(content: bytes, name: str, answers: Answers, left: limits.RowBudget) -> ImportData:
@@ -107,7 +117,7 @@ def _unpack(files: list[archives.ArchiveFile]) -> Iterator[Part]:
 def _read_workbook(content: bytes, name: str, answers: Answers) -> ImportData:
     sheets = [(title, text) for title, text in sheets_as_csv(content, name) if text.strip(b",\n")]
     if len(sheets) == 1 and not meaning_in_name(sheets[0][0]):
-        sheets = [(name, sheets[0][1])]
+        return _read_lone_file(sheets[0][1], name, answers)
     parts = [(read_title(title)[:200], text) for title, text in sheets]
     return _read_parts(parts, answers, several=len(parts) > 1)
 
@@ -121,13 +131,26 @@ def _read_parts(parts: Iterable[Part], answers: Answers, *, several: bool) -> Im
     unnamed_lists: list[Part] = []
     left = limits.RowBudget()
     # One answer can't tell what each of several lists means, so their names decide.
-    by_name = replace(answers, meaning=None) if several else answers
+    by_name = replace(answers, meaning=None)
+    scales = [*filter(None, [answers.scale]), *answers.more_scales]
+
+    def read(path: str, content: bytes) -> ImportData:
+        """Each of several sheets has its own scale, so an answer goes to the next one in doubt."""
+        if not several:
+            return _read_file(content, path, answers, left)
+        try:
+            return _read_file(content, path, replace(by_name, scale=None), left)
+        except AmbiguousFile as question:
+            if question.asked != QuestionKind.SCALE or not scales:
+                raise
+            return _read_file(content, path, replace(by_name, scale=scales.pop(0)), left)
+
     for path, content in parts:
         if content is None:
             unused.append(path)
             continue
         try:
-            found.append(_read_file(content, path, by_name, left))
+            found.append(read(path, content))
         except (Unrecognised, FileError, AmbiguousFile) as error:
             if _stops_the_rest(error):
                 raise
@@ -169,7 +192,7 @@ def _is_history(path: PurePosixPath) -> bool:
 def _stops_the_rest(error: Exception) -> bool:
     """A list of unknown meaning is left out without a question, since a zip may hold dozens."""
     if isinstance(error, AmbiguousFile):
-        return error.asked != QuestionKind.MEANING
+        return error.asked not in (QuestionKind.MEANING, QuestionKind.COLUMNS)
     return isinstance(error, limits.PastLimit)
 
 

@@ -10,12 +10,13 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from movierec.core.files.tables import column_name
-from movierec.imports.formats import scales, title_types, values
+from movierec.imports.formats import netflix, scales, title_types, values
 from movierec.imports.formats.archive import read_archive
 from movierec.imports.formats.columns import STATUSES
-from movierec.imports.formats.entries import Answers, ImportData, ImportEntry, Note
+from movierec.imports.formats.entries import Answers, ImportData, ImportEntry
 from movierec.imports.formats.limits import RowBudget
 from movierec.imports.formats.sheets import Cells, Sheet
+from movierec.imports.formats.simkl import read_simkl
 from movierec.imports.formats.trakt import read_trakt
 from movierec.ratings.models import MarkKind
 
@@ -56,7 +57,7 @@ class LetterboxdList(Sheet):
 
 class Imdb(Sheet):
     signature = "const"
-    special = LIST_COLUMNS
+    special = LIST_COLUMNS | {"listed": "created"}
     ignored = (
         "position modified created imdbrating runtimemins genres numvotes directors"
         " releasedate releasedatemonthdayyear"
@@ -68,6 +69,10 @@ class Imdb(Sheet):
         if "position" in self.header:  # In the 2017 layout, ratings have the columns of a list.
             return not (self.mostly_rated and "yourated" in self.header)
         return super().is_list
+
+    def dates(self, entry: ImportEntry, cells: Cells) -> tuple[date | None, date | None]:
+        listed = self.is_list and "listed" in cells
+        return super().dates(entry, {"date": cells["listed"]} if listed else cells)
 
 
 class MovieLens(Sheet):
@@ -84,28 +89,15 @@ class Criticker(Sheet):
         return scales.criticker_scale(ratings)
 
 
-class Netflix(Sheet):
-    signature = "title date"
+class MovaryRatings(Sheet):
+    signature = "title year tmdbid imdbid userrating"
+    special = {"rating": "userrating"}
+    fixed_scale = 10
 
-    def is_recognised(self) -> bool:
-        """Its two columns could be anyone's, so its name or its episodes must show it too."""
-        return self.columns.keys() == {"title", "date"} and (
-            "viewinghistory" in column_name(self.name)
-            or "netflix" in self.name.casefold()
-            or Note.NOT_A_FILM in self.title_notes.values()
-        )
 
-    @cached_property
-    def is_list(self) -> bool:
-        return False
-
-    @cached_property
-    def title_notes(self) -> dict[str, Note]:
-        return title_types.notes_by_title(self.column("title"))
-
-    def dates(self, entry: ImportEntry, cells: Cells) -> tuple[date | None, date | None]:
-        logged, _watched = super().dates(entry, cells)
-        return logged, logged
+class MovaryHistory(Sheet):
+    signature = "title year tmdbid imdbid watchedat comment"
+    lists_seen_films = True
 
 
 class Tmdb(Sheet):
@@ -186,13 +178,16 @@ FORMATS = {
     "movielens": Format("MovieLens", AS_CSV, [MovieLens], public=True),
     "criticker": Format("Criticker", AS_CSV, [Criticker], public=True),
     "tmdb": Format("TMDB", AS_CSV, [Tmdb], public=True),
-    "simkl": Format("Simkl", AS_CSV, [Simkl], public=True),
+    "simkl": Format(
+        "Simkl", _("Download the free backup, or the CSV."), [Simkl], read_simkl, public=True
+    ),
+    "movary": Format("Movary", AS_CSV, [MovaryRatings, MovaryHistory], public=True),
     "yamtrack": Format("Yamtrack", AS_CSV, [Yamtrack]),
     "movierec": Format("movierec", _("Download the full archive."), [OwnExport], read_archive),
     "netflix": Format(
         "Netflix",
         _("Open your profile’s viewing activity, and choose “Download all”."),
-        [Netflix],
+        [netflix.ViewingActivity, netflix.ViewingHistory],
     ),
     "sheet": Format(
         _("Spreadsheet"),
@@ -207,4 +202,5 @@ FORMATS = {
     "plex": Format("Plex", synced=True),
 }
 SYNCED = [name for name, each in FORMATS.items() if each.synced]
+SERVERS = ["jellyfin", "emby", "plex"]
 UPLOADED = [each for each in FORMATS.values() if not each.synced]

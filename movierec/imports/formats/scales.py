@@ -16,7 +16,7 @@ WRITTEN = re.compile(
     rf"(?P<value>{NUMBER})\s*(?:(?:/|out of|of)\s*(?P<scale>{NUMBER}))?\s*(?P<unit>%|stars?|★)?"
 )
 DRAWN = re.compile(r"(?P<whole>[★⭐*]*)(?P<half>\s*1⁄2)?(?P<empty>☆*)")
-NAMED_SCALE = re.compile(r"(100|20|10|5)(?:stars?|points?)?$")
+NAMED_SCALE = re.compile(r"(?:of([1-9]\d?)|(?<!\d)[01]?([346])|(100|20|10|5))(?:stars?|points?)?$")
 
 
 class RawRating(NamedTuple):
@@ -52,7 +52,7 @@ def read_rating(text: str) -> RawRating | None:
 def scale_in_heading(column: str) -> int | None:
     """The 10 of "Rating10", "Score (1-10)" or "Rating /10", as `column_name` gives them."""
     match = NAMED_SCALE.search(column)
-    return int(match[1]) if match else None
+    return int(match[1] or match[2] or match[3]) if match else None
 
 
 def evident_scale(ratings: Iterable[RawRating]) -> int | None:

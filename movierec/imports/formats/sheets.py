@@ -1,5 +1,6 @@
 """Reading a table's rows into entries. `registry` has a subclass for each service's habits."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -13,7 +14,7 @@ from movierec.core.files.formulas import unescape
 from movierec.core.files.tables import BLANKS, Row, column_name
 from movierec.imports.formats import lists, scales, title_types, values
 from movierec.imports.formats.columns import STATUSES, UNFINISHED, known_columns
-from movierec.imports.formats.dates import day_of, evident_order, read_moment, seconds
+from movierec.imports.formats.dates import day_of, read_moment, seconds
 from movierec.imports.formats.entries import (
     OWN_LIST,
     Activity,
@@ -28,6 +29,8 @@ from movierec.imports.formats.entries import (
 from movierec.movies.titles import fold, parse_title
 from movierec.ratings.models import MarkKind
 
+# A line inside a cell that has a year between two separators.
+LIKE_A_ROW = re.compile(r"\n([^\n]{1,200}?([,;\t])(?:19|20)\d\d)(?=\2)")
 YES = {"yes", "y", "true", "1", "x"}
 
 Cells = dict[str, str]  # a row's filled cells, by the keys of `columns.COLUMNS`
@@ -44,6 +47,7 @@ class Sheet:
     fixed_scale: ClassVar[int | None] = None
     zero_is_a_rating: ClassVar[bool] = False
     exact_titles: ClassVar[bool] = False
+    titles_alone: ClassVar[bool] = False
     html_reviews: ClassVar[bool] = False
     lists_seen_films: ClassVar[bool] = False  # A row with no rating and no date is a seen film.
 
@@ -87,7 +91,7 @@ class Sheet:
 
     @cached_property
     def date_order(self) -> str:
-        return self.answers.date_order or evident_order(self.column("date", "watched"))
+        return self.answers.order_of(self.column("date", "watched"))
 
     @cached_property
     def type_notes(self) -> dict[str, Note]:
@@ -128,7 +132,7 @@ class Sheet:
         if not self.is_list or (self.answers.meaning or evident) != OWN_LIST:
             return None
         if not self.about or not (name := unescape(self.about.text("name"))):
-            return lists.named_after_file(self.name)
+            return lists.named_after_file(self.name, self.column("title", "year", "imdb"))
         return lists.list_details(
             f"letterboxd {self.about.text('url') or name}".casefold(),
             name,
@@ -143,7 +147,7 @@ class Sheet:
         return used | set(self.ignored.split())
 
     def entry(self, line: int, cells: Cells) -> ImportEntry:
-        entry = ImportEntry(self.name, line)
+        entry = ImportEntry(self.name, line, title_alone=self.titles_alone)
         if "unreadable" in cells:
             entry.add_note(Note.BAD_ROW, cells["unreadable"])
             return entry
@@ -192,6 +196,8 @@ class Sheet:
             values.set_score(entry, rating, self.scale, when, zero_counts=self.zero_is_a_rating)
         if "review" in cells and (body := self.review_text(cells["review"])):
             entry.activity.reviews.append(Review(body, seconds(logged or watched)))
+            if swallowed := LIKE_A_ROW.findall(cells["review"]):
+                entry.add_note(Note.SWALLOWED, " / ".join(row for row, _separator in swallowed))
 
         status = STATUSES.get(column_name(cells["status"])) if "status" in cells else None
         if self.own_list:

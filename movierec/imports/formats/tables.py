@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from itertools import islice
 
 from django.utils.translation import gettext as _
 
@@ -10,18 +11,34 @@ from movierec.core.files.tables import Row, Table, find_table
 from movierec.imports.formats import limits, lists, values
 from movierec.imports.formats.columns import known_columns
 from movierec.imports.formats.entries import Answers, ImportData, Unrecognised
-from movierec.imports.formats.registry import FORMATS, LetterboxdList
+from movierec.imports.formats.registry import FORMATS, LetterboxdList, MembersSheet
+from movierec.imports.formats.scales import read_rating
 from movierec.imports.formats.sheets import Cells, Sheet
+from movierec.imports.formats.unknown_columns import (
+    ask_about_columns,
+    columns_as_told,
+    table_as_told,
+)
+
+ROWS_CHECKED = 50
 
 
 def read_table(content: bytes, name: str, answers: Answers, left: limits.RowBudget) -> ImportData:
-    about, table = _find_table(content, name)
+    told = answers.columns
+    about, table = (
+        (None, table_as_told(content, name, told)) if told else _find_table(content, name)
+    )
     left.spend(lines=max(content.count(b"\n"), content.count(b"\r")))
     layouts = _layouts_of(LetterboxdList.signature.split() if about else table.header)
     columns = next(iter(layouts)).columns_in(table.header)
+    if told:
+        layouts, columns = {MembersSheet: "sheet"}, columns_as_told(table.header, told)
     rows, filled = _read_rows(table, columns, left)
     sheets = (layout(name, set(table.header), columns, rows, answers, about) for layout in layouts)
     sheet = next(each for each in sheets if each.is_recognised())
+    unknown = [table.header[at] for at in filled if table.header[at] not in sheet.used_columns]
+    if sheet.is_list and not (told or answers.meaning or values.meaning_in_name(name)):
+        _ask_if_rated(content, name, unknown)
     entries = [sheet.entry(line, cells) for line, cells in rows]
     used = sheet.used_columns
     unused = [
@@ -38,6 +55,16 @@ def read_table(content: bytes, name: str, answers: Answers, left: limits.RowBudg
         unused_columns=unused,
         lists=[sheet.own_list] if sheet.own_list else [],
     )
+
+
+def _ask_if_rated(content: bytes, name: str, unknown: list[str]) -> None:
+    """What looks like a bare list may have its ratings under a heading that we don't know."""
+    rows = list(islice(_find_table(content, name)[1], ROWS_CHECKED)) if unknown else []
+    for heading in unknown:
+        cells = [read_rating(text) for row in rows if (text := row.text(heading))]
+        numbered = [cell and cell.value for cell in cells] == list(range(1, len(cells) + 1))
+        if all(cell and cell.value <= 10 for cell in cells) and not numbered:
+            ask_about_columns(content, name)
 
 
 def _layouts_of(header: Sequence[str]) -> dict[type[Sheet], str]:

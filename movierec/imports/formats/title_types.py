@@ -36,21 +36,23 @@ def is_type_column(cells: Sequence[str]) -> bool:
     return known > len(cells) / 2
 
 
-def notes_by_title(titles: Iterable[str]) -> dict[str, Note]:
-    """The note for each of Netflix's titles that is, or may be, an episode.
+def names_a_season(title: str) -> bool:
+    _show, *rest = title.split(": ")
+    return any(map(SEASON.search, rest[:-1])) or any(map(NUMBERED_EPISODE.fullmatch, rest))
 
-    Films have colons too, so a title with no season in it is only suspected. It is still
-    imported if the catalogue has a film of that name.
+
+def episodes(titles: Iterable[str]) -> set[str]:
+    """Those of Netflix's titles that look like an episode's.
+
+    Films have colons and parts too, so one that the catalogue has is still imported.
     """
     parts = {title: title.split(": ") for title in titles}
     shows = Counter(show for show, *rest in parts.values() if rest)
-    notes = {}
-    for title, (show, *rest) in parts.items():
-        if any(map(SEASON.search, rest[:-1])) or any(map(NUMBERED_EPISODE.fullmatch, rest)):
-            notes[title] = Note.NOT_A_FILM
-        elif len(rest) > 1 or (rest and shows[show] > 2):
-            notes[title] = Note.EPISODE
-    return notes
+    return {
+        title
+        for title, (show, *rest) in parts.items()
+        if names_a_season(title) or len(rest) > 1 or (rest and shows[show] > 2)
+    }
 
 
 def notes_by_type(types: Iterable[str]) -> dict[str, Note]:

@@ -38,7 +38,7 @@ def read_trakt(items: Any, name: str, answers: Answers, left: RowBudget) -> Impo
         return _read_list_details(items, order)
     if not any(map(_has_activity, items)):
         raise Unrecognised
-    where = _own_list(name, meaning) or meaning or values.meaning_in_name(name)
+    where = _own_list(name, meaning, items) or meaning or values.meaning_in_name(name)
     entries = [_entry(item, name, number, order, where) for number, item in enumerate(items, 1)]
     data = ImportData(entries, scale=SCALE)
     if isinstance(where, ListDetails) and any(entry.activity.lists for entry in entries):
@@ -63,10 +63,10 @@ def _read_list_details(items: list[Any], order: str) -> ImportData:
     return data
 
 
-def _own_list(name: str, meaning: str | None) -> ListDetails | None:
+def _own_list(name: str, meaning: str | None, items: list[Any]) -> ListDetails | None:
     if meaning in (None, OWN_LIST) and (match := LIST_FILE.search(name)):
         return lists.list_details(f"trakt {match[1] or match[2]}", lists.name_from_slug(match[2]))
-    return lists.named_after_file(name) if meaning == OWN_LIST else None
+    return lists.named_after_file(name, items) if meaning == OWN_LIST else None
 
 
 def _has_activity(item: Any) -> bool:

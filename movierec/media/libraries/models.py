@@ -79,9 +79,9 @@ class Copy(models.Model):
             )
             query = urlencode({"key": f"/library/metadata/{self.remote_id}"})
             return f"{app}#!/server/{quote(server.remote_id)}/details?{query}"
-        page = "item" if server.kind == ServerKind.EMBY else "details"
+        page = "#!/item" if server.kind == ServerKind.EMBY else "#/details"
         query = urlencode({"id": self.remote_id, "serverId": server.remote_id})
-        return f"{base}/web/index.html#!/{page}?{query}"
+        return f"{base}/web/index.html{page}?{query}"
 
 
 class Access(models.Model):

@@ -48,13 +48,12 @@ def _read_jellyfin(payload: Any) -> Event:
     film = None
     if (finished or ticked) and payload["ItemType"] == "Movie":
         item = {
+            "Id": payload.get("ItemId"),
             "Name": _unescaped(payload.get("Name")),
             "ProductionYear": payload.get("Year"),
             "ProviderIds": {site: payload.get(f"Provider_{site}") for site in ("imdb", "tmdb")},
         }
-        # Ticking a film again keeps its earlier date, and is no new viewing.
-        played_at = unix_time(payload.get("LastPlayedDate")) if ticked else 0
-        film = _viewing(item, played_at or unix_time(payload.get("UtcTimestamp")))
+        film = _viewing(item, unix_time(payload.get("UtcTimestamp")), ticked=not finished)
     name = _unescaped(payload.get("NotificationUsername") or payload.get("Username"))
     viewer = Viewer(_guid(payload.get("UserId")), name) if "ItemType" in payload else Viewer()
     return Event(film, viewer, _guid(payload.get("ServerId")))
@@ -66,7 +65,7 @@ def _read_emby(payload: Any) -> Event:
     finished = kind == "playback.stop" and flag(playback.get("PlayedToCompletion"))
     film = None
     if (finished or kind == "item.markplayed") and payload["Item"]["Type"] == "Movie":
-        film = _viewing(payload["Item"], unix_time(payload.get("Date")))
+        film = _viewing(payload["Item"], unix_time(payload.get("Date")), ticked=not finished)
     user = (payload.get("User") or {}) if "Item" in payload else {}
     viewer = Viewer(_guid(user.get("Id")), text(user.get("Name")))
     return Event(film, viewer, _guid((payload.get("Server") or {}).get("Id")))
@@ -78,26 +77,30 @@ def _read_plex(payload: Any) -> Event:
     film = None
     if item.get("type", item.get("librarySectionType")) == "movie":
         film = _plex_viewing(item) if kind == "media.scrobble" else _plex_rating(payload, item)
-    return Event(film, someone_elses=not flag(payload.get("user", True)))
+    server_id = text((payload.get("Server") or {}).get("uuid"))[:100]
+    return Event(film, server_id=server_id, someone_elses=not flag(payload.get("user", True)))
 
 
 def _plex_viewing(item: Any) -> RemoteFilm:
     time = unix_time(item.get("lastViewedAt")) or _now()
-    return RemoteFilm("", plex.read_facts(item), watched=True, watched_at=time)
+    return RemoteFilm(
+        _guid(item.get("ratingKey")), plex.read_facts(item), watched=True, watched_at=time
+    )
 
 
 def _plex_rating(payload: Any, item: Any) -> RemoteFilm | None:
     """None where the rating was cleared."""
     if not (half_stars := values.half_stars(payload.get("rating", item.get("userRating")))):
         return None
-    film = RemoteFilm("", plex.read_facts(item), half_stars=half_stars)
+    film = RemoteFilm(_guid(item.get("ratingKey")), plex.read_facts(item), half_stars=half_stars)
     if values.half_stars(item.get("userRating")) not in (half_stars, None):
         return film  # The item's time belongs to its earlier rating.
     return replace(film, rated_at=unix_time(item.get("lastRatedAt")))
 
 
-def _viewing(item: Any, time: int) -> RemoteFilm:
-    return RemoteFilm("", mediabrowser.read_facts(item), watched=True, watched_at=time or _now())
+def _viewing(item: Any, time: int, *, ticked: bool) -> RemoteFilm:
+    key, facts = _guid(item.get("Id")), mediabrowser.read_facts(item)
+    return RemoteFilm(key, facts, watched=True, watched_at=time or _now(), ticked=ticked)
 
 
 def _unescaped(value: object) -> str:

@@ -54,6 +54,18 @@ class Account(models.Model):
         return self.due_at <= timezone.now()
 
 
+class LeftPlaylist(models.Model):
+    """The playlist of an account that was unlinked, so that linking again makes no second one."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "+")
+    server = models.ForeignKey(Server, models.CASCADE, "+")
+    account_remote_id = models.CharField(max_length=100)
+    playlist_id = models.CharField(max_length=100)
+
+    def __str__(self) -> str:
+        return self.playlist_id
+
+
 class LinkAttempt(models.Model):
     """A Quick Connect code or Plex PIN that the member has yet to approve."""
 
@@ -75,6 +87,11 @@ class LinkAttempt(models.Model):
 
 class EventResult(models.TextChoices):
     VIEWING = "viewing", _("A viewing was logged.")
+    SEEN = "seen", _("It is marked as seen.")
+    UNIDENTIFIED = (
+        "unidentified",
+        _("It was left out: it has no IMDb or TMDB id, and we don’t know it."),
+    )
     RATING = "rating", _("A rating was taken in.")
     UNSETTLED = "unsettled", _("We couldn’t tell which film it was. Settle it under Import.")
     REPEATED = "repeated", _("We had it already.")
@@ -94,8 +111,8 @@ class Hook(models.Model):
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="hook")
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
-    # Jellyfin and Emby may send everyone's plays. These say which are the member's: the name that
-    # they gave, or else the ids and names of the first users whom each kind of server reported.
+    # Jellyfin and Emby may send everyone's plays. The member gives their own name there, or picks
+    # it from the ids and names of the first users whom each kind of server reported.
     viewer_name = models.CharField(max_length=200, blank=True)
     first_viewers = models.JSONField(default=dict)
 
@@ -118,6 +135,7 @@ class Delivery(models.Model):
     year = models.PositiveSmallIntegerField(null=True)
     imdb_id = models.PositiveIntegerField(null=True)
     tmdb_id = models.PositiveIntegerField(null=True)
+    item = models.TextField(blank=True)  # The server's id, a slash, and its id for the file.
     half_stars = models.PositiveSmallIntegerField(null=True)  # Empty for a viewing.
     time = models.BigIntegerField()  # Unix seconds, or 0 when unknown.
 

@@ -94,6 +94,9 @@ def _names(film: Facts) -> dict[str, str]:
     names: dict[str, str] = {}
     for name in given + [name for p in parsed for name in (p.title, *p.other_titles)]:
         names.setdefault(title_key(name), name)
+    if given and not film.year:  # Dune is also Dune: Part One, as it was called later.
+        for name in (f"{given[0]}: {part}" for part in ("Part One", "Chapter One")):
+            names.setdefault(title_key(name), name)
     return names
 
 

@@ -11,9 +11,10 @@ from django.contrib.auth.models import AnonymousUser
 from movierec.core.files.text import tidy
 from movierec.movies.browsing import Catalogue, MovieList, Selection
 from movierec.movies.indexing import STOP_WORDS, search_words
-from movierec.movies.models import VOTES_A_RATING, Feature, Movie
+from movierec.movies.models import VOTES_A_RATING, Feature, Movie, MovieQuerySet
 from movierec.movies.search.candidates import Films, SearchHit, Term, people_named
 from movierec.movies.search.spelling import respell, slips
+from movierec.movies.search.well_known import well_known_match
 from movierec.movies.titles import ENGLISH_ARTICLES, article_first, title_key
 
 LONGEST_QUERY = 200
@@ -32,7 +33,9 @@ STARTS = 3
 WHOLE_WORDS = 2
 SAME_WORDS = 2
 MAIN_TITLE = 1
+SURELY_MEANT = 100_000  # in votes, for a film that has the very title
 
+_PARTICLE = re.compile(r"(?<= )(del|de|di|du|van|von|la|le)(?=\w{3})", re.IGNORECASE)
 _YEAR = re.compile(r"(.+?)[\s,(]+((?:18|19|20)\d\d)\)?")
 
 Scores = dict[SearchHit, float]
@@ -42,6 +45,7 @@ Scores = dict[SearchHit, float]
 class Found:
     results: MovieList
     people: list[Feature]
+    people_first: bool = False
 
     @cached_property
     def movies(self) -> list[Movie]:
@@ -57,13 +61,11 @@ def search(
     each_role: bool = False,
     selection: Selection | None = None,
     sort: str = "",
-    with_history: bool = False,
 ) -> Found:
     """The films that this user may see, and the people, that fit the text.
 
     The best match comes first, unless there is a `sort`. With no `limit`, every film that fits is
-    found. A person is given in their best-known role, or in `each_role`. A film over the user's age
-    limit is found only `with_history`, and only if it is in theirs.
+    found. A person is given in their best-known role, or in `each_role`.
     """
     text = article_first(tidy(text[:LONGEST_QUERY]))
     if not text:
@@ -71,7 +73,7 @@ def search(
     narrowed = bool(sort) or selection not in (None, Selection())
     most = None if limit is None or narrowed else max(limit, FILMS_COMPARED)
     movies = Movie.objects.visible_to(user)
-    visible = Films(movies if with_history else movies.suitable_for(user), most)
+    visible = Films(movies, most)
     films, persons = _Scorer(visible, max(people, PEOPLE_COMPARED)).scores(text)
 
     roles: dict[str, list[SearchHit]] = {}
@@ -85,12 +87,36 @@ def search(
         points = min(followed[pk], STARTS + WHOLE_WORDS) - STARTS + _fame(film)
         films[film] = max(films.get(film, points), points)
 
-    ids = [film.pk for film in _ranked(films)]
+    ranked = _with_well_known(_ranked(films), films, text, movies)
+    ids = [film.pk for film in ranked]
     if narrowed:
         ids = (selection or Selection()).among(ids, sort)
     best = (_ranked(persons) if each_role else [each[0] for each in roles.values()])[:people]
     named = Feature.objects.in_bulk([person.pk for person in best])
-    return Found(MovieList(ids[:limit]), [named[person.pk] for person in best])
+    # A name that only a slip of spelling finds goes below the films.
+    people_first = bool(best) and (not ids or _fits_as_typed(best[0], text))
+    return Found(MovieList(ids[:limit]), [named[person.pk] for person in best], people_first)
+
+
+def _with_well_known(
+    ranked: list[SearchHit], scores: Scores, text: str, movies: MovieQuerySet
+) -> list[SearchHit]:
+    """Something obscure may fit the letters, while most people mean a well-known film."""
+    if ranked and scores[ranked[0]] > EXACT / 2 and ranked[0].popularity >= SURELY_MEANT:
+        return ranked
+    if not (meant := well_known_match(text, movies)):
+        return ranked
+    others = [film for film in ranked if film.pk != meant.pk]
+    stays_first = bool(others) and (
+        scores[others[0]] > EXACT / 2 or others[0].popularity >= meant.popularity
+    )
+    if meant.pk in [film.pk for film in ranked[: 1 + stays_first]]:
+        return ranked
+    return [*others[:stays_first], meant, *others[stays_first:]]
+
+
+def _fits_as_typed(person: SearchHit, text: str) -> bool:
+    return all(word in person.text.replace(" ", "") for word in search_words(text))
 
 
 def find_films(
@@ -111,6 +137,8 @@ class _Scorer:
         """The points of films, and of people."""
         terms = _terms(text)
         films, persons = self._films(text, terms), self._people(text, terms)
+        if not persons and (spaced := _PARTICLE.sub(r"\1 ", text)) != text:
+            persons = self._people(spaced, _terms(spaced))
         year = None
         if dated := _YEAR.fullmatch(text):
             # "Blade Runner 2049" is a title, and "Dune 1984" a title and a year.

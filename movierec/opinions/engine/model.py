@@ -119,7 +119,7 @@ class OpinionModel:
         return SUBJECTIVITY.margins(self.weights[SUBJECTIVITY.name], sentences.views)[:, 1]
 
     def leanings(self, sentences: Sentences) -> Floats:
-        """For each text, how far its sentences lean to praise, each weighted by its subjectivity."""
+        """For each text, how far its sentences lean to praise, weighted by their subjectivity."""
         margins = POLARITY.margins(self.weights[POLARITY.name], sentences.views)
         weights = special.expit(SHARPNESS * self.subjectivity(sentences))
         total = sentences.total(weights * (margins[:, -1] - margins[:, 0]))

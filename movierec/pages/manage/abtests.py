@@ -18,6 +18,7 @@ from movierec.experiments import abtests, tallies
 from movierec.experiments.models import ABTest
 from movierec.pages.access import MemberRequest, admin_required
 from movierec.pages.refusals import refusal_as_message
+from movierec.users.queries import members
 
 PAGE_SIZE = 10
 
@@ -32,6 +33,7 @@ def overview(request: MemberRequest) -> HttpResponse:
         "running": running,
         "past": [test for test in page if test.ended_at],
         "needed": tallies.NEEDED,
+        "too_small": members().count() < 2 * tallies.NEEDED["members"],
     }
     if running:
         context["bars"] = [(label, *percentages(arm["share"])) for label, arm in running.arms]

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from movierec.catalogue.curation import listing, queries, services
 from movierec.catalogue.curation.forms import DecisionForm, MovieForm
-from movierec.catalogue.curation.merging import merge_movies
+from movierec.catalogue.curation.merging import WouldDropRatings, merge_by_admin
 from movierec.core.submissions.once import once
 from movierec.movies.facts import Facts
 from movierec.movies.models import CARD_FIELDS, Movie
@@ -33,7 +33,8 @@ DONE = {
 LEFT = {
     "confirm": gettext_lazy("Those that may be the same as a listed film are still waiting."),
     "merge": gettext_lazy(
-        "A film is merged only if it looks like exactly one listed film, and %(most)d at a time."
+        "A film is merged only if it looks like exactly one listed film, and no member has both."
+        " At most %(most)d are merged at a time."
     ),
 }
 
@@ -130,14 +131,19 @@ def choose_duplicate(request: MemberRequest, pk: int) -> HttpResponse:
 @admin_required
 @require_POST
 def merge(request: MemberRequest, pk: int, into: int) -> HttpResponse:
-    duplicate = visible_movie(request.user, pk)
+    duplicate, kept = visible_movie(request.user, pk), visible_movie(request.user, into)
     if duplicate.pk != pk:
         messages.info(
             request, _("That film was merged into %(film)s already.") % {"film": duplicate}
         )
         return redirect("manage_curation")
     with refusal_as_message(request):
-        kept = merge_movies(duplicate=duplicate, into=visible_movie(request.user, into))
+        try:
+            drop_ratings = "drop_ratings" in request.POST
+            kept = merge_by_admin(duplicate=duplicate, into=kept, drop_ratings=drop_ratings)
+        except WouldDropRatings as warning:
+            context = {"movie": duplicate, "kept": kept, "warning": warning.message}
+            return render(request, "curation/drop_ratings.html", context)
         text = _("Merged %(duplicate)s into %(film)s.") % {"duplicate": duplicate, "film": kept}
         messages.success(request, text)
     return redirect("manage_curation")

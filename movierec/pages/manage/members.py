@@ -3,6 +3,7 @@
 from django import forms
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.forms import BaseUserCreationForm
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -42,6 +43,12 @@ class AgeLimitForm(forms.Form):
     age_limit = forms.IntegerField(required=False, min_value=AGES[0], max_value=AGES[-1])
 
 
+class NewMemberForm(BaseUserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ["username"]
+
+
 class InvitationForm(forms.Form):
     note = forms.CharField(required=False, max_length=100)
 
@@ -68,6 +75,16 @@ def members(request: MemberRequest) -> HttpResponse:
 
 @admin_required
 @require_http_methods(["GET", "POST"])
+@once
+def add_member(request: MemberRequest) -> HttpResponse:
+    form = NewMemberForm(request.POST or None)
+    if form.is_valid():
+        return redirect("manage_member", form.save().pk)
+    return render(request, "members/add.html", {"form": form})
+
+
+@admin_required
+@require_http_methods(["GET", "POST"])
 def one_member(request: MemberRequest, pk: int) -> HttpResponse:
     member = get_object_or_404(queries.members(), pk=pk)
     if request.method == "GET":
@@ -75,6 +92,10 @@ def one_member(request: MemberRequest, pk: int) -> HttpResponse:
     if request.POST.get("change") == "age_limit":
         services.set_age_limit(user=member, **valid(AgeLimitForm(request.POST)))
         messages.success(request, _("The age limit is saved."))
+        if member.age_limit is not None:
+            messages.info(
+                request, _("The site is private, so that signing out can’t get round it.")
+            )
         return redirect("manage_member", pk)
     if request.POST.get("change") not in ACCESS_CHANGES:
         raise BadRequest
@@ -142,6 +163,7 @@ def revoke_invitation(request: MemberRequest, pk: int) -> HttpResponse:
 
 
 urlpatterns = [
+    path("manage/members/new/", add_member, name="manage_member_add"),
     path("manage/members/", members, name="manage_members"),
     path("manage/members/<int:pk>/", one_member, name="manage_member"),
     path("manage/members/<int:pk>/reset/", reset_link, name="manage_member_reset"),

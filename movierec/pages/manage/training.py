@@ -43,8 +43,10 @@ def dashboard(request: MemberRequest) -> HttpResponse:
 
     live = queries.live_run()
     latest = queries.past_runs().first()
-    measured = queries.past_runs().filter(ndcg__isnull=False).values_list("pk", "ndcg", "coverage")
-    figures = list(measured[:RUNS_PLOTTED])[::-1]
+    measured = queries.past_runs().filter(ndcg__isnull=False)
+    # Figures from different test dates say nothing about each other.
+    comparable = measured.filter(tested_from=measured.values_list("tested_from", flat=True).first())
+    figures = list(comparable.values_list("pk", "ndcg", "coverage")[:RUNS_PLOTTED])[::-1]
     context = {
         "live": live,
         "latest": latest,

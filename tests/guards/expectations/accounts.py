@@ -39,6 +39,7 @@ URLS = {
     "socialaccount_login_cancelled": Url(GET=NOBODY),
     "socialaccount_connections": Url(GET=NOBODY),
     "manage_members": Url(GET=ADMINS),
+    "manage_member_add": Url(GET=ADMINS, POST=ADMINS),
     "manage_member": Url("alice", GET=ADMINS, POST=ADMINS, data={"change": "promote"}),
     "manage_member_reset": Url("alice", POST=ADMINS),
     "manage_member_delete": Url("alice", POST=ADMINS),

@@ -31,6 +31,7 @@ URLS = {
     "api:movie_opinions": Url("film", GET=ANYONE),
     "manage_moderation": Url(GET=ADMINS),
     "manage_verdict": Url("comment", POST=ADMINS, data=VERDICT),
+    "manage_unsettle": Url(POST=ADMINS),
     "api:movie_comments": Url("film", GET=ANYONE, POST=MEMBERS, data=TEXT),
     "api:comment": Url("comment", GET=ANYONE, PATCH=OWNER, DELETE=OWNER_OR_ADMINS, data=TEXT),
     "api:comment_replies": Url("comment", GET=ANYONE),

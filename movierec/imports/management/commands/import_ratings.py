@@ -6,6 +6,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from movierec.core.jobs.console import ConsoleProgress
 from movierec.imports import queries, services
+from movierec.imports.formats.columns import MEANINGS
 from movierec.imports.formats.entries import CHOICES, QuestionKind
 from movierec.imports.formats.registry import FORMATS, UPLOADED
 from movierec.imports.models import Import, ImportStatus, Outcome
@@ -13,7 +14,7 @@ from movierec.users.queries import member_for_command
 
 MOST_LINES = 200
 HELP = {
-    QuestionKind.SCALE: "what a sheet's ratings are out of",
+    QuestionKind.SCALE: "what a sheet's ratings are out of; repeat it for each sheet in doubt",
     QuestionKind.DATE_ORDER: "whether 01/02/2024 has the day (dmy) or the month (mdy) first",
     QuestionKind.MEANING: "what a list of films without ratings is",
 }
@@ -31,14 +32,26 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, help="a CSV, .xlsx, JSON or zip file")
         for asked, choices in CHOICES.items():
             values = [value for value, _ in choices]
+            action = "append" if asked == QuestionKind.SCALE else "store"
             parser.add_argument(
-                option(asked), type=type(values[0]), choices=values, help=HELP[asked]
+                option(asked), action=action, type=type(values[0]), choices=values, help=HELP[asked]
             )
+        parser.add_argument("--profile", help="whose viewings to take from Netflix's activity")
+        parser.add_argument(
+            "--column",
+            action="append",
+            default=[],
+            metavar="NAME=MEANING",
+            help=f"what a column holds: {', '.join(MEANINGS)}",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         user, path = member_for_command(options["user"]), options["file"]
-        answers = {asked: options[asked] for asked in QuestionKind.values}
+        answers = {asked: options[asked] for asked in ("date_order", "meaning", "profile")}
+        answers["scale"], *answers["more_scales"] = options["scale"] or [None]
         try:
+            told = dict(text.rpartition("=")[::2] for text in options["column"])
+            answers["columns"] = services.checked_columns(told)
             with path.open("rb") as file:
                 job = services.import_now(
                     user=user, file=file, name=path.name, echo=ConsoleProgress(), **answers
@@ -50,6 +63,11 @@ class Command(BaseCommand):
             raise CommandError(" ".join(error.messages)) from None
         if job.status == ImportStatus.ASKING:
             ways = " or ".join(f"{option(job.asked)} {value}" for value, _ in job.choices)
+            if job.asked == QuestionKind.SCALE and options["scale"]:
+                ways = f"one more: {ways}"
+            for column in job.preview.get("columns", []):
+                self.stderr.write(f"{column['name']}: {' | '.join(column['cells'])}", str)
+                ways = f"--column NAME=MEANING for each. The meanings are {', '.join(MEANINGS)}"
             job.delete()
             raise CommandError(f"{job.doubt} Nothing was imported. Run it again with {ways}.")
         if job.status != ImportStatus.DONE:
@@ -71,6 +89,8 @@ class Command(BaseCommand):
             self.stderr.write(f"Not used: {', '.join(job.unused)}")
         if job.unused_columns:
             self.stderr.write(f"Columns not used: {', '.join(job.unused_columns)}")
+        if accented := queries.accented_titles(job):
+            self.stderr.write(f"Accents were read as in: {', '.join(accented)}", str)
         scale = f", ratings out of {job.scale}" if job.scale else ""
         outcomes = ", ".join(f"{count} {outcome}" for outcome, count in counts.items())
         self.stdout.write(f"{FORMATS[job.source].label}{scale}: {outcomes}.")

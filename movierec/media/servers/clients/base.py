@@ -13,7 +13,9 @@ from movierec.media.servers.clients.values import RemoteFilm
 T = TypeVar("T")
 
 PRODUCT = "movierec"
-PAGE_SIZE = 500
+PAGE_SIZE = 200
+SMALLEST_PAGE = 20
+DETAILS_AT_ONCE = 25
 JOB_TIMEOUT = 60.0
 PAGE_TIMEOUT = 5.0  # for requests that someone is waiting for
 POSTER_WIDTH = 400
@@ -100,7 +102,14 @@ class MediaClient(ABC):
 
     @abstractmethod
     def films(self, library_id: str) -> Listing:
-        """A library's films, with all their facts."""
+        """A library's films, with the facts that are quick to list."""
+
+    @abstractmethod
+    def details(self, film_ids: Sequence[str]) -> list[RemoteFilm]:
+        """Up to `DETAILS_AT_ONCE` films with all their facts. Their people take a server long."""
+
+    @abstractmethod
+    def is_empty(self, library_id: str) -> bool: ...
 
     @abstractmethod
     def playable_films(self, library_ids: Collection[str]) -> Listing:
@@ -151,7 +160,7 @@ class MediaClient(ABC):
                 # That message quotes the reply, and a proxy's error page may quote our token.
                 message = _("The server answered with HTTP %(status)s.") % {"status": error.status}
             kind = TokenRefused if error.status == 401 else ServiceError
-            raise kind(message, error.status) from None
+            raise kind(message, error.status, timed_out=error.timed_out) from None
 
     def get(self, path: str, read: Callable[[Any], T], **parameters: Any) -> T:
         return self.request("GET", path, read, params=parameters)
@@ -179,13 +188,19 @@ class MediaClient(ABC):
         return image or None
 
 
-def read_pages(read_page: Callable[[int], tuple[list[RemoteFilm], int]]) -> Listing:
-    """`read_page(start)` gives some films from that position, and how many there are in all."""
+def read_pages(read_page: Callable[[int, int], tuple[list[RemoteFilm], int]]) -> Listing:
+    """`read_page(start, size)` gives films from that position, and how many there are in all."""
     films: dict[str, RemoteFilm] = {}
     totals = set()
-    start = 0
+    start, size = 0, PAGE_SIZE
     while True:
-        page, total = read_page(start)
+        try:
+            page, total = read_page(start, size)
+        except ServiceError as error:
+            if not error.timed_out or size <= SMALLEST_PAGE:
+                raise
+            size //= 4
+            continue
         totals.add(total)
         before = len(films)
         films.update((film.remote_id, film) for film in page)

@@ -1,6 +1,6 @@
 """The API that Jellyfin and Emby share from their common ancestor."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 from urllib.parse import quote
 
@@ -30,7 +30,7 @@ ROLES = {"Director": "director", "Writer": "writer", "Actor": "cast"}
 class MediaBrowserClient(MediaClient):
     takes_password = True
     oldest_version: tuple[int, int]  # Earlier ones show every playlist to everyone.
-    fact_fields = "ProviderIds,People,Overview,Genres,OriginalTitle,ProductionLocations"
+    fact_fields = "ProviderIds,Overview,Genres,OriginalTitle,ProductionLocations"
     history_fields = "ProviderIds"
 
     def credentials(self, **more: str) -> str:
@@ -69,6 +69,13 @@ class MediaBrowserClient(MediaClient):
     def films(self, library_id: str) -> Listing:
         return self.list_films("/Items", ParentId=library_id, Fields=self.fact_fields)
 
+    def details(self, film_ids: Sequence[str]) -> list[RemoteFilm]:
+        fields = f"{self.fact_fields},People"
+        return self.list_films("/Items", Ids=",".join(film_ids), Fields=fields).films
+
+    def is_empty(self, library_id: str) -> bool:
+        return not self._page("/Items", 0, 1, ParentId=library_id)[1]
+
     def playable_films(self, library_ids: Collection[str]) -> Listing:
         policy = self.get(f"/Users/{self.user_id}", lambda user: dict(user["Policy"]))
         if not policy.get("EnableMediaPlayback", True):
@@ -85,22 +92,25 @@ class MediaBrowserClient(MediaClient):
         return "/Items"
 
     def list_films(self, path: str, **parameters: str) -> Listing:
+        return base.read_pages(lambda start, size: self._page(path, start, size, **parameters))
+
+    def _page(
+        self, path: str, start: int, size: int, **parameters: str
+    ) -> tuple[list[RemoteFilm], int]:
         def read(page: Any) -> tuple[list[RemoteFilm], int]:
             films = [read_film(item, values.remote_id(item["Id"])) for item in page["Items"]]
             return films, int(page["TotalRecordCount"])
 
-        return base.read_pages(
-            lambda start: self.get(
-                path,
-                read,
-                Recursive="true",
-                IncludeItemTypes="Movie",
-                CollapseBoxSetItems="false",
-                SortBy="DateCreated,SortName",
-                StartIndex=start,
-                Limit=base.PAGE_SIZE,
-                **parameters,
-            )
+        return self.get(
+            path,
+            read,
+            Recursive="true",
+            IncludeItemTypes="Movie",
+            CollapseBoxSetItems="false",
+            SortBy="DateCreated,SortName",
+            StartIndex=start,
+            Limit=size,
+            **parameters,
         )
 
     def poster_request(self, film_id: str, poster: str) -> tuple[str, dict[str, Any]]:
@@ -135,6 +145,7 @@ def read_film(item: Any, remote_id: str) -> RemoteFilm:
         poster=text((item.get("ImageTags") or {}).get("Primary")),
         watched=values.flag(state.get("Played")),
         watched_at=_finished_at(state, number(item.get("RunTimeTicks")) / TICKS_A_SECOND),
+        maybe_unfinished=number(state.get("PlayCount")) > 1,
         half_stars=values.half_stars(state.get("Rating")),
     )
 

@@ -65,18 +65,22 @@ class PlexClient(MediaClient):
         return self.get("/library/sections", read)
 
     def films(self, library_id: str) -> Listing:
+        return base.read_pages(lambda start, size: self._page(library_id, start, size))
+
+    def details(self, film_ids: Sequence[str]) -> list[RemoteFilm]:
+        """A listing gives only two genres and three actors of each film."""
+        return self.get(f"/library/metadata/{','.join(film_ids)}", _read_films, includeGuids=1)
+
+    def is_empty(self, library_id: str) -> bool:
+        return not self._page(library_id, 0, 1)[1]
+
+    def _page(self, library_id: str, start: int, size: int) -> tuple[list[RemoteFilm], int]:
         def read(reply: Any) -> tuple[list[RemoteFilm], int]:
-            page = reply["MediaContainer"]
-            items = page.get("Metadata", [])
-            films = [read_film(item, values.remote_id(item["ratingKey"])) for item in items]
-            return films, int(page["totalSize"])
+            return _read_films(reply), int(reply["MediaContainer"]["totalSize"])
 
-        def read_page(start: int) -> tuple[list[RemoteFilm], int]:
-            paging = {"X-Plex-Container-Start": start, "X-Plex-Container-Size": base.PAGE_SIZE}
-            path = f"/library/sections/{library_id}/all"
-            return self.get(path, read, type=1, includeGuids=1, sort="addedAt", **paging)
-
-        return base.read_pages(read_page)
+        paging = {"X-Plex-Container-Start": start, "X-Plex-Container-Size": size}
+        path = f"/library/sections/{library_id}/all"
+        return self.get(path, read, type=1, includeGuids=1, sort="addedAt", **paging)
 
     def playable_films(self, library_ids: Collection[str]) -> Listing:
         shared = [library.remote_id for library in self.libraries()]
@@ -146,6 +150,19 @@ class PlexClient(MediaClient):
         return f"{library}/library/metadata/{','.join(film_ids)}"
 
 
+def _read_films(reply: Any) -> list[RemoteFilm]:
+    items = reply["MediaContainer"].get("Metadata", [])
+    return [read_film(item, values.remote_id(item["ratingKey"])) for item in items]
+
+
+def _outside_rating(item: Any) -> float | None:
+    """Rotten Tomatoes' figures are shares of favourable verdicts, and not averages."""
+    audience, critics = number(item.get("audienceRating")), number(item.get("rating"))
+    if text(item.get("audienceRatingImage")).startswith("rottentomatoes"):
+        return rating_from_media_server(None, 10 * (audience or critics))
+    return rating_from_media_server(audience, 10 * critics)
+
+
 def read_film(item: Any, remote_id: str) -> RemoteFilm:
     # Watching part of a film again moves `lastViewedAt` too, and leaves a `viewOffset`.
     partway = number(item.get("viewOffset"))
@@ -177,7 +194,5 @@ def read_facts(item: Any) -> Facts:
         },
         release_date=values.day(item.get("originallyAvailableAt")),
         minimum_age=minimum_age(text(item.get("contentRating"))),
-        outside_rating=rating_from_media_server(
-            number(item.get("audienceRating")), 10 * number(item.get("rating"))
-        ),
+        outside_rating=_outside_rating(item),
     ).cleaned()

@@ -25,6 +25,9 @@ class RemoteFilm:
     watched_at: int = 0
     half_stars: int | None = None
     rated_at: int = 0
+    ticked: bool = False  # It was marked as played at that time, and watched who knows when.
+    # Jellyfin and Emby list a rewatch that was given up at once just like a finished one.
+    maybe_unfinished: bool = False
 
 
 def text(value: object) -> str:

@@ -1,9 +1,11 @@
 """Linking a member's own account on a server."""
 
-from contextlib import suppress
+from collections.abc import Iterable
 from datetime import timedelta
+from functools import partial
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_variables
@@ -13,7 +15,7 @@ from movierec.core.jobs.services import JobFailed
 from movierec.media.libraries.models import Access, Server
 from movierec.media.servers.clients import CLIENTS, account_client
 from movierec.media.servers.clients.base import MediaClient, SignIn
-from movierec.media.servers.models import Account, LinkAttempt
+from movierec.media.servers.models import Account, LeftPlaylist, LinkAttempt
 from movierec.media.servers.services import history
 from movierec.media.servers.services.refusals import failure_as_refusal
 from movierec.media.servers.sync import schedule
@@ -75,12 +77,26 @@ def unlink(*, user: User, server: Server) -> None:
         LinkAttempt.objects.filter(user=user, server=server).delete()
         user.media_accounts.filter(server=server).delete()
         Access.objects.filter(user=user, copy__server=server).delete()
-    if account:
-        with suppress(JobFailed), account_client(account, impatient=True) as client:
-            client.sign_out()
+        if account and account.playlist_id:
+            ids = {"account_remote_id": account.remote_id, "playlist_id": account.playlist_id}
+            LeftPlaylist.objects.create(user=user, server=server, **ids)
+    sign_out([account] if account else [])
+
+
+def sign_out(accounts: Iterable[Account]) -> None:
+    """Have one server revoke these accounts' tokens, unless it is away."""
+    for account in accounts:
+        try:
+            with account_client(account, impatient=True) as client:
+                client.sign_out()
+        except JobFailed as error:
+            if not getattr(error, "status", None):
+                return
 
 
 def forget_accounts(*, user: User) -> None:
+    for account in user.media_accounts.select_related("server", "user"):
+        transaction.on_commit(partial(sign_out, [account]))
     for model in (LinkAttempt, Account, Access):
         model.objects.filter(user=user).delete()
 
@@ -97,6 +113,10 @@ def _link(user: User, server: Server, sign_in: SignIn) -> Account:
         if other.delete()[0]:
             Access.objects.filter(user=user, copy__server=server).delete()
         fields = {**sign_in._asdict(), "name": sign_in.name[:200], "expired": False, "problem": ""}
+        left = LeftPlaylist.objects.filter(user=user, server=server)
+        if playlist := left.filter(account_remote_id=sign_in.remote_id).last():
+            fields["playlist_id"] = playlist.playlist_id
+        left.delete()
         account, new = Account.objects.update_or_create(user=user, server=server, defaults=fields)
         if new:
             history.forget_undone(user=user)

@@ -13,8 +13,9 @@ from django.db.models import Q
 from django.utils import timezone
 
 from movierec.core.jobs.models import JobState
+from movierec.imports.corrections import follow_correction
 from movierec.imports.formats.entries import ImportEntry
-from movierec.imports.models import Import
+from movierec.imports.models import Import, ImportRow
 from movierec.imports.services import import_entries
 from movierec.media.servers.clients.values import RemoteFilm
 from movierec.media.servers.models import Delivery
@@ -27,6 +28,7 @@ from movierec.users.models import User
 
 # A webhook gives the end of a play and a sync its start, perhaps on the day before.
 SAME_VIEWING_SECONDS = 12 * 3600
+LONGEST_PLAY_SECONDS = 48 * 3600  # with its pauses
 SAME_RATING_SECONDS = 600
 # More films than this on one day were ticked as watched, and their real dates are unknown.
 MOST_FILMS_A_DAY = 12
@@ -41,37 +43,43 @@ def deliver(
     source: str,
     name: str,
     films: Sequence[RemoteFilm],
-    movies: Mapping[str, Movie] | None = None,
+    movies: Mapping[str, Movie],
+    server_id: str,
+    live: bool = False,
 ) -> Import | None:
     """Start an import of whatever is new in the films' history. Gives None if nothing is.
 
-    A sync passes the catalogue's film for each remote id. A webhook, whose event has only just
-    happened, passes none.
+    `movies` has the catalogue's film for each remote id that has one. A webhook's event is `live`.
     """
     if not User.objects.select_for_update(no_key=True).filter(pk=user.pk, is_member=True):
         return None
-    record = DeliveryRecord(user, films)
-    live = movies is None
-    diary = set() if live else set(user.viewings.values_list("movie_id", "date"))
+    if not live:
+        _follow_corrections(user, films, movies, server_id)
+    record = DeliveryRecord(user, films, server_id)
+    diary: dict[int, set[date]] = defaultdict(set)
+    viewings = user.viewings.filter(movie__in=list(movies.values())) if live else user.viewings
+    for movie_id, day in viewings.values_list("movie_id", "date"):
+        diary[movie_id].add(day)
     films_a_day = Counter(_day(film.watched_at) for film in films if film.watched)
     entries: list[ImportEntry] = []
     for film in films:
-        movie = (movies or {}).get(film.remote_id)
+        movie = movies.get(film.remote_id)
+        logged = diary[movie.pk] if movie else set()
         entry = _entry(movie or film.facts, line=len(entries) + 1)
         earlier = record.of(film.facts)
-        viewings = [each.time for each in earlier if not each.half_stars]
-        if film.watched and _is_new_viewing(film.watched_at, viewings):
-            delivery = record.add(film.facts, entry, film.watched_at)
+        times = [each.time for each in earlier if not each.half_stars]
+        if film.watched and _is_new_viewing(film, times):
+            delivery = record.add(film, entry, film.watched_at)
             day = _day(film.watched_at)
-            if not film.watched_at or films_a_day[day] > MOST_FILMS_A_DAY:
+            if film.ticked or not film.watched_at or films_a_day[day] > MOST_FILMS_A_DAY:
                 entry.watched = True
                 entry.activity.marks[MarkKind.SEEN] = 0
-            elif not (movie and _logged_by_hand(movie, day, diary, viewings)):
+            elif not (_logged_by_hand(day, logged, times) or (film.maybe_unfinished and logged)):
                 entry.activity.add_viewing(day)
                 delivery.asks_for_rating = film.watched_at > asking_since()
         ratings = [Score(each.half_stars, each.time) for each in earlier if each.half_stars]
         if score := _new_score(film, ratings, live=live):
-            record.add(film.facts, entry, score.time, score.half_stars)
+            record.add(film, entry, score.time, score.half_stars)
             entry.activity.score = score
         if entry.activity:
             entries.append(entry)
@@ -82,6 +90,25 @@ def deliver(
     return job
 
 
+def _follow_corrections(
+    user: User, films: Sequence[RemoteFilm], movies: Mapping[str, Movie], server_id: str
+) -> None:
+    """Where the server now takes a file for another film, what it delivered moves to that one."""
+    by_item = {f"{server_id}/{film.remote_id}": film for film in films if film.remote_id in movies}
+    for delivery in user.deliveries.filter(item__startswith=f"{server_id}/"):
+        film = by_item.get(delivery.item)
+        keys = set(_keys(delivery))
+        if not film or (keys.intersection(_keys(film.facts)) and _same_film(film.facts, delivery)):
+            continue
+        # A server that was set up afresh gives old ids to other files, but has other times.
+        time = film.rated_at if delivery.half_stars else film.watched_at
+        if abs(time - delivery.time) <= LONGEST_PLAY_SECONDS:
+            entry = _entry(movie := movies[film.remote_id], line=0)
+            rows = ImportRow.objects.filter(job=delivery.job_id or 0, key=delivery.row_key)
+            follow_correction(user=user, rows=rows, entry=entry, to=movie.pk)
+            Delivery.objects.filter(pk=delivery.pk).update(**_names(film.facts), row_key=entry.key)
+
+
 def forget_undone(*, user: User) -> None:
     """Let the next sync bring in again what the member took back by undoing an import."""
     user.deliveries.filter(job__undo=True).delete()
@@ -90,8 +117,8 @@ def forget_undone(*, user: User) -> None:
 class DeliveryRecord:
     """A member's deliveries, found by a film's ids or else by its title and year."""
 
-    def __init__(self, user: User, films: Sequence[RemoteFilm]) -> None:
-        self.user = user
+    def __init__(self, user: User, films: Sequence[RemoteFilm], server_id: str) -> None:
+        self.user, self.server_id = user, server_id
         self.by_key: dict[object, list[Delivery]] = defaultdict(list)
         self.new: list[Delivery] = []
         # What a failed import held was never saved, so it is offered again.
@@ -108,14 +135,12 @@ class DeliveryRecord:
         return [each for each in found if _same_film(film, each)]
 
     def add(
-        self, film: Facts, entry: ImportEntry, time: int, half_stars: int | None = None
+        self, film: RemoteFilm, entry: ImportEntry, time: int, half_stars: int | None = None
     ) -> Delivery:
         delivery = Delivery(
             user=self.user,
-            title=film.title,
-            year=film.year,
-            imdb_id=film.imdb_id,
-            tmdb_id=film.tmdb_id,
+            **_names(film.facts),
+            item=f"{self.server_id}/{film.remote_id}",
             half_stars=half_stars,
             time=time,
             row_key=entry.key,
@@ -152,18 +177,21 @@ def _entry(film: Facts | Movie, line: int) -> ImportEntry:
     )
 
 
-def _is_new_viewing(time: int, earlier: Sequence[int]) -> bool:
-    if not time:
+def _names(film: Facts) -> dict[str, object]:
+    return {name: getattr(film, name) for name in ("title", "year", "imdb_id", "tmdb_id")}
+
+
+def _is_new_viewing(film: RemoteFilm, earlier: Sequence[int]) -> bool:
+    """A play that began before the last one was reported is that same play, paused."""
+    if not film.watched_at or film.ticked or film.maybe_unfinished:
         return not earlier
-    return all(abs(time - other) > SAME_VIEWING_SECONDS for other in earlier)
+    return all(film.watched_at > time + SAME_VIEWING_SECONDS for time in earlier)
 
 
-def _logged_by_hand(
-    movie: Movie, day: date, diary: set[tuple[int, date]], delivered: Iterable[int]
-) -> bool:
+def _logged_by_hand(day: date, logged: set[date], delivered: Iterable[int]) -> bool:
     """Whether the member has logged this viewing. A late film's date is easily one day out."""
     near = {day + timedelta(days=shift) for shift in (-1, 0, 1)} - set(map(_day, delivered))
-    return any((movie.pk, other) in diary for other in near)
+    return not near.isdisjoint(logged)
 
 
 def _new_score(film: RemoteFilm, earlier: Sequence[Score], *, live: bool) -> Score | None:

@@ -8,9 +8,12 @@ from django.utils import timezone
 from movierec.imports.services import perform_import
 from movierec.media.libraries.models import ServerKind
 from movierec.media.servers import queries
+from movierec.media.servers.clients.values import RemoteFilm
 from movierec.media.servers.events import Event, UnreadableEvent, Viewer, read_event
 from movierec.media.servers.models import Account, EventResult, Hook
 from movierec.media.servers.services import history
+from movierec.movies.matching import match_films
+from movierec.movies.models import Movie
 from movierec.users.models import User, fold_username
 
 MOST_VIEWERS_KEPT = 10
@@ -47,13 +50,27 @@ def receive_event(*, hook: Hook, kind: str, payload: str | bytes) -> EventResult
         return note_event(hook=hook, result=result)
     if not (film := event.film):
         return note_event(hook=hook, result=EventResult.IGNORED)
+    movie = _plain_match(film)
+    if not (movie or film.facts.imdb_id or film.facts.tmdb_id):
+        return note_event(hook=hook, result=EventResult.UNIDENTIFIED)
     title, year = film.facts.title, film.facts.year
     subject = f"{title} ({year})" if title and year else title
     name = ": ".join(filter(None, [str(ServerKind(kind).label), subject]))
-    if not (job := history.deliver(user=hook.user, source=kind, name=name, films=[film])):
+    job = history.deliver(
+        user=hook.user,
+        source=kind,
+        name=name,
+        films=[film],
+        movies={film.remote_id: movie} if movie else {},
+        server_id=event.server_id,
+        live=True,
+    )
+    if not job:
         return note_event(hook=hook, result=EventResult.REPEATED, subject=subject)
     perform_import(pk=job.pk)  # One film is quick, and needn't wait behind long jobs.
     result = EventResult.VIEWING if film.watched else EventResult.RATING
+    if film.ticked:
+        result = EventResult.SEEN
     if job.rows.filter(movie=None).exists():
         result = EventResult.UNSETTLED
     return note_event(hook=hook, result=result, subject=subject)
@@ -80,25 +97,26 @@ def _is_members_own(hook: Hook, kind: str, event: Event) -> bool | None:
     linked = Account.objects.filter(server__remote_id=event.server_id)
     if account := linked.filter(user=hook.user).first():
         return _same_viewer(viewer, Viewer(account.remote_id, account.name))
-    if hook.viewer_name and viewer.name:
-        return fold_username(viewer.name) == fold_username(hook.viewer_name)
-    namesake = User.objects.named(viewer.name).first()
-    if namesake != hook.user and (namesake or linked.filter(remote_id=viewer.remote_id).exists()):
+    if fold_username(hook.viewer_name or hook.user.username) in map(fold_username, viewer):
+        return True
+    if User.objects.named(viewer.name) or linked.filter(remote_id=viewer.remote_id):
         return False
-    seen = _note_viewer(hook, kind, viewer)
-    if any(fold_username(each.name) == fold_username(hook.user.username) for each in seen):
-        return namesake == hook.user
-    # A server that reports a single user has been set up to send only the member's plays.
-    return True if namesake or len(seen) == 1 else None
+    _note_viewer(hook, kind, viewer)
+    return False if hook.viewer_name and viewer.name else None
 
 
-def _note_viewer(hook: Hook, kind: str, viewer: Viewer) -> list[Viewer]:
-    """The users whom this kind of server has reported, and who could be the member."""
+def _note_viewer(hook: Hook, kind: str, viewer: Viewer) -> None:
+    """Keep the users whom this kind of server has reported, for the member to choose from."""
     seen = [Viewer(*each) for each in hook.first_viewers.get(kind, [])]
     if len(seen) < MOST_VIEWERS_KEPT and not any(_same_viewer(viewer, each) for each in seen):
         seen.append(Viewer(viewer.remote_id, viewer.name[:200]))
         Hook.objects.filter(pk=hook.pk).update(first_viewers={**hook.first_viewers, kind: seen})
-    return seen
+
+
+def _plain_match(film: RemoteFilm) -> Movie | None:
+    """As in a sync, a film without an id counts only if the catalogue plainly has it."""
+    [match] = match_films([film.facts])
+    return None if match.loose else Movie.objects.filter(pk=match.movie_id or 0).first()
 
 
 def _same_viewer(one: Viewer, other: Viewer) -> bool:

@@ -15,6 +15,7 @@ from movierec.media.libraries.models import Library, Server
 from movierec.media.servers.clients import server_client
 from movierec.media.servers.clients.base import RemoteLibrary, ServerIdentity
 from movierec.media.servers.models import Sync
+from movierec.media.servers.services.accounts import sign_out
 from movierec.media.servers.services.refusals import failure_as_refusal
 from movierec.media.servers.sync import libraries, posters, schedule
 
@@ -68,7 +69,8 @@ def choose_library(*, library: Library, chosen: bool) -> None:
 
 
 def remove_server(*, server: Server) -> None:
-    """Forget the server and every token for it. Films, ratings and viewings stay."""
+    """Sign its members out, and forget it. Films, ratings and viewings stay."""
+    sign_out(server.accounts.all())
     _drop_copies(server, server.copies.values_list("pk", flat=True))
     Server.objects.filter(pk=server.pk).delete()
 

@@ -6,8 +6,9 @@ from filtering.queries import LIST_LENGTH, Filters, recommend
 from movierec.core.bulk import batches
 from movierec.core.http import ServiceError
 from movierec.core.jobs.services import JobFailed
-from movierec.media.libraries.models import Access
-from movierec.media.servers.clients import account_client
+from movierec.core.sql import ids_in
+from movierec.media.libraries.models import Access, Library
+from movierec.media.servers.clients import account_client, server_client
 from movierec.media.servers.clients.base import Listing, MediaClient
 from movierec.media.servers.models import Account
 from movierec.media.servers.services import history
@@ -41,6 +42,9 @@ def _update_access(account: Account, listing: Listing) -> None:
     rows = Access.objects.filter(user=account.user, copy__server=account.server)
     had = set(rows.values_list("copy_id", flat=True))
     gained, lost = allowed - had, had - allowed if listing.complete else set()
+    if lost:  # A disk that isn't mounted looks like an empty library.
+        kept = account.server.copies.filter(library__in=_unreadable_libraries(account, lost))
+        lost -= set(kept.values_list("pk", flat=True))
     if not (gained or lost):
         return
     with changing_taste(account.user):
@@ -64,7 +68,12 @@ def _bring_history(account: Account, listing: Listing) -> None:
     found = names.in_bulk({movie_ids[film.remote_id] for film in films})
     movies = {key: found[pk] for key, pk in movie_ids.items() if pk in found}
     history.deliver(
-        user=account.user, source=server.kind, name=server.name, films=films, movies=movies
+        user=account.user,
+        source=server.kind,
+        name=server.name,
+        films=films,
+        movies=movies,
+        server_id=server.remote_id,
     )
 
 
@@ -85,6 +94,17 @@ def _update_playlist(account: Account, client: MediaClient, listing: Listing) ->
         Account.objects.filter(pk=account.pk).update(playlist_id=playlist_id)
     elif entries is not None and [entry.film_id for entry in entries] != wanted:
         client.refill_playlist(account.playlist_id, entries, wanted)
+    if not wanted:
+        raise JobFailed(
+            _("Your playlist is empty: there is nothing here that we can suggest to you.")
+        )
+
+
+def _unreadable_libraries(account: Account, lost: set[int]) -> list[int]:
+    """Of the libraries that the member has lost films from, those that list nothing to anyone."""
+    libraries = Library.objects.filter(copies__in=ids_in(lost)).distinct()
+    with server_client(account.server) as client:
+        return [each.pk for each in libraries if each.missing or client.is_empty(each.remote_id)]
 
 
 def _recommended_copies(account: Account) -> list[str]:

@@ -7,11 +7,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from movierec.catalogue.curation.joining import join_films
-from movierec.core.bulk import batch_transaction, batches
+from movierec.core.bulk import batch_transaction, batches, reported_batches
 from movierec.core.jobs.services import JobFailed
 from movierec.media.libraries.models import Copy, Library, Server
 from movierec.media.servers.clients import server_client
-from movierec.media.servers.clients.base import RemoteLibrary
+from movierec.media.servers.clients.base import DETAILS_AT_ONCE, RemoteLibrary
 from movierec.media.servers.clients.values import RemoteFilm
 from movierec.movies.facts import Facts
 from movierec.movies.matching import match_films
@@ -109,7 +109,13 @@ def _save_copies(
         return [listed[copy.remote_id][1].facts for copy in some]
 
     if described:
-        joined = join_films(source=MEDIA_SERVER, films=facts_of(described), progress=progress)
+        whole: dict[str, Facts] = {}
+        with server_client(server) as client:
+            for some in reported_batches(described, DETAILS_AT_ONCE, progress):
+                found = client.details([copy.remote_id for copy in some])
+                whole |= {film.remote_id: film.facts for film in found}
+        films = [whole.get(copy.remote_id) or listed[copy.remote_id][1].facts for copy in described]
+        joined = join_films(source=MEDIA_SERVER, films=films, progress=progress)
         for copy, movie_id in zip(described, joined.movie_ids, strict=True):
             copy.movie_id = movie_id or copy.movie_id
     # These may be home videos, so they count only as films that the catalogue plainly has.
