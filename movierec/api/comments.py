@@ -41,7 +41,7 @@ class CommentSerializer(serializers.Serializer[Comment]):
     deleted = serializers.BooleanField(help_text="Kept, empty, because it has replies.")
     tone = serializers.ChoiceField(
         Tone.choices,
-        source="opinion.tone",
+        source="opinion.tone_if_read",
         allow_blank=True,
         allow_null=True,
         help_text="Automatic. Null until it is read; blank for no opinion, or another language.",

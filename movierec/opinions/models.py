@@ -37,6 +37,10 @@ class CommentOpinion(models.Model):
         return self.tone
 
     @property
+    def tone_if_read(self) -> str | None:
+        return self.tone if self.read_by else None
+
+    @property
     def quote(self) -> str:
         return self.comment.text[self.quote_start : self.quote_end]
 

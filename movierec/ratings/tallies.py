@@ -68,7 +68,6 @@ def _store(tallies: Tallies) -> None:
         total = sum(counts)
         stars = sum(number * half / 2 for half, number in enumerate(counts, 1))
         mean, histogram = (stars / total, counts) if total >= FEWEST_SHOWN else (None, [])
-        rows.append(
-            (json.dumps(tally), sum(tally) - total, total, mean, json.dumps(histogram), movie_id)
-        )
+        kept = json.dumps(tally if any(tally) else [])
+        rows.append((kept, sum(tally) - total, total, mean, json.dumps(histogram), movie_id))
     bulk.update(Movie, FIELDS, rows)

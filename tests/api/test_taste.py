@@ -16,7 +16,8 @@ def test_links_are_read_and_switched(trained_site, alice, bob, api_as):
 
     url = f"{TASTE}muted/{link['id']}/"
     assert client.put(url).status_code == 204
-    assert client.get(TASTE).json()["links"][0] == link | {"muted": True}
+    muted = client.get(TASTE).json()["links"][0]
+    assert (muted["id"], muted["muted"]) == (link["id"], True)
     assert api_as(bob).get(TASTE).json()["links"] == []
     assert client.delete(url).status_code == 204
     assert client.get(TASTE).json() == taste

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from movierec.users.services import set_site_private
 from tests.browser.conftest import DESKTOP, PHONE
 from tests.tour import furnish, is_page, page_urls
 
@@ -76,3 +77,12 @@ def test_what_opens_over_a_page(page_as, violations, trained_site, alice):
 
     page.get_by_label("Your account").click()
     assert faults(page, violations) == []
+
+
+def test_a_private_sites_door_has_working_scripts(page_as):
+    set_site_private(private=True)
+    page = page_as(None)
+    for url in ["/accounts/signup/", "/accounts/password/reset/", "/"]:
+        page.goto(url)
+    page.get_by_role("button", name="Light or dark").click()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")

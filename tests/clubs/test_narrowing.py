@@ -95,7 +95,7 @@ def test_a_list_does_not_reveal_a_members_private_rating(
 
     hidden = pick()
     assert hidden["opinions"]["bob"] == {"stars": None, "rated": False, "seen": True}
-    assert hidden["average"] == hidden["lowest"] == hidden["opinions"]["alice"]["stars"]
+    assert hidden["average"] is hidden["lowest"] is None
     assert pages_as(host.user).get(host.club.get_absolute_url(), query).status_code == 200
     Follow.objects.create(follower=host.user, followed=guest.user, approved=True)
     assert pick()["opinions"]["bob"] == {"stars": 0.5, "rated": True, "seen": True}

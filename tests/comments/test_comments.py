@@ -2,11 +2,11 @@ import pytest
 from django.urls import reverse
 
 from movierec.comments.models import Comment, Report
+from movierec.comments.moderation import settle_reports
 from movierec.comments.services import (
     LONGEST,
     delete_comment,
     report_comment,
-    settle_reports,
     write_comment,
 )
 from tests.factories import make_member, make_movie
@@ -226,7 +226,9 @@ def test_a_reply_to_a_deleted_comment_can_be_posted_on_its_own(pages_as, alice, 
 def test_an_edit_of_a_removed_comment_hands_the_words_back(pages_as, alice, admin, comment):
     delete_comment(user=admin, comment=comment)
     url, origin = reverse("comment_edit", args=[comment.pk]), {"Origin": "http://testserver"}
-    page = pages_as(alice).post(url, {"text": "Second thoughts"}, headers=origin)
+    page = pages_as(alice).post(
+        url, {"text": "Second thoughts", "draft": f"{alice.pk} text"}, headers=origin
+    )
     assert "Second thoughts</textarea>" in page.text
 
 

@@ -89,14 +89,17 @@ def test_lists_made_in_bulk_and_the_export_keep_to_it(aged, child):
     assert {int(film) for person, film, _rank in rows if person == "alice"} == expected
 
 
-def test_their_history_stays_theirs_and_other_films_are_closed(aged, child, api_as, pages_as):
+def test_the_limit_holds_for_their_own_history_until_it_is_lifted(aged, child, api_as, pages_as):
     rated, wanted, unknown = aged.horror[1], aged.horror[4], aged.horror[5]
     set_mark(user=child, movie=wanted, kind="watchlist", on=True)
     set_age_limit(user=child, age_limit=0)
-    assert api_as(child).get(reverse("api:ratings")).json()["count"] == 3
+    assert api_as(child).get(reverse("api:ratings")).json()["count"] == 0
     pages = pages_as(child)
     codes = [pages.get(film.get_absolute_url()).status_code for film in (rated, wanted, unknown)]
-    assert codes == [200, 404, 404]
+    assert codes == [404, 404, 404]
+    assert pages_as(None).get(rated.get_absolute_url()).status_code == 302
+    set_age_limit(user=child, age_limit=None)
+    assert api_as(child).get(reverse("api:ratings")).json()["count"] == 3
 
 
 def test_only_an_admin_sets_it_and_only_to_an_age(aged, alice, admin, api_as, pages_as):

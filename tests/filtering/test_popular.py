@@ -5,7 +5,7 @@ from filtering.queries import Filters, recommend
 from movierec.movies.facts import Facts
 from movierec.movies.services import add_movie
 from movierec.ratings.services import rate
-from tests.factories import make_movie
+from tests.factories import make_member, make_movie
 
 VISITOR = AnonymousUser()
 
@@ -50,15 +50,14 @@ def test_adventure_works_before_a_first_rating(films):
     assert titles(adventure=1).index(gem) < titles().index(gem)
 
 
-def test_it_holds_no_film_that_the_few_members_rated_badly(films, alice, bob):
-    rate(user=alice, movie=films["Classic"], stars=1)
-    rate(user=bob, movie=films["Classic"], stars=2)
-    rate(user=bob, movie=films["Recent hit"], stars=4)
+def test_it_holds_no_film_with_a_bad_public_mean(films):
+    for n in range(5):
+        rate(user=make_member(f"critic{n}", ratings_public=True), movie=films["Classic"], stars=2)
     assert "Classic" not in titles()
     assert titles()[0] == "Recent hit"
 
 
-def test_a_data_sets_raters_do_not_outvote_the_members(site, alice):
+def test_a_private_rating_does_not_move_it(site, alice):
     top = recommend(VISITOR).items[0].movie
     rate(user=alice, movie=top, stars=1)
-    assert top.title not in titles()
+    assert top.title == titles()[0]

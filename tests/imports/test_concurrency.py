@@ -33,7 +33,7 @@ def test_two_imports_and_a_browsing_member_lock_nobody_out(
             rate(user=admin, movie=alien, stars=stars)
             assert client.get("/import/").status_code == 200
     assert list(statuses) == ["done", "done"]
-    assert sorted(Movie.objects.values_list("rating_count", flat=True)) == [2] * 200 + [3]
+    assert sorted(Movie.objects.values_list("uncounted_ratings", flat=True)) == [2] * 200 + [3]
 
 
 @pytest.mark.django_db(transaction=True)
@@ -60,4 +60,4 @@ def test_imports_corrections_and_undos_follow_merges_made_meanwhile(alice, bob, 
         undo(job)
         merging.result()
     assert (job.status, alice.ratings.count(), bob.ratings.count()) == ("undone", 0, 24)
-    assert sum(Movie.objects.values_list("rating_count", flat=True)) == 24
+    assert sum(Movie.objects.values_list("uncounted_ratings", flat=True)) == 24

@@ -57,7 +57,7 @@ def test_a_whole_history_comes_in_and_its_reviews_stay_private(alice):
         ("Ran", "watchlist"),
     }
     assert [(c.text, c.private) for c in alien.comments.all()] == [("Cats & dogs", True)]
-    assert Movie.objects.get(pk=alien.pk).rating_count == 1
+    assert Movie.objects.get(pk=alien.pk).uncounted_ratings == 1
     assert not Upload.objects.exists()
 
 
@@ -139,7 +139,7 @@ def test_members_share_a_film_that_others_cannot_see_and_that_no_upload_changes(
     assert not Movie.objects.visible_to(bob).exists()
     run_import(bob, "Title,Year,Rating,IMDb id\nAFTERSUN!,2022,4.5,tt19770238")
     film = Movie.objects.visible_to(bob).get()
-    assert (film.title, film.imdb_id, film.listed, film.rating_count) == (
+    assert (film.title, film.imdb_id, film.listed, film.uncounted_ratings) == (
         "Aftersun",
         None,
         False,

@@ -172,12 +172,13 @@ def test_netflix_gives_viewings_and_skips_episodes(alice, name):
     job = run_import(alice, NETFLIX, name)
     assert job.source == "netflix"
     assert sorted((v.movie.title[:9], str(v.date)) for v in alice.viewings.all()) == [
-        ("Kill Bill", "2024-03-13"),
         ("Ran", "2023-01-02"),
         ("Ran", "2024-03-14"),
         ("Star Wars", "2024-03-12"),
     ]
-    assert sorted(note for _, note in skipped(job)) == ["episode", *["not_a_film"] * 3]
+    assert not Movie.objects.filter(title__startswith="Kill Bill").exists()
+    assert job.rows.get(title__startswith="Kill Bill").outcome == "ambiguous"
+    assert {note for _, note in skipped(job)} == {"episode"}
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from itertools import count
 import pytest
 from django.core.cache import cache
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, F
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -113,6 +113,14 @@ class Member:
                 fact.overridden = True
                 if not fact.row:
                     self.facts.remove(fact)
+
+    def keep_deletions(self):
+        """What the member took out of one import doesn't come back with another."""
+        gone = [(f.film, f.kind, f.value) for f in self.facts if f.overridden and f.row]
+        for fact in self.facts:
+            viewing = (fact.film, "viewing", fact.value[0]) if fact.kind == "tag" else None
+            if fact.row and ((fact.film, fact.kind, fact.value) in gone or viewing in gone):
+                fact.overridden = True
 
     def rating(self, film):
         return next((v for f, kind, v in self.stored() if (f, kind) == (film, "rating")), None)
@@ -280,6 +288,7 @@ class Site(RuleBasedStateMachine):
         assert job.status == "done"
         for row in job.rows.all():
             member.facts += [Fact(row.movie_id, *each, row.pk) for each in facts[row.title]]
+        member.keep_deletions()
         new = Counter(kind for _, kind, _ in set(member.stored()) - before)
         assert job.totals.get("viewings", 0) == new["viewing"]
         assert job.totals.get("reviews", 0) == new["review"]
@@ -312,6 +321,7 @@ class Site(RuleBasedStateMachine):
         for fact in member.facts:
             if fact.row in alike and fact.film != row.movie_id:
                 fact.film, fact.overridden = row.movie_id, False
+        member.keep_deletions()
 
     @precondition(lambda self: len(self.films()) > 1)
     @rule(one=picks, other=picks)
@@ -366,10 +376,8 @@ class Site(RuleBasedStateMachine):
     @invariant()
     def tallies_equal_a_recount(self):
         counted = dict(Rating.objects.values_list("movie_id").annotate(Count("time")))
-        assert (
-            dict(Movie.objects.filter(rating_count__gt=0).values_list("pk", "rating_count"))
-            == counted
-        )
+        totals = Movie.objects.annotate(total=F("rating_count") + F("uncounted_ratings"))
+        assert dict(totals.filter(total__gt=0).values_list("pk", "total")) == counted
 
     @invariant()
     def no_private_film_is_left_without_an_owner(self):

@@ -266,11 +266,11 @@ def test_a_later_viewing_takes_a_film_off_the_watchlist_until_it_is_undone(alice
     assert not alice.marks.exists()
 
 
-def test_a_member_with_an_age_limit_can_settle_a_row_of_their_own_history(alice):
+def test_a_row_offers_no_film_over_the_members_age_limit(alice):
     films = [make_movie("Alien", 1979, imdb_id=number, minimum_age=17) for number in (1, 2)]
     alice.age_limit = 7
     alice.save()
     row = run_import(alice, SHEET + "Alien,1979,4.5,").rows.get()
+    assert with_candidates(alice, [row])[0].movies == []
+    alice.age_limit = None
     assert with_candidates(alice, [row])[0].movies == films
-    settle_row(row=row, choice="film", movie_id=films[1].pk)
-    assert alice.ratings.get().movie == films[1]

@@ -410,7 +410,10 @@ class Plex(StandIn):
         films = shelves[0].films
         page = films[start : start + min(int(query["x-plex-container-size"]), self.most_a_page)]
         items = [self.item(film, person, guids=query.get("includeguids") == "1") for film in page]
-        items = [item | {"Genre": item["Genre"][:2], "Role": item["Role"][:3]} for item in items]
+        items = [
+            item | {"Genre": item.get("Genre", [])[:2], "Role": item.get("Role", [])[:3]}
+            for item in items
+        ]
         found = {"Metadata": items} if items else {}
         return {"MediaContainer": {"size": len(page), "totalSize": len(films), **found}}
 

@@ -1,7 +1,9 @@
 import io
+import json
 import time
 import zipfile
-from datetime import date
+from datetime import date, timedelta
+from itertools import permutations
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -52,7 +54,9 @@ def test_finished_films_come_in_and_stay_in_step(remote, server, link, sync, ali
     assert len(diary(alice)) == 1
     plays[1].position = 0
     sync(server)
-    assert diary(alice) == [("Alien", THAT_DAY), ("Alien", date(2025, 7, 15))]
+    # Only Plex tells a finished rewatch from one that was dropped in its first minutes.
+    rewatches = [("Alien", date(2025, 7, 15))] if remote.kind == "plex" else []
+    assert diary(alice) == [("Alien", THAT_DAY), *rewatches]
 
 
 @only(Jellyfin)
@@ -132,7 +136,7 @@ def test_a_member_owns_only_what_they_may_play(remote, connect, link, sync, alic
     film_id, server_id = remote.film_id(Film(9, "")), remote.server_id
     app = f"{server.address}/web/index.html#!"
     expected = {
-        "jellyfin": f"{app}/details?id={film_id}&serverId={server_id}",
+        "jellyfin": f"{app.removesuffix('!')}/details?id={film_id}&serverId={server_id}",
         "emby": f"{app}/item?id=9&serverId={server_id}",
         "plex": f"https://app.plex.tv/desktop/#!/server/{server_id}/details"
         "?key=%2Flibrary%2Fmetadata%2F9",
@@ -252,3 +256,26 @@ def test_an_id_too_large_for_the_database_is_not_found(admin, api_as, pages_as):
     assert pages_as(admin).post(reverse("media_account", args=[huge])).status_code == 404
     for url in (f"me/media-servers/{huge}/", f"media-servers/{huge}/libraries/{huge}/"):
         assert api_as(admin).put(f"/api/v1/{url}").status_code == 404
+
+
+def test_any_mix_of_reports_gives_one_viewing(remote, server, link, sync, alice, client):
+    """Each film is one play that ends after midnight, and hears of it in an order of its own."""
+    orders = [*permutations("hws", 2), *permutations("hws")]
+    remote.films += [Film(20 + n, f"Film {n}", 1990, imdb_id=500 + n) for n in range(len(orders))]
+    sync(server)
+    link(alice, server)
+    secret = create_hook(user=alice)
+    for n, order in enumerate(orders):
+        start = EVENING + 3 * 3600 + 7 * n * DAY
+        for source in order:
+            if source == "h":
+                film = Movie.objects.get(imdb_id=500 + n)
+                log_viewing(user=alice, movie=film, date=THAT_DAY + timedelta(weeks=n))
+            elif source == "w":
+                event = json.dumps(EVENTS[remote.kind](start + 6000))
+                event = event.replace("tt0078748", f"tt{500 + n:07}").replace("348", "0")
+                send(client, secret, remote.kind, event.replace("Alien", f"Film {n}"))
+            else:
+                remote.people["alice"].plays[20 + n] = Play(start)
+                sync(server)
+    assert [title for title, _ in diary(alice)] == [f"Film {n}" for n in range(len(orders))]

@@ -55,7 +55,7 @@ def test_half_watched_films_episodes_and_other_people_are_ignored(kind, post, al
         EVENTS[kind](**how) for how in ({"finished": False}, {"what": "Episode"}, {"who": "x"})
     ]
     results = [post(kind, event).json()["result"] for event in events]
-    assert results == ["ignored", "ignored", "someone_else"]
+    assert results == ["ignored", "ignored", "someone_else" if kind == "plex" else "whose"]
     assert not alice.imports.exists()
 
 
@@ -63,37 +63,35 @@ def test_whose_play_it_is(post, alice, bob, client):
     def results(*names):
         return [post("jellyfin", jellyfin(who=n, finished=False)).json()["result"] for n in names]
 
-    assert results("bob", "ali", "bob", "ali") == ["someone_else", "ignored"] * 2
+    assert results("bob", "ali", "bob", "ali") == ["someone_else", "whose"] * 2
     assert results("carol", "ali") == ["whose", "whose"]
-    assert results("Alice", "ali") == ["ignored", "someone_else"]
+    assert results("Alice", "ali") == ["ignored", "whose"]
+    assert not alice.imports.exists()
     named = create_hook(user=alice, viewer_name="Mum")
     assert send(client, named, "emby", emby(who="alice")).json()["result"] == "someone_else"
     assert send(client, named, "emby", emby(who="mum")).json()["result"] == "viewing"
 
 
-def test_a_film_is_found_by_title_or_else_kept_private(post, alice, bob):
+def test_a_film_is_found_by_title_or_else_left_out(post, alice, bob):
     heat = make_movie("Heat", 1995)
     no_ids = {"Provider_imdb": "", "Provider_tmdb": ""}
     post("jellyfin", jellyfin(Name="Heat", Year="1995", PlayedToCompletion="True", **no_ids))
     post("jellyfin", jellyfin(Name='Our \\"Wedding\\"', Year=2021, **no_ids))
-    assert [str(v.movie) for v in alice.viewings.order_by("pk")] == [
-        "Heat (1995)",
-        'Our "Wedding" (2021)',
-    ]
-    assert list(Movie.objects.visible_to(bob)) == [heat]
+    assert [str(v.movie) for v in alice.viewings.order_by("pk")] == ["Heat (1995)"]
+    assert list(Movie.objects.all()) == [heat]
 
 
 def test_only_a_tick_counts_among_saved_user_data(post, alice):
     saved = {"NotificationType": "UserDataSaved", "Played": True}
     post("jellyfin", jellyfin(SaveReason="PlaybackProgress", **saved))
-    assert not alice.viewings.exists()
+    assert not alice.marks.exists()
     post("jellyfin", jellyfin(SaveReason="TogglePlayed", **saved))
-    assert alice.viewings.count() == 1
+    assert (alice.marks.get().kind, alice.viewings.count()) == ("seen", 0)
 
 
 def test_emby_may_send_plain_json_to_an_address_without_its_slash(secret, client, alice):
     client.post(f"/hooks/{secret}/emby", emby(Event="item.markplayed"), "application/json")
-    assert alice.viewings.count() == 1
+    assert alice.marks.get().kind == "seen"
 
 
 def test_plex_ratings(post, alice):

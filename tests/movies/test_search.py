@@ -129,3 +129,21 @@ def test_fame_orders_films_and_people_that_nobody_has_rated(db):
     assert found("heat")[0] == "Heat 9 (1979)"
     assert find_films("", VISITOR, Selection())[:1][0].title == "Heat 9"
     assert search("nolan", VISITOR).people[0].name == "Christopher Nolan"
+
+
+@pytest.mark.parametrize(
+    ("text", "famous", "obscure"),
+    [
+        ("aladin", "Aladdin", "Aladin"),
+        ("momento", "Memento", "Il Momento della Verità"),
+        ("the dark night", "The Dark Knight", "Dark Night"),
+        ("dune part 2", "Dune: Part Two", "Dune Warriors"),
+        ("twelve angry men", "12 Angry Men", "Twelve"),
+        ("6th sense", "The Sixth Sense", "The 6th Day"),
+        ("oceans 11", "Ocean's Eleven", "Oceans"),
+    ],
+)
+def test_the_film_that_most_people_mean_is_near_the_top(db, text, famous, obscure):
+    make_movie(obscure, 2009, votes=900)
+    make_movie(famous, 2000, votes=900_000)
+    assert famous in [movie.title for movie in search(text, VISITOR).movies[:2]]

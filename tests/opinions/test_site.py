@@ -70,14 +70,20 @@ def test_what_people_say(alice, bob, film, pages_as, api_as, work):
     say("carol", film, "Good fun.")
     say("dan", film, "Pretty good.")
     assert summary() == {
-        "positive": 3,
-        "neutral": 0,
+        "covered": True,
+        "positive": 2,
+        "neutral": 1,
         "negative": 1,
         "praise": {"comment_id": praise.pk, "author": "alice", "text": PRAISE},
-        "complaint": {"comment_id": complaint.pk, "author": "bob", "text": COMPLAINT},
+        "complaint": {
+            "comment_id": complaint.pk,
+            "author": "bob",
+            "text": COMPLAINT,
+        },
     }
-    assert "Of 4 people: 3 positive" in pages_as(None).get(film.get_absolute_url()).text
+    assert "Of 4 people: 2 positive" in pages_as(None).get(film.get_absolute_url()).text
 
+    say("erin", film, PRAISE)
     comments.report_comment(user=alice, comment=complaint, reason="spoiler")
     assert (summary()["negative"], summary()["complaint"]) == (0, None)
     comments.delete_comment(user=alice, comment=praise)  # Its reply keeps the row.

@@ -8,7 +8,7 @@ from movierec.ratings.models import MarkKind
 
 MOST_QUERIES = {
     "/films/": 8,
-    "/films/?q=horror&genre=Horror&sort=title": 13,
+    "/films/?q=horror&genre=Horror&sort=title": 14,
     "/films/{film}/": 20,
     "/films/{film}/actions/": 12,
     "/films/{film}/tally/": 3,

@@ -59,7 +59,7 @@ def test_an_empty_site_tells_its_admin_how_to_get_a_catalogue(pages_as, admin, a
 def test_the_histogram_shows_from_five_ratings_up(pages_as, films):
     for n in range(5):
         assert 'class="histogram"' not in pages_as(None).get(films[0].get_absolute_url()).text
-        rate(user=make_member(f"member{n}"), movie=films[0], stars=4)
+        rate(user=make_member(f"member{n}", ratings_public=True), movie=films[0], stars=4)
     assert "4 stars: 5" in pages_as(None).get(films[0].get_absolute_url()).text
 
 

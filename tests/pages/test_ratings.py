@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from movierec.ratings.models import Rating, Viewing
+from movierec.ratings.models import Viewing
+from movierec.ratings.services import rate
 from tests.factories import make_movie
 
 HTMX = {"HX-Request": "true"}
@@ -40,7 +41,7 @@ def test_a_rating_is_set_changed_and_cleared(client, alice, movie):
 @pytest.mark.parametrize("change", [{"rating": 1}, {"clear": 1}])
 def test_undo_brings_a_rating_back_with_its_date(client, alice, movie, change, language):
     client.cookies["django_language"] = language
-    Rating.objects.create(user=alice, movie=movie, half_stars=7, time=86400, date_only=True)
+    rate(user=alice, movie=movie, stars=3.5, time=86400, date_only=True)
     undo(client, client.post(f"/films/{movie.pk}/rate/", change, headers=HTMX))
     assert alice.ratings.values_list("half_stars", "time", "date_only").get() == (7, 86400, True)
 

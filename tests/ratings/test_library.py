@@ -79,13 +79,13 @@ def test_predicted_stars_sort_across_pages(trained_site, alice, api_as):
     assert stars[0] > stars[-1]
 
 
-def test_an_age_limit_hides_wanted_films_but_not_seen_ones(places, alice, api_as):
+def test_an_age_limit_hides_wanted_and_liked_films(places, alice, api_as):
     Movie.objects.update(minimum_age=18)
     User.objects.filter(pk=alice.pk).update(age_limit=12)
     set_mark(user=alice, movie=Movie.objects.get(title="Alien 3"), kind="watchlist", on=True)
     api = api_as(alice)
     assert "Alien 3" not in api.get("/api/v1/watchlist/").text
-    assert api.get("/api/v1/liked/").json()["count"] == 3
+    assert api.get("/api/v1/liked/").json()["count"] == 0
 
 
 def test_a_heart_takes_a_film_off_the_watchlist_until_it_is_undone(alice, pages_as):

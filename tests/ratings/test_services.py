@@ -37,13 +37,13 @@ def test_mean_and_histogram_stay_blank_below_five_ratings(db):
     for n in range(5):
         movie.refresh_from_db()
         assert (movie.rating_mean, movie.histogram) == (None, [])
-        rate(user=make_member(f"member{n}"), movie=movie, stars=4)
+        rate(user=make_member(f"member{n}", ratings_public=True), movie=movie, stars=4)
     movie.refresh_from_db()
     assert (movie.rating_count, movie.rating_mean, movie.histogram[7]) == (5, 4, 5)
 
 
 def test_running_tallies_equal_a_recount(db):
-    members = [make_member(f"member{n}") for n in range(7)]
+    members = [make_member(f"member{n}", ratings_public=n > 1) for n in range(8)]
     movie = make_movie()
 
     def tally():
@@ -60,7 +60,7 @@ def test_running_tallies_equal_a_recount(db):
         running = tally()
         tallies.recount([movie.pk])
         assert running == tally()
-        assert movie.rating_count == Rating.objects.count()
+        assert movie.rating_count == Rating.objects.filter(user__ratings_public=True).count()
 
     check()
 
@@ -84,3 +84,13 @@ def test_undoing_one_mark_leaves_the_others(alice):
     set_mark(user=alice, movie=movie, kind=MarkKind.SEEN, on=True)
     set_mark(user=alice, movie=movie, kind=MarkKind.SEEN, on=False)
     assert stances(alice, [movie.pk])[movie.pk].marks == {"hidden"}
+
+
+def test_private_ratings_count_only_in_a_crowd(db, monkeypatch):
+    monkeypatch.setattr(tallies, "FEWEST_PRIVATE", 6)
+    movie, counts = make_movie(), []
+    for n in range(6):
+        rate(user=make_member(f"member{n}"), movie=movie, stars=4)
+        movie.refresh_from_db()
+        counts.append((movie.rating_count, movie.rating_mean))
+    assert counts == [(0, None)] * 5 + [(6, 4)]

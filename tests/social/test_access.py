@@ -73,7 +73,7 @@ def test_access_stops_at_once(ending, alice, bob, film, api_as, pages_as):
 
     def surfaces():
         return [
-            "list" in kinds(client),
+            *(["list" in kinds(client)] if ending != "private" else []),
             "rating" in kinds(client),
             "Alien" in browser.get(reverse("friends")).text,
             "Alien" in browser.get(reverse("friend", args=["alice"]), {"sort": "recent"}).text,
@@ -83,6 +83,7 @@ def test_access_stops_at_once(ending, alice, bob, film, api_as, pages_as):
         ]
 
     assert all(surfaces())
+    assert ("list" in kinds(client)) == (ending != "private")  # It takes an approved follow.
     bob.refresh_from_db()
     version = bob.taste_version
     ENDINGS[ending](alice, bob)

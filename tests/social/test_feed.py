@@ -52,10 +52,10 @@ def test_the_feed_follows_changes_and_deletions(alice, film, feed):
     assert feed() == []
 
 
-def test_an_undone_change_of_stars_is_no_news(alice, film, feed):
+def test_an_undone_change_of_stars_goes_back_to_its_old_place(alice, film, feed):
     rate(user=alice, movie=film, stars=1)
     rate(user=alice, movie=film, stars=4, time=1_500_000_000)
-    assert feed() == []
+    assert [(item.stars, item.cursor.time.year) for item in feed()] == [(4, 2017)]
 
 
 def test_private_reviews_and_lists_stay_out(alice, film, feed):

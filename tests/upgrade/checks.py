@@ -45,6 +45,7 @@ DERIVED = {
     "movies.movie.rating_count",
     "movies.movie.rating_mean",
     "submissions.submission",
+    "users.sitesettings.private",  # An age limit turns it on.
 }
 # Fields of the API that come from the model, or that no longer count private ratings.
 RECOMPUTED = {"predicted_rating", "confidence", "rating_count", "rating_mean", "histogram"}

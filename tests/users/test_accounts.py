@@ -61,7 +61,7 @@ def test_create_token_serves_members_only(client, alice):
 def test_leaving_takes_all_of_a_members_data_and_none_of_anyone_elses(pages_as, alice, bob):
     film = make_movie()
     for n in range(5):
-        rate(user=make_member(f"fan{n}"), movie=film, stars=5)
+        rate(user=make_member(f"fan{n}", ratings_public=True), movie=film, stars=5)
     rate(user=alice, movie=film, stars=1)
     set_mark(user=alice, movie=film, kind="watchlist", on=True)
     answered = write_comment(user=alice, movie=film, text="Overrated")

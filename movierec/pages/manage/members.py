@@ -43,7 +43,7 @@ class AgeLimitForm(forms.Form):
     age_limit = forms.IntegerField(required=False, min_value=AGES[0], max_value=AGES[-1])
 
 
-class NewMemberForm(BaseUserCreationForm[User]):
+class NewMemberForm(BaseUserCreationForm):
     class Meta:
         model = User
         fields = ["username"]

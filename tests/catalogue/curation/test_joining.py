@@ -81,7 +81,7 @@ def test_members_copies_become_one_listed_film_without_their_words(alice, bob):
     rate(user=bob, movie=second, stars=3)
     assert join(IMDB, ALIEN).confirmed == 2
     movie = Movie.objects.get()
-    assert (movie.listed, movie.rating_count, movie.title) == (True, 2, "Alien")
+    assert (movie.listed, movie.uncounted_ratings, movie.title) == (True, 2, "Alien")
     assert stored().other_titles == ()
 
 

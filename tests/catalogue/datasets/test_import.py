@@ -38,8 +38,9 @@ def film(source_id, dataset="small"):
 
 def assert_tallies_are_right():
     for movie in Movie.objects.all():
-        given_stars = list(movie.ratings.values_list("half_stars", flat=True))
+        given_stars = list(movie.ratings.filter(private=False).values_list("half_stars", flat=True))
         assert movie.rating_count == len(given_stars)
+        assert movie.rating_count + movie.uncounted_ratings == movie.ratings.count()
         histogram = [given_stars.count(half) for half in range(1, 11)]
         assert movie.histogram == (histogram if len(given_stars) >= 5 else [])
 

@@ -24,9 +24,9 @@ def test_removal_leaves_what_members_did(run, release, alice):
     assert set(Movie.objects.all()) == {own, matrix, emma, nameless}
     assert list(User.objects.all()) == [alice]
     assert (Rating.objects.count(), alice.marks.count(), alice.comments.count()) == (1, 1, 1)
-    assert dict(Movie.objects.filter(rating_count__gt=0).values_list("pk", "rating_count")) == {
-        matrix.pk: 1
-    }
+    assert dict(
+        Movie.objects.filter(uncounted_ratings__gt=0).values_list("pk", "uncounted_ratings")
+    ) == {matrix.pk: 1}
 
 
 def test_a_shared_film_leaves_with_the_last_data_set(run, release):

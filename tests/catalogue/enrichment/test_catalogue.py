@@ -1,20 +1,26 @@
 """Loading the whole catalogue from Wikidata, and keeping it up to date."""
 
+import time
 from dataclasses import replace
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.db.models import F
 from django.utils import timezone
 
-from movierec.catalogue.enrichment import services
+from movierec.catalogue.enrichment import services, wikidata
 from movierec.catalogue.enrichment import work as working
-from movierec.catalogue.enrichment.models import EnrichmentJob, Lookup
+from movierec.catalogue.enrichment.models import EnrichmentJob, Lookup, Service
+from movierec.core import http
+from movierec.core.jobs import services as jobs
+from movierec.movies.genres import genres_within
 from movierec.movies.models import Movie
 from movierec.movies.queries import facts_of
 from movierec.movies.services import edit_movie
 from movierec.ratings.services import rate
+from tests.catalogue.enrichment.wikimedia import Wikimedia
 from tests.factories import make_movie
 from tests.servers import Reply
 
@@ -186,3 +192,59 @@ def test_the_api(wiki, work, api_as, admin):
     assert (source["weekly"], source["job"]["state"]) == (True, "done")
     api.delete("/api/v1/catalogue/wikidata/")
     assert api.get("/api/v1/catalogue/").json()["sources"][0]["next_load_at"] is None
+
+
+@pytest.mark.parametrize("refusal", [429, 504])
+def test_a_load_finishes_at_one_query_a_minute(wiki, work, settings, monkeypatch, refusal):
+    clock = SimpleNamespace(now=time.time(), answered=0)
+    fake = SimpleNamespace(time=lambda: clock.now, monotonic=lambda: clock.now)
+    fake.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
+    for module in (http, wikidata, working):
+        monkeypatch.setattr(module, "time", fake)
+    answer, troubles = Wikimedia.__call__, [None, None, Reply(status=refusal)]
+
+    def limited(self, request):
+        if request.path == "/sparql":
+            if clock.now < clock.answered + 60:
+                return Reply(status=429, headers={"Retry-After": "70"})
+            clock.answered = clock.now
+            if "UNION" in request.body and troubles:
+                return troubles.pop() or answer(self, request)
+        return answer(self, request)
+
+    monkeypatch.setattr(Wikimedia, "__call__", limited)
+    settings.WIKIDATA_SPARQL_URLS += [f"{wiki.url}/successor"]  # which refuses
+    wiki.load()
+    for minute in range(90):
+        work()
+        if last_load().state == "done":
+            break
+        if minute == 4:  # The site is restarted, and its admin presses the button again.
+            jobs.cancel(last_load())
+            wiki.load()
+        clock.now += 80
+        let_pass(hours=2)
+        EnrichmentJob.objects.update(heartbeat_at=timezone.now() - timedelta(hours=1))
+        Service.objects.update(resting_until=timezone.now())
+        jobs.revive_silent_jobs()
+        services.keep_up()
+    assert (last_load().state, titles()) == ("done", BEST_KNOWN_FIRST)
+    assert Movie.objects.get(title="Flow").genres == ["Animation"]
+
+
+@pytest.mark.parametrize(
+    ("label", "genres"),
+    [
+        ("science fiction horror film", {"Sci-Fi", "Horror"}),
+        ("romantic comedy", {"Romance", "Comedy"}),
+        ("anime feature film", {"Animation"}),
+        ("slasher film", {"Horror"}),
+        ("gangster film", {"Crime"}),
+        ("family drama", {"Drama"}),
+        ("live-action/animated film", {"Animation"}),
+        ("alternate history film", set()),
+    ],
+)
+def test_genres_in_wikidatas_labels(label, genres):
+    assert set(genres_within(label)) == genres
+    assert "Children" not in genres_within("horror based on children's characters")

@@ -70,8 +70,9 @@ def test_a_csv_adds_and_describes_films(db, tmp_path, capsys):
     (path := tmp_path / "films.csv").write_text(FILMS)
     load(path)
     printed = capsys.readouterr()
-    assert "Films: 2 (1 new, 0 changed, 1 brought by members). Skipped 3" in printed.out
+    assert "Films: 3 (2 new, 0 changed, 1 brought by members)." in printed.out
     assert "line 6: 85 is not an average rating out of 10" in printed.err
+    assert film("Percent").outside_rating is None
     alien = film("Alien")
     assert (alien.votes, alien.outside_rating, alien.minimum_age) == (73_000, 8.5, 17)
     assert (alien.release_date, alien.features["writer"]) == (date(1979, 5, 25), ("Dan", "Ronald"))
@@ -88,7 +89,7 @@ def test_a_catalogues_films_outlive_the_data_set_that_brought_them(db, tmp_path)
     (path := tmp_path / "films.csv").write_text(FILMS)
     load(path)
     call_command("remove_dataset", "old")
-    assert listed() == ["Alien", "Heat"]
+    assert listed() == ["Alien", "Heat", "Percent"]
 
 
 def test_imdb_gives_well_known_films_and_makes_the_site_private(folder):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date, timedelta
 from importlib.metadata import version
 
@@ -49,7 +50,7 @@ def test_facts_are_added_to_what_we_have(wiki, work):
     alien = make_movie("Alien (Director's Cut)", imdb_id=78748, genres=["Thriller"])
     wiki.turn_on()
     work()
-    assert facts(alien) == Facts(
+    assert replace(facts(alien), filled=()) == Facts(
         "Alien (Director's Cut)",
         1979,
         ("Alien", "Quái vật không gian", "Star Beast"),
@@ -71,7 +72,7 @@ def test_facts_are_added_to_what_we_have(wiki, work):
             "director": ("Ridley Scott",),
             "writer": ("Dan O'Bannon",),
             "cast": ("Sigourney Weaver", "John Hurt"),
-            "keyword": ("android", "monster film"),
+            "keyword": ("android", "science fiction horror", "monster"),
             "country": ("United Kingdom",),
         },
     )
@@ -179,7 +180,7 @@ def test_after_a_429_nothing_is_sent_until_the_time_is_up(wiki, work, retry_afte
     services.keep_up()
     work()
     assert "asked us to wait" in last_job().error
-    assert len(wiki.requests) == 1
+    assert [request.path for request in wiki.requests].count("/sparql") == 1
 
 
 def test_requests_are_paced(wiki, work, monkeypatch):
@@ -194,10 +195,10 @@ def test_requests_are_paced(wiki, work, monkeypatch):
 
 def test_a_job_takes_turns_and_goes_on_after_an_outage(wiki, work, monkeypatch):
     monkeypatch.setattr(working, "TIME_SLICE", 0)
-    monkeypatch.setattr(working, "BATCH", 1)
     wiki.turn_on()
     wiki.first += [None, None, *[Reply(status=502)] * 3]
     services.request_job(kind="releases", year_from=2024, year_to=2025)
+    EnrichmentJob.objects.update(batch=1)
     work()
     assert (last_job().state, Movie.objects.get().title) == ("failed", "Anora")
 

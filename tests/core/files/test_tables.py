@@ -53,17 +53,28 @@ def test_every_line_that_an_open_quotation_mark_swallows_is_reported():
     assert (good.line, good.text("title")) == (5, "Ran")
 
 
-@pytest.mark.parametrize("padding", [0, 500])
 @pytest.mark.parametrize(
-    ("row", "shown"),
-    [("Amélie".encode() + b",It\x92s", "AmÃ©lie"), ("Брат,1997".encode("cp1251"), "Áðàò")],
+    ("titles", "encoding"),
+    [
+        (["Déjà Vu", "La vita è bella", "Amélie", "8½", "Das weiße Band"], "cp1252"),
+        (["Popiół i diament", "Człowiek z żelaza", "Rejs", "Miś"], "cp1250"),
+        (["Брат", "Сталкер", "Зеркало"], "cp1251"),
+        (["霸王别姬", "花样年华"], "gbk"),
+    ],
 )
-def test_text_that_would_come_out_garbled_is_refused(row, shown, padding):
-    with pytest.raises(FileError, match=f"line {padding + 2} comes out as “{shown}"):
-        table(b"title,year\n" + b"Heat,1995\n" * padding + row)
+def test_a_spreadsheets_code_page_is_read(titles, encoding):
+    titles = [
+        *titles,
+        "The Third Man",
+        "Lawrence of Arabia",
+        "Some Like It Hot",
+        "Paris is Burning",
+    ]
+    content = "title,year\n" + "".join(f"{title},1990\n" for title in titles)
+    assert [row.text("title") for row in table(content.encode(encoding))] == titles
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("title", ["Déjà Vu", "La vita è bella", "NÃO – “créée”", "8½"])
 def test_accents_survive_however_late_they_come(title, encoding):
     *_, row = table(("title\n" + "Heat\n" * 50_000 * (title == "8½") + title).encode(encoding))

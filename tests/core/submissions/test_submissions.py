@@ -28,12 +28,13 @@ class Tab:
 
     def open(self, url):
         self.url, self.page = url, self.client.get(url).text
+        self.kept = dict(re.findall(r'name="(draft)" value="(\d+ text[^"]*)"', self.page))
         self.token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', self.page)[1]
 
     def post(self, fields, action=None, client=None, origin=SITE):
         return (client or self.client).post(
             action or self.url,
-            {**fields, "csrfmiddlewaretoken": self.token},
+            {**self.kept, **fields, "csrfmiddlewaretoken": self.token},
             headers={"Origin": origin, "Referer": origin + self.url},
         )
 
@@ -165,3 +166,17 @@ def test_text_outlasts_signing_in_again_in_another_tab(film_page, alice):
 
 def test_pages_are_not_stored_for_the_back_button(film_page):
     assert "no-store" in film_page.client.get(film_page.url)["Cache-Control"]
+
+
+def test_a_password_is_never_kept_nor_a_draft_given_to_another(film_page, alice, bob):
+    tab = Tab(reverse("account_delete"), alice)
+    del tab.client.cookies["sessionid"]
+    tab.post({"proof": PASSWORD})
+    assert PASSWORD not in str(dict(tab.client.session))
+
+    url = film_page.url
+    del film_page.client.cookies["sessionid"]
+    film_page.open(film_page.post({"text": "Her own words"}, film_page.write)["Location"])
+    film_page.post({"login": "bob", "password": PASSWORD})
+    film_page.open(url)
+    assert "Her own words" not in film_page.page

@@ -7,6 +7,7 @@ from tests.guards.rules import BLOCKED, FOLLOWERS, FOR_FOLLOWERS, MEMBERS, OWNER
 
 # Alice can be found by everyone but herself and the member whom she blocked.
 FINDING_HER = MEMBERS - OWNER - BLOCKED
+BLOCKING_HER = MEMBERS - OWNER
 
 
 def furnish(world):
@@ -33,7 +34,7 @@ URLS = {
     "friend_unfollow": Url("her_name", POST=MEMBERS),
     "friend_approve": Url("askers_name", POST=MEMBERS),
     "friend_remove": Url("askers_name", POST=MEMBERS),
-    "friend_block": Url("her_name", POST=FINDING_HER),
+    "friend_block": Url("her_name", POST=BLOCKING_HER),
     "friend_unblock": Url("her_name", POST=MEMBERS),
     "api:feed": Url(GET=MEMBERS),
     "api:findable_members": Url(GET=MEMBERS),
@@ -44,7 +45,7 @@ URLS = {
     "api:follower": Url("askers_name", PUT=MEMBERS, DELETE=MEMBERS),
     "api:follow_requests": Url(GET=MEMBERS),
     "api:blocked_members": Url(GET=MEMBERS),
-    "api:blocked_member": Url("her_name", PUT=FINDING_HER, DELETE=MEMBERS),
+    "api:blocked_member": Url("her_name", PUT=BLOCKING_HER, DELETE=MEMBERS),
     "api:recipients": Url(GET=MEMBERS),
     "api:inbox": Url(GET=MEMBERS),
     "api:sent_film": Url("sent_film", DELETE=OWNER),
