@@ -231,7 +231,7 @@ class Ledger:
             return
         if present is None or score.is_newer_than(present):
             self._save_rating(movie, row, score)
-        elif not same:
+        elif not same and row.note != Note.SWALLOWED:
             repeated = self._saver_in_same_import(movie, row)
             row.note, row.detail = Note.REPEATED if repeated else Note.KEPT, ""
 

@@ -87,7 +87,7 @@ def test_what_people_say(alice, bob, film, pages_as, api_as, work):
     comments.report_comment(user=alice, comment=complaint, reason="spoiler")
     assert (summary()["negative"], summary()["complaint"]) == (0, None)
     comments.delete_comment(user=alice, comment=praise)  # Its reply keeps the row.
-    assert not CommentOpinion.objects.filter(comment=praise).exists()
+    assert CommentOpinion.objects.get(comment=praise).tone == ""
 
 
 def test_comments_are_filtered_by_tone(alice, bob, film, pages_as, api_as, work):
