@@ -204,6 +204,7 @@ def test_tasks_delivered_twice(community, redis):
         for _ in range(2):
             sender.send_task("filtering.tasks.refresh_chunk", [1, 2000], queue="lists")
     wait_for(lambda: not redis.ask("LLEN", "training") + redis.ask("LLEN", "lists"), "the rest")
+    rival.child("worker training")  # Until it has started, it has no handler for the signal.
     rival.terminate()
     assert rival.wait() == 0
     assert community.run(run) == ("done", 1, "live")

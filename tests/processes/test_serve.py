@@ -76,7 +76,9 @@ def test_a_running_site_moves_from_sqlite_to_postgresql(site, postgresql, tmp_pa
     with Site(tmp_path / "new", DATABASE_URL=postgresql.new_database()) as new:
         new.run("restore", "-", input=backup, text=False)
         counted = "SELECT count(*) FROM ratings_rating"
-        assert new.sql(counted) == new.sql("SELECT sum(rating_count) FROM movies_movie")
+        assert new.sql(counted) == new.sql(
+            "SELECT sum(rating_count + uncounted_ratings) FROM movies_movie"
+        )
         new.serve(command="web")
         community.move_to(new)
         assert community.alice.films() == films
