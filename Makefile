@@ -53,5 +53,5 @@ pins:
 .venv/dev: .venv/demo
 	@echo "Installing the test tools"
 	$(INSTALL) "pip>=25.1"
-	$(INSTALL) --editable ".[demo,s3,text]" --group dev
+	$(INSTALL) --editable ".[demo,s3]" --group dev
 	@touch $@

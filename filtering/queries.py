@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from filtering.engine.registry import MODELS
 from filtering.serving.active_runs import in_challenge
+from filtering.serving.answers import Chip
 from filtering.serving.eligibility import eligible, eligible_for_group
-from filtering.serving.filters import NO_FILTERS, Filters
-from filtering.serving.filters_serializer import FiltersSerializer
+from filtering.serving.filters import NO_FILTERS, Fame, Filters
+from filtering.serving.filters_serializer import AskSerializer, FiltersSerializer, ask_field
 from filtering.serving.freshness import freshness_key
 from filtering.serving.groups import rank_for_group
-from filtering.serving.member_lists import Recommender, predict, rank, recommend
+from filtering.serving.member_lists import SHOWN_FIELDS, Recommender, predict, rank, recommend
 from filtering.serving.popular import popular_among, popular_ids
 from filtering.serving.ranking import LIST_LENGTH
 from filtering.serving.reasons import Reason
@@ -33,7 +34,11 @@ __all__ = [
     "LIST_LENGTH",
     "MODELS",
     "NO_FILTERS",
+    "SHOWN_FIELDS",
+    "AskSerializer",
+    "Chip",
     "Estimate",
+    "Fame",
     "Filters",
     "FiltersSerializer",
     "Reason",
@@ -41,6 +46,7 @@ __all__ = [
     "Recommendations",
     "Recommender",
     "WorkerStatus",
+    "ask_field",
     "challenger_run",
     "eligible",
     "eligible_for_group",

@@ -24,5 +24,6 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 CELERY_BROKER_URL = "memory://"
 
 # No test may reach an outside service. Those that need one start a stand-in.
+TEXT_ENCODER = "off"
 WIKIDATA_SPARQL_URLS = ["nowhere://"]
 WIKIDATA_API_URL = WIKIPEDIA_API_URL = IMDB_FILES_URL = "nowhere://"

@@ -7,7 +7,6 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
 
 from filtering.serving.filters import NO_FILTERS, Filters
-from movierec.media.libraries.queries import playable_by_all
 from movierec.movies.models import Movie, MovieQuerySet
 from movierec.opinions.queries import clear_opinions
 from movierec.ratings.models import SEEN_MARKS, Mark, MarkKind, Viewing
@@ -34,13 +33,10 @@ def eligible_for_group(
     A film is left out if it is over anyone's age limit, or if any of them has turned it down or
     seen it. With `allow_seen`, it is enough that the film is new to one of them.
     """
-    movies = filters.apply(movies.recommendable().suitable_for(*users))
-    if not (ids := [user.pk for user in users]):
+    ids = [user.pk for user in users]
+    movies = filters.apply(movies.recommendable().suitable_for(*users), ids)
+    if not ids:
         return movies
-    if filters.watchlist_only:
-        movies = movies.filter(pk__in=marked_ids(ids, MarkKind.WATCHLIST))
-    if filters.library_only:
-        movies = movies.filter(playable_by_all(ids))
     seen = Q(*(_seen([pk]) for pk in ids)) if allow_seen else _seen(ids)
     return movies.exclude(seen | Q(pk__in=marked_ids(ids, MarkKind.HIDDEN)))
 

@@ -7,7 +7,8 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from filtering.serving.filters import NO_FILTERS, Filters
+from filtering.serving.answers import LONGEST_QUESTION, TOO_LONG
+from filtering.serving.filters import NO_FILTERS, Fame, Filters
 
 MOST_GENRES = 50
 
@@ -19,8 +20,26 @@ def _genres(source: str, help_text: str) -> serializers.ListField:
     )
 
 
+def _name(help_text: str) -> serializers.CharField:
+    return serializers.CharField(max_length=200, required=False, help_text=help_text)
+
+
 def _bound(most: int) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=0, max_value=most, required=False)
+
+
+def ask_field() -> serializers.CharField:
+    return serializers.CharField(
+        default="",
+        allow_blank=True,
+        max_length=LONGEST_QUESTION,
+        error_messages={"max_length": TOO_LONG},
+        help_text="What you want, in words: `slow Korean thriller`, `like Heat but shorter`.",
+    )
+
+
+class AskSerializer(serializers.Serializer[Any]):
+    ask = ask_field()
 
 
 class FiltersSerializer(serializers.Serializer[Filters]):
@@ -28,6 +47,19 @@ class FiltersSerializer(serializers.Serializer[Filters]):
 
     genre = _genres("genres", "Only films with at least one of these genres.")
     not_genre = _genres("without_genres", "No film with any of these genres.")
+    country = _name("In English, such as `France`.")
+    language = _name("In English, such as `French`.")
+    keyword = _name("One of a film's keywords, whole.")
+    age = serializers.IntegerField(
+        min_value=0,
+        max_value=99,
+        required=False,
+        help_text="Rated for this age. Of films with no rating, only children's films pass.",
+    )
+    fame = serializers.ChoiceField(
+        Fame.choices, required=False, help_text="With 100,000 votes or more, or with fewer."
+    )
+    unseen = serializers.BooleanField(required=False, help_text="Hide what you have seen.")
     year_from = _bound(9999)
     year_to = _bound(9999)
     runtime_min = _bound(9999)

@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from filtering.models import StoredList
 from filtering.serving.active_runs import ActiveRun, ActiveRuns, active_runs
+from filtering.serving.answers import Answer, read_question
 from filtering.serving.eligibility import Viewer, eligible, ids_of
 from filtering.serving.filters import NO_FILTERS, Filters
 from filtering.serving.freshness import Versions
 from filtering.serving.friends import cite_friends, promote
-from filtering.serving.model_cache import scorer_of
-from filtering.serving.popular import popular_ids
+from filtering.serving.model_cache import model_of, scorer_of
+from filtering.serving.popular import popular_among, popular_ids
 from filtering.serving.ranking import LIST_LENGTH, rank_member
-from filtering.serving.reasons import Citation, name_reasons
+from filtering.serving.reasons import Citation, Reason, name_reasons
 from filtering.serving.results import (
     Estimate,
     HistoryUse,
@@ -24,13 +25,14 @@ from filtering.serving.results import (
 )
 from filtering.serving.stored_lists import new_list, save_lists, stored_list, versions_of
 from movierec.core.disk import optional_write
-from movierec.movies.models import CARD_FIELDS, Movie
+from movierec.movies.models import CARD_FIELDS, Movie, age_limit_of
 from movierec.movies.queries import catalogue_version
 from movierec.social.friends.likes import likes_of_friends
 from movierec.users.models import User
 
 if TYPE_CHECKING:
     from filtering.serving.scorer import MemberScorer
+    from filtering.serving.trained_model import TrainedModel
 
 FIRST_PAGE = 20
 SHOWN_FIELDS = (*CARD_FIELDS, "plot", "votes", "outside_rating")
@@ -43,13 +45,15 @@ class Recommender:
         self.user = user
 
     def recommend(
-        self, filters: Filters = NO_FILTERS, offset: int = 0, limit: int = FIRST_PAGE
+        self, filters: Filters = NO_FILTERS, offset: int = 0, limit: int = FIRST_PAGE, ask: str = ""
     ) -> Recommendations:
         """A page of the member's list, or of popular films while nothing personal can be said.
 
         Whoever shows it passes what they showed to `services.record_shown`.
         """
         user, page = self.user, slice(offset, offset + limit)
+        if ask.strip():
+            return self._answer(read_question(ask, self._model), filters, page)
         if isinstance(user, User) and (run := self._run):
             found = (
                 self._filtered_list(user, run, filters, page)
@@ -66,6 +70,16 @@ class Recommender:
         ids = promote(popular_ids(user, filters, LIST_LENGTH), likes)
         details = {str(pk): [None, cited] for pk, cited in cite_friends(likes).items()}
         return Recommendations(_items(user, ids, page, details), len(ids), personal=False)
+
+    def answer_ids(self, ask: str, n: int) -> list[int]:
+        """The films that fit a question best, without stars or reasons."""
+        return self._answer_ids(read_question(ask, self._model), NO_FILTERS, n)
+
+    def reasons(self, movies: Collection[Movie]) -> dict[Movie, list[Reason]]:
+        """Why this person might like each film."""
+        scorer = self._personal_scorer
+        cited = scorer.explain([movie.pk for movie in movies]) if scorer and movies else {}
+        return name_reasons(self.user, {movie: cited.get(movie.pk, []) for movie in movies})
 
     def best_ids(self, filters: Filters) -> list[int]:
         """The whole list under these filters, without stars or reasons."""
@@ -105,6 +119,40 @@ class Recommender:
     def _scorer(self) -> MemberScorer | None:
         return scorer_of(self._run, [self.user.pk]) if self.user.pk else None
 
+    @cached_property
+    def _model(self) -> TrainedModel | None:
+        return model_of(self._run or self._runs.live)
+
+    def _answer(self, answer: Answer, filters: Filters, page: slice) -> Recommendations:
+        user, scorer = self.user, self._personal_scorer
+        ids = self._answer_ids(answer, filters, LIST_LENGTH)
+        found = Movie.objects.only(*SHOWN_FIELDS).in_bulk(ids[page])
+        movies = [found[pk] for pk in ids[page] if pk in found]
+        estimates, own, fits = self.predict(ids[page]), self.reasons(movies), answer.reasons(movies)
+        items = [
+            Recommendation(movie, place, estimates.get(movie.pk), reasons)
+            for place, movie in enumerate(movies, page.start + 1)
+            for reasons in [[fits[movie.pk], *[each for each in own[movie] if each.id][:1]]]
+        ]
+        return Recommendations(items, len(ids), bool(scorer and user.pk), chips=answer.chips())
+
+    def _answer_ids(self, answer: Answer, filters: Filters, n: int) -> list[int]:
+        user, scorer = self.user, self._personal_scorer
+        user_ids = [user.pk] if user.pk else []
+        among = answer.narrow(Movie.objects.all(), user_ids)
+        if answer.recalls:
+            movies = filters.apply(among.recommendable().suitable_for(user), user_ids)
+        else:
+            movies = eligible(among, user, filters)
+        if answer.ranks:
+            narrowed = filters.narrows or age_limit_of(user) is not None
+            taste = scorer.joint_scores if scorer else None
+            ids = answer.best(movies, n, taste, narrowed=narrowed)
+            return scorer.diversify_ids(ids, filters.adventure) if scorer else ids
+        if scorer and isinstance(user, User):
+            return rank_member(scorer, user, filters, among)[:n]
+        return popular_among(movies, n, filters.adventure)
+
     @property
     def _personal_scorer(self) -> MemberScorer | None:
         return self._scorer if self._scorer and self._scorer.personal else None
@@ -141,9 +189,13 @@ class Recommender:
 
 
 def recommend(
-    user: Viewer, filters: Filters = NO_FILTERS, offset: int = 0, limit: int = FIRST_PAGE
+    user: Viewer,
+    filters: Filters = NO_FILTERS,
+    offset: int = 0,
+    limit: int = FIRST_PAGE,
+    ask: str = "",
 ) -> Recommendations:
-    return Recommender(user).recommend(filters, offset, limit)
+    return Recommender(user).recommend(filters, offset, limit, ask)
 
 
 def predict(user: Viewer, movie_ids: Collection[int]) -> dict[int, Estimate]:

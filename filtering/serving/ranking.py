@@ -22,14 +22,19 @@ FEW_SPARE = 20
 MANY_SPARE = 600
 
 
-def rank_member(scorer: MemberScorer, user: User, filters: Filters = NO_FILTERS) -> list[int]:
+def rank_member(
+    scorer: MemberScorer,
+    user: User,
+    filters: Filters = NO_FILTERS,
+    among: MovieQuerySet | None = None,
+) -> list[int]:
     """The member's best eligible films. It is empty if nothing personal can be said."""
     if not scorer.personal:
         return []
     likes = scorer.friends_likes.get(user.pk, [])
     lists = best_among(
         scorer,
-        eligible(Movie.objects.all(), user, filters),
+        eligible(Movie.objects.all() if among is None else among, user, filters),
         REORDERED_POOL if filters.adventure or likes else LIST_LENGTH,
         spare=MANY_SPARE if filters.narrows else FEW_SPARE,
         excluded=excluded_films([user.pk]),
@@ -58,6 +63,17 @@ def rank_members(scorer: MemberScorer, n: int, only: Sequence[int] | None) -> di
     return best | {
         pk: promote(best[pk], likes.get(pk, []))[:n] for pk in users.keys() | likes.keys()
     }
+
+
+def first_among(
+    ordered_ids: Sequence[int], movies: MovieQuerySet, n: int, spare: int = MANY_SPARE
+) -> list[int]:
+    """The first n of these ids that are among the films. As below, the best are checked first."""
+    tried = ordered_ids[: n + spare]
+    passed = set(ids_of(movies.with_ids(tried)))
+    if len(passed) < n and len(tried) < len(ordered_ids):
+        tried, passed = ordered_ids, set(ids_of(movies))
+    return [pk for pk in tried if pk in passed][:n]
 
 
 def best_among(

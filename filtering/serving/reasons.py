@@ -37,6 +37,11 @@ SENTENCES: dict[str, str] = {
     "acclaimed": gettext_noop("Widely acclaimed."),
     "well_known": gettext_noop("A well-known film."),
     "unexplored": gettext_noop("One to discover."),
+    # These say why a film fits a question.
+    "example": gettext_noop("It has much in common with %(name)s."),
+    "fits": gettext_noop("Fits %(name)s."),
+    "plot": gettext_noop("Its story is close to what you describe."),
+    "mood": gettext_noop("Its kind of film suits that mood."),
 }
 OTHER_FEATURE = gettext_noop("Fits your taste for %(name)s.")
 # These follow a sentence that cites a film, and say what the two films share.
@@ -87,7 +92,8 @@ class Reason(NamedTuple):
             return ""
         if self.kind == "friend":
             return reverse("friend", args=[self.name])
-        return reverse("movie" if self.kind in FILM_KINDS else "feature", args=[self.id])
+        is_film = self.kind in (*FILM_KINDS, "example")
+        return reverse("movie" if is_film else "feature", args=[self.id])
 
     @property
     def _sentence(self) -> str:

@@ -1,7 +1,9 @@
 """What `filtering.queries` answers with."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from filtering.serving.answers import Chip
 from filtering.serving.reasons import Reason
 from movierec.movies.models import Movie
 
@@ -38,3 +40,4 @@ class Recommendations(NamedTuple):
     personal: bool  # False for popular, well-liked films, which must be labelled as such
     ab_test_run_id: int | None = None  # the run that made the list, while an A/B test is on
     history: HistoryUse | None = None
+    chips: Sequence[Chip] = ()  # what was understood of a question

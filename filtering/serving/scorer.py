@@ -121,6 +121,11 @@ class MemberScorer:
         )
         return ranked.ids[order].tolist()
 
+    def diversify_ids(self, ids: list[int], amount: float) -> list[int]:
+        """The same, for films of which only the order is known."""
+        scores = -np.log1p(np.arange(len(ids), dtype=np.float32))
+        return self.diversify(Ranked(np.array(ids, dtype=np.int64), scores), amount)
+
     def estimates(self, movie_ids: Collection[int]) -> dict[int, dict[int, Estimate]]:
         """By person and then by film, for the films that the model can judge."""
         ids = np.fromiter(movie_ids, dtype=np.int64)
@@ -140,6 +145,22 @@ class MemberScorer:
         """All of these films, best first. Any that the model can't judge come last."""
         ids = np.fromiter(movie_ids, dtype=np.int64)
         return ids[np.argsort(-self.score_pairs(np.zeros_like(ids), ids), kind="stable")].tolist()
+
+    def joint_scores(self, ids: Ints, *, least_misery: bool = False) -> Floats:
+        """The sum of the `personal` people's scores, or the lowest. NaN where they are unknown."""
+        rows = self.people.positions(self.personal)
+        table = self.score_pairs(np.repeat(rows, len(ids)), np.tile(ids, len(rows)))
+        table = table.reshape(len(rows), len(ids))
+        if not least_misery:
+            return table.sum(axis=0)
+        # Scores have no common origin, so each is measured from that person's best films.
+        return (table - np.nanquantile(table, 0.99, axis=1, keepdims=True)).min(axis=0)
+
+    def order_together(self, *, least_misery: bool) -> list[int]:
+        """Every film, by its joint score."""
+        ids = np.array([*self.model.films.ids.tolist(), *self.model.new_film_ids()], np.int64)
+        scores = self.joint_scores(ids, least_misery=least_misery) if len(ids) else ids
+        return ids[np.argsort(-scores, kind="stable")].tolist()
 
     def feature_weights(self, feature_ids: Collection[int]) -> dict[int, float]:
         """How much each feature raises a film's score, for those that the model reads."""

@@ -3,19 +3,26 @@
 from django.db.models import Count
 
 from filtering.serving.eligibility import Viewer
+from filtering.serving.filters import NO_FILTERS, Filters
 from filtering.serving.model_cache import live_model
-from movierec.movies.models import CARD_FIELDS, Movie, MovieFeature, age_limit_of
+from filtering.serving.ranking import first_among
+from movierec.movies.models import CARD_FIELDS, FeatureKind, Movie, MovieFeature, age_limit_of
 
 SPARE = 5  # Films may have left the catalogue since the training.
-SPARE_UNDER_AGE_LIMIT = 300
+SPARE_UNDER_FILTERS = 3000
 BEST_KNOWN = 1000
 
 
-def similar_movies(movie: Movie, limit: int, user: Viewer) -> list[Movie]:
-    spare = SPARE if age_limit_of(user) is None else SPARE_UNDER_AGE_LIMIT
-    ids = similar_ids(movie.pk, limit + spare)
-    movies = Movie.objects.recommendable().suitable_for(user).only(*CARD_FIELDS).in_bulk(ids)
-    return [movies[pk] for pk in ids if pk in movies][:limit]
+def similar_movies(
+    movie: Movie, limit: int, user: Viewer, filters: Filters = NO_FILTERS
+) -> list[Movie]:
+    narrowed = filters.narrows or age_limit_of(user) is not None
+    ids = similar_ids(movie.pk, limit + (SPARE_UNDER_FILTERS if narrowed else SPARE))
+    movies = Movie.objects.recommendable().suitable_for(user)
+    movies = filters.apply(movies, [user.pk] if user.pk else [])
+    ids = first_among(ids, movies, limit) if narrowed else ids
+    found = movies.only(*CARD_FIELDS).in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found][:limit]
 
 
 def similar_ids(movie_id: int, limit: int) -> list[int]:
@@ -25,7 +32,7 @@ def similar_ids(movie_id: int, limit: int) -> list[int]:
 
 
 def _sharing_features(movie_id: int, limit: int) -> list[int]:
-    own = MovieFeature.objects.filter(movie=movie_id)
+    own = MovieFeature.objects.filter(movie=movie_id).exclude(feature__kind=FeatureKind.DECADE)
     # Only the best-known films are compared, so that the time doesn't grow with the catalogue.
     known = Movie.objects.recommendable().exclude(pk=movie_id).order_by("-popularity")[:BEST_KNOWN]
     shared = MovieFeature.objects.filter(feature__in=own.values("feature"), movie__in=known)

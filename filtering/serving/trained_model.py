@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from filtering.asking.index import AskIndex
 from filtering.engine.core.arrays import pack, unpack
 from filtering.engine.core.data import ABSENT, Content, Index, Ints
 from filtering.engine.core.model import Arrays, Model
@@ -15,9 +16,10 @@ from filtering.models import TrainingRun
 from filtering.serving.eligibility import ids_of
 from filtering.training import model_files
 from filtering.training.loading import SiteData
+from filtering.training.texts import load_ask_index
 from movierec.movies.models import Movie
 
-MODEL_PREFIX = "model/"
+MODEL_PREFIX, ASK_PREFIX = "model/", "ask/"
 MOST_NEW_FILMS = 2000
 
 
@@ -33,19 +35,18 @@ class TrainedModel:
         self.features = Index(arrays["feature_ids"])
         self.raters = Index(arrays["rater_ids"])
         self.fame: Ints = arrays["fame"]
-        self.engine: Model = model_class(run.model_name)(
-            {
-                label.removeprefix(MODEL_PREFIX): array
-                for label, array in arrays.items()
-                if label.startswith(MODEL_PREFIX)
-            }
-        )
+        self.engine: Model = model_class(run.model_name)(self._arrays_under(MODEL_PREFIX))
+
+    @cached_property
+    def ask_index(self) -> AskIndex:
+        return AskIndex(self._arrays_under(ASK_PREFIX))
 
     @cached_property
     def content(self) -> Content:
         arrays = self._arrays
         kinds = arrays["kind_names"][arrays["kind_codes"]]
-        return Content(unpack(arrays, "features"), kinds, arrays["years"])
+        plots = np.asarray(arrays["plots"]) if "plots" in arrays else None
+        return Content(unpack(arrays, "features"), kinds, arrays["years"], plots=plots)
 
     def similar(self, movie_id: int, n: int) -> list[int]:
         """Empty if the model doesn't know the film, or has no notion of similarity."""
@@ -64,6 +65,10 @@ class TrainedModel:
         """Whether the mapped file is untouched. Reading one that has shrunk kills the process."""
         return _stamp(self._path) == self._stamp
 
+    def _arrays_under(self, prefix: str) -> Arrays:
+        found = self._arrays.items()
+        return {name.removeprefix(prefix): each for name, each in found if name.startswith(prefix)}
+
 
 def arrays_to_store(model: Model, site: SiteData) -> Arrays:
     """What `TrainedModel` reads back."""
@@ -71,6 +76,8 @@ def arrays_to_store(model: Model, site: SiteData) -> Arrays:
     kind_names, kind_codes = np.unique(content.kinds, return_inverse=True)
     return {
         **{MODEL_PREFIX + label: array for label, array in model.arrays.items()},
+        **{ASK_PREFIX + label: array for label, array in load_ask_index(site).items()},
+        **({} if content.plots is None else {"plots": content.plots}),
         **pack("features", content.features),
         "kind_names": kind_names,
         "kind_codes": kind_codes.astype(np.int8),

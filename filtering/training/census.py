@@ -4,6 +4,7 @@ from typing import TypedDict
 
 from django.db.models import Count, Sum
 
+from movierec.catalogue.encoding.models import PlotVector
 from movierec.movies.models import Movie, MovieFeature
 from movierec.movies.queries import catalogue_version
 from movierec.users.models import User
@@ -16,6 +17,7 @@ class Census(TypedDict):
     films: int
     film_features: int
     films_with_votes: int
+    plot_vectors: int
     tastes: int
     catalogue_version: int
 
@@ -28,6 +30,7 @@ def take_census() -> Census:
         films=films["count"],
         film_features=MovieFeature.objects.count(),
         films_with_votes=films["voted"],
+        plot_vectors=PlotVector.objects.count(),
         tastes=User.objects.aggregate(tastes=Sum("taste_version", default=0))["tastes"],
         catalogue_version=catalogue_version(),
     )

@@ -1,7 +1,6 @@
 """Reading the database into the engine's arrays. This is bulk work, so some of it is plain SQL."""
 
 import calendar
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -24,8 +23,10 @@ from filtering.engine.core.data import (
     TrainingData,
     UnlistedFilms,
 )
+from filtering.training.plot_features import LOWEST_WORD_ID, phrase_ids, word_ids
+from movierec.catalogue.encoding.services import is_on
+from movierec.core.encoder import DIMENSIONS
 from movierec.core.sql import fetch, id_list
-from movierec.movies.facts import plot_words
 from movierec.movies.models import Feature, Movie, MovieFeature
 from movierec.opinions.queries import clear_opinions
 from movierec.ratings.models import Mark, MarkKind, MutedFeature, Rating, Viewing
@@ -76,21 +77,24 @@ class FilmRows(NamedTuple):
     figures: NDArray[np.float32]  # films × (year, votes, outside rating), with NaN where unknown
     movie_ids: Ints  # With `feature_ids`, each pair of a film and one of its features.
     feature_ids: Ints
+    plots: NDArray[np.int8] | None
 
     def content(self, features: Index, kinds: NDArray[np.str_]) -> Content:
         years, votes, averages = self.figures.T
         links = _links(self.movie_ids, self.feature_ids, self.films, features)
-        return Content(links, kinds, np.nan_to_num(years).astype(np.int32), votes, averages)
+        years = np.nan_to_num(years).astype(np.int32)
+        return Content(links, kinds, years, votes, averages, self.plots)
 
 
 def load_site() -> SiteData:
     """The films that may be recommended, and everyone who has rated, watched or saved one."""
     movies = Movie.objects.recommendable()
-    catalogue = _read_films(movies)
+    catalogue = _read_films(movies, phrases=True)
     stored = dict(Feature.objects.order_by("pk").values_list("pk", "kind"))
     words = np.unique(catalogue.feature_ids[catalogue.feature_ids < 0])
     films, features = catalogue.films, Index(np.append(words, np.fromiter(stored, np.int64)))
-    content = catalogue.content(features, np.array([*["word"] * len(words), *stored.values()], str))
+    kinds = [*np.where(words < LOWEST_WORD_ID, "phrase", "word").tolist(), *stored.values()]
+    content = catalogue.content(features, np.array(kinds, str))
 
     is_member = dict(User.objects.order_by("pk").values_list("pk", "is_member"))
     people = Index(list(is_member))
@@ -126,23 +130,23 @@ def load_content(
     return rows.films, rows.content(features, kinds)
 
 
-def _read_films(movies: QuerySet[Movie]) -> FilmRows:
-    rows = list(movies.order_by("pk").values_list("pk", "plot", "year", "votes", "outside_rating"))
+def _read_films(movies: QuerySet[Movie], *, phrases: bool = False) -> FilmRows:
+    columns = ["pk", "plot", "plot_vector__vector", "year", "votes", "outside_rating"]
+    rows = list(movies.order_by("pk").values_list(*columns))
     films = Index([row[0] for row in rows])
     table = f"{MovieFeature._meta.db_table} {_among('movie_id', films)}"
     movie_ids, feature_ids = _unpair(*_columns(table, [_pair("movie_id", "feature_id")]))
-    words = [_word_ids(row[1]) for row in rows]
+    words, has_plots = [word_ids(row[1]) for row in rows], is_on() and any(row[2] for row in rows)
+    for own, more in zip(words, phrase_ids([row[1] for row in rows if phrases]), strict=phrases):
+        own += more
+    vectors = b"".join(row[2] or bytes(DIMENSIONS) for row in rows if has_plots)
     return FilmRows(
         films,
-        np.array([row[2:] for row in rows], dtype=np.float32).reshape(-1, 3),
+        np.array([row[3:] for row in rows], dtype=np.float32).reshape(-1, 3),
         np.append(movie_ids, np.repeat(films.ids, [len(ids) for ids in words])),
         np.append(feature_ids, np.fromiter(chain.from_iterable(words), np.int64)),
+        np.frombuffer(vectors, np.int8).reshape(-1, DIMENSIONS) if has_plots else None,
     )
-
-
-def _word_ids(plot: str) -> list[int]:
-    """Plot words have no rows. Each one's id is its hash, made negative to be no stored id."""
-    return list({-1 - zlib.crc32(word.encode()) for word in plot_words(plot)})
 
 
 def load_histories(

@@ -33,9 +33,14 @@ class ModelDamaged(Exception):
 
 def save(key: UUID, arrays: Arrays) -> Manifest:
     name = f"{FOLDER}/{key}"
-    layout, crc = {}, 0
+    layout: dict[str, list[Any]] = {}
+    first_labels: dict[int, str] = {}
+    crc = 0
     with tempfile.TemporaryFile(dir=settings.HOME) as draft:
         for label, array in arrays.items():
+            if (first := first_labels.setdefault(id(array), label)) != label:
+                layout[label] = layout[first]  # An array that has two labels is written once.
+                continue
             order = "F" if np.isfortran(array) else "C"
             layout[label] = [array.dtype.str, array.shape, order, draft.tell()]
             data = np.ravel(array, order).view(np.uint8).data  # type: ignore[call-overload]

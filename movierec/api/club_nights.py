@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from movierec.api.clubs import membership
+from movierec.api.recommendations import ChipSerializer, ReasonSerializer
 from movierec.api.serializers import MovieSerializer, validated
 from movierec.clubs import queries, services
 from movierec.clubs.models import Night
@@ -37,11 +38,14 @@ class ClubPickSerializer(serializers.Serializer[ClubPick]):
     average = serializers.FloatField(allow_null=True)
     lowest = serializers.FloatField(allow_null=True)
     opinions = serializers.DictField(child=OpinionSerializer(), help_text="By username.")
+    plot = serializers.CharField(source="movie.plot", allow_blank=True)
+    reasons = ReasonSerializer(many=True, help_text="Your own, or ones that hold for anyone.")
 
 
 class ClubPicksSerializer(serializers.Serializer[ClubPicks]):
     count = serializers.IntegerField(source="total")
     personal = serializers.BooleanField(help_text="False for popular, well-liked films.")
+    understood = ChipSerializer(source="chips", many=True)
     results = ClubPickSerializer(source="items", many=True)
 
 

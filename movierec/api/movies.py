@@ -1,5 +1,6 @@
 """The catalogue, open to visitors."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -12,14 +13,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from filtering.queries import predict, similar_movies
+from filtering.queries import FiltersSerializer, predict, similar_movies
 from movierec.api.paging import Paging
 from movierec.api.ratings import visible_movie
 from movierec.api.serializers import MovieSerializer, validated
-from movierec.media.libraries.queries import playable_ids
 from movierec.movies import browsing, queries
 from movierec.movies.facts import IDS
-from movierec.movies.models import Feature, Movie
+from movierec.movies.models import Feature, FeatureKind, Movie
 from movierec.movies.search import find_films, search
 from movierec.ratings.queries import stances
 
@@ -43,13 +43,8 @@ class MovieQuerySerializer(SearchSerializer):
         default=list,
         help_text="A film must have each of these.",
     )
-    year_from = serializers.IntegerField(min_value=0, max_value=9999, required=False)
-    year_to = serializers.IntegerField(min_value=0, max_value=9999, required=False)
     feature = serializers.IntegerField(
         min_value=IDS[0], max_value=IDS[-1], required=False, help_text="Such as a person's id."
-    )
-    library = serializers.BooleanField(
-        default=False, help_text="Only films that you may play on a media server."
     )
     sort = serializers.ChoiceField(
         list(browsing.SORTS),
@@ -66,9 +61,7 @@ class ListedMovieSerializer(MovieSerializer):
 
 class FeatureSerializer(serializers.Serializer[Feature]):
     id = serializers.IntegerField()
-    kind = serializers.CharField(
-        help_text="genre, director, writer, cast, keyword, decade or country"
-    )
+    kind = serializers.CharField(help_text=", ".join(FeatureKind.values))
     name = serializers.CharField()
     label = serializers.CharField(help_text="The name in the reader's language.")  # type: ignore[assignment]
     film_count = serializers.IntegerField()
@@ -113,7 +106,7 @@ class SuggestionsSerializer(serializers.Serializer[Any]):
     people = FeatureSerializer(many=True)
 
 
-@extend_schema_view(get=extend_schema(parameters=[MovieQuerySerializer]))
+@extend_schema_view(get=extend_schema(parameters=[FiltersSerializer, MovieQuerySerializer]))
 class MoviesView(ListAPIView[Movie]):
     """The catalogue, or all the matches of a search over titles, other titles and people."""
 
@@ -123,12 +116,11 @@ class MoviesView(ListAPIView[Movie]):
     def get_queryset(self) -> Any:
         query = validated(MovieQuerySerializer, self.request.query_params)
         user = self.request.user
-        selection = browsing.Selection(
-            tuple(filter(None, query["genre"])),
-            query.get("year_from"),
-            query.get("year_to"),
-            query.get("feature"),
-            playable_ids([user.pk] if user.pk else []) if query["library"] else None,
+        filters = replace(FiltersSerializer.read(self.request.query_params), genres=())
+        selection = replace(
+            filters.as_selection([user.pk] if user.pk else []),
+            genres=tuple(filter(None, query["genre"])),
+            feature_id=query.get("feature"),
         )
         return find_films(query["search"], user, selection, query.get("sort", ""))
 
@@ -151,6 +143,7 @@ class MovieView(APIView):
         return Response(MovieDetailSerializer(movie).data)
 
 
+@extend_schema_view(get=extend_schema(parameters=[FiltersSerializer]))
 class SimilarMoviesView(ListAPIView[Movie]):
     """Films like this one, the closest first."""
 
@@ -158,7 +151,8 @@ class SimilarMoviesView(ListAPIView[Movie]):
     serializer_class = ListedMovieSerializer
 
     def get_queryset(self) -> Any:
-        return similar_movies(visible_movie(self.request, self.kwargs["pk"]), 20, self.request.user)
+        movie, query = visible_movie(self.request, self.kwargs["pk"]), self.request.query_params
+        return similar_movies(movie, 20, self.request.user, FiltersSerializer.read(query))
 
 
 class SuggestionsView(APIView):

@@ -28,11 +28,17 @@ class ReasonSerializer(serializers.Serializer[queries.Reason]):
         help_text="`film` for one that you liked, `watched` for one that you watched, `praised` for"
         " one that you praised in a comment, `friend` for a member whom you follow, or a kind of"
         " feature. These name nothing: `watchlist`, `trending`, `popular`, `new_acclaimed`, `new`,"
-        " `acclaimed`, `well_known` and `unexplored`."
+        " `acclaimed`, `well_known` and `unexplored`. With `ask`, the first is `example` for a film"
+        " that you named, `fits`, `plot` or `mood`."
     )
     id = serializers.IntegerField(allow_null=True, help_text="Of the film, feature or friend.")
     name = serializers.CharField(allow_blank=True)
     text = serializers.CharField(help_text="The reason in words.")
+
+
+class ChipSerializer(serializers.Serializer[queries.Chip]):
+    label = serializers.CharField()  # type: ignore[assignment]
+    without = serializers.CharField(allow_blank=True, help_text="`ask`, with this left out.")
 
 
 class RecommendationSerializer(serializers.Serializer[queries.Recommendation]):
@@ -59,19 +65,22 @@ class RecommendationsSerializer(serializers.Serializer[Any]):
         " well-liked ones."
     )
     history = HistoryUseSerializer(allow_null=True)
+    understood = ChipSerializer(source="chips", many=True)
     results = RecommendationSerializer(source="items", many=True)
 
 
 class RecommendationsView(APIView):
     @extend_schema(
-        parameters=[queries.FiltersSerializer, PageSerializer], responses=RecommendationsSerializer
+        parameters=[queries.AskSerializer, queries.FiltersSerializer, PageSerializer],
+        responses=RecommendationsSerializer,
     )
     def get(self, request: Request) -> Response:
-        """Your best 100 films. Filters rank the whole catalogue."""
+        """Your best 100 films. Filters and `ask` rank the whole catalogue."""
         user, query = member(request), request.query_params
         page, size = validated(PageSerializer, query).values()
         filters = queries.FiltersSerializer.read(query)
-        picks = queries.recommend(user, filters, (page - 1) * size, size)
+        ask = validated(queries.AskSerializer, query)["ask"]
+        picks = queries.recommend(user, filters, (page - 1) * size, size, ask)
         if request.method == "GET":
             services.record_shown(user, picks)
 

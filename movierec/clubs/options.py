@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from filtering.queries import FiltersSerializer
+from filtering.queries import FiltersSerializer, ask_field
 from movierec.clubs.picks import Strategy
 from movierec.lists.models import NamedList
 from movierec.lists.queries import visible_lists
@@ -15,7 +15,8 @@ from movierec.movies.facts import IDS
 class OptionsSerializer(FiltersSerializer):
     """Its context holds the `user` who asks."""
 
-    adventure = None  # type: ignore[assignment]
+    adventure = unseen = None  # type: ignore[assignment]
+    ask = ask_field()
     watchlist = serializers.BooleanField(
         source="watchlist_only", required=False, help_text="On the watchlist of anyone present."
     )
@@ -43,5 +44,6 @@ class OptionsSerializer(FiltersSerializer):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:  # type: ignore[override]
         """Shape `validated_data` as the keyword arguments of `pick_films`."""
-        choices = {name: attrs.pop(name, None) for name in ("strategy", "allow_seen", "movie_list")}
+        names = ("strategy", "allow_seen", "movie_list", "ask")
+        choices = {name: attrs.pop(name, None) for name in names}
         return {**choices, "viewer": self.context["user"], "filters": super().validate(attrs)}

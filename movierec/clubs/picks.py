@@ -1,10 +1,10 @@
 """Films for everyone who is here tonight.
 
-Predicted stars alone would favour obscure films that a few people adored. So the candidates are
-the films that rank high for the members present, and the predicted stars then put those in order.
+Predicted stars would favour acclaimed films that nobody here would choose. So films rank by the
+members' scores. Only "Nobody hates it" then orders its films by the lowest predicted stars.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -15,13 +15,14 @@ from filtering import queries as filtering
 from movierec.clubs.models import Club
 from movierec.clubs.queries import present_members
 from movierec.lists.models import NamedList
-from movierec.movies.models import CARD_FIELDS, Movie, MovieQuerySet
+from movierec.movies.models import Movie, MovieQuerySet
 from movierec.ratings.models import Rating
 from movierec.ratings.queries import seen_pairs
 from movierec.social.friends.queries import blocker_ids, followed_ids
 from movierec.users.models import User
 
 MOST_PICKS = 60
+ASKED_AND_REORDERED = 20  # Further down, a film fits a question too little to be brought up.
 
 
 class Strategy(models.TextChoices):
@@ -40,12 +41,14 @@ class ClubPick(NamedTuple):
     average: float | None
     lowest: float | None
     opinions: dict[str, MemberRating]  # By username.
+    reasons: list[filtering.Reason]
 
 
 class ClubPicks(NamedTuple):
     items: list[ClubPick]
     total: int
     personal: bool  # False for popular, well-liked films, while there is nothing to go on.
+    chips: Sequence[filtering.Chip] = ()
 
 
 def pick_films(
@@ -56,6 +59,7 @@ def pick_films(
     strategy: str = Strategy.AVERAGE,
     allow_seen: bool = False,
     filters: filtering.Filters = filtering.NO_FILTERS,
+    ask: str = "",
     offset: int = 0,
     limit: int = MOST_PICKS,
 ) -> ClubPicks:
@@ -68,48 +72,62 @@ def pick_films(
     among = Movie.objects.suitable_for(viewer, *(member.user for member in present))
     if movie_list:
         among = among.filter(pk__in=movie_list.entries.values("movie"))
-    ranked, predict = filtering.rank_for_group(
-        users, MOST_PICKS, filters, allow_seen=allow_seen, among=among
-    )
-    if not (ids := ranked):
-        films = filtering.eligible_for_group(among, users, filters, allow_seen=allow_seen)
-        ids = _popular(films, hand_picked=bool(movie_list or filters.watchlist_only))
     if not allow_seen:
-        watched = set(club.nights.filter(current=False).values_list("movie", flat=True))
-        ids = [pk for pk in ids if pk not in watched]
+        chosen_before = club.nights.filter(current=False).values_list("movie", flat=True)
+        among = among.exclude(pk__in=list(chosen_before))
+    cautious = strategy == Strategy.NOBODY_HATES
+    ids, eligible, answer, predict = filtering.rank_for_group(
+        users,
+        MOST_PICKS,
+        filters,
+        allow_seen=allow_seen,
+        among=among,
+        least_misery=cautious,
+        ask=ask,
+    )
+    if not (predict or answer.ranks):
+        ids = _popular(eligible, hand_picked=bool(movie_list or filters.watchlist_only))
 
-    given, seen = _already_seen(users, ids) if allow_seen else ({}, set())
-    estimates = predict(ids) if ranked else {}
-    stars = {
-        (user_id, pk): estimate.stars
-        for user_id, by_film in estimates.items()
-        for pk, estimate in by_film.items()
-    } | given
-    if private := _private_ratings(viewer, given):
-        # A prediction for a rated film would give the rating away, and so would an average.
-        stars = {pair: value for pair, value in stars.items() if pair not in private}
-        given = {pair: value for pair, value in given.items() if pair not in private}
-    known = {pk: [stars[user.pk, pk] for user in users if (user.pk, pk) in stars] for pk in ids}
-    if ranked:
-        measures = (min, fmean) if strategy == Strategy.NOBODY_HATES else (fmean, min)
-        ids.sort(key=lambda pk: [-measure(known[pk] or [0]) for measure in measures])
-    ids = ids[:MOST_PICKS]
+    opinions = _opinions(viewer, users, ids, predict(ids) if predict else {}, allow_seen)
+    stars = {pk: [each.stars for each in opinions[pk].values() if each.stars] for pk in ids}
+    if cautious and predict:
+        ids = ids[:ASKED_AND_REORDERED] if answer.ranks else ids
+        ids.sort(key=lambda pk: -min(stars[pk], default=0))
 
     page = ids[offset : offset + limit]
-    movies = Movie.objects.listed().only(*CARD_FIELDS).in_bulk(page)
+    found = Movie.objects.listed().only(*filtering.SHOWN_FIELDS).in_bulk(page)
+    movies = [found[pk] for pk in page if pk in found]
+    # The reasons are the viewer's own, or hold for anyone, so they tell nothing of the others.
+    fits, own = answer.reasons(movies), filtering.Recommender(viewer).reasons(movies)
     items = []
-    for pk in filter(movies.__contains__, page):
-        opinions = {
-            user.username: MemberRating(
-                stars.get((user.pk, pk)), (user.pk, pk) in given, (user.pk, pk) in seen
-            )
-            for user in users
-        }
-        if ranked and len(known[pk]) == len(users):
-            items.append(ClubPick(movies[pk], round(fmean(known[pk]), 2), min(known[pk]), opinions))
-        else:
-            items.append(ClubPick(movies[pk], None, None, opinions))
-    return ClubPicks(items, len(ids), personal=bool(ranked))
+    for movie in movies:
+        known = stars[movie.pk] if predict and len(stars[movie.pk]) == len(users) else []
+        average, lowest = (round(fmean(known), 2), min(known)) if known else (None, None)
+        reasons = [*filter(None, [fits.get(movie.pk)]), *own[movie][:1]]
+        items.append(ClubPick(movie, average, lowest, opinions[movie.pk], reasons))
+    return ClubPicks(items, len(ids), bool(predict), answer.chips())
+
+
+def _opinions(
+    viewer: User,
+    users: list[User],
+    ids: list[int],
+    estimates: Mapping[int, Mapping[int, filtering.Estimate]],
+    allow_seen: bool,
+) -> dict[int, dict[str, MemberRating]]:
+    """By film, and then by username."""
+    given, seen = _already_seen(users, ids) if allow_seen else ({}, set())
+    private = _private_ratings(viewer, given)
+
+    def opinion(pair: tuple[int, int]) -> MemberRating:
+        if pair in private:  # A prediction for a rated film would give the rating away.
+            return MemberRating(None, rated=False, seen=True)
+        estimate = estimates.get(pair[0], {}).get(pair[1])
+        return MemberRating(
+            given.get(pair, estimate and estimate.stars), pair in given, pair in seen
+        )
+
+    return {pk: {user.username: opinion((user.pk, pk)) for user in users} for pk in ids}
 
 
 def _popular(films: MovieQuerySet, *, hand_picked: bool) -> list[int]:

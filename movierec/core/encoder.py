@@ -1,6 +1,6 @@
-"""A pretrained sentence encoder, run through ONNX Runtime. It needs the `text` extra."""
+"""A pretrained sentence encoder, run through ONNX Runtime. Knows no Django."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,27 +8,44 @@ from numpy.typing import NDArray
 
 # Built-in weights were learned on this model's vectors, so no other model can replace it.
 HUB_NAME = "Xenova/all-MiniLM-L6-v2"
-MODEL_FILE, TOKENIZER_FILE = "onnx/model_quantized.onnx", "tokenizer.json"
+FILES = MODEL_FILE, TOKENIZER_FILE = "onnx/model_quantized.onnx", "tokenizer.json"
 DIMENSIONS = 384
 MOST_TOKENS = 128
+INT8_SCALE = 400  # A vector of length 1 is stored as bytes, each this many times its number.
+
+
+def from_hub(name: str) -> bytes:
+    """One of `FILES`. The hub's client keeps a copy on disk."""
+    from huggingface_hub import hf_hub_download
+
+    return Path(hf_hub_download(HUB_NAME, name)).read_bytes()
+
+
+def from_folder(folder: str) -> Callable[[str], bytes]:
+    return lambda name: (Path(folder).expanduser() / name).read_bytes()
+
+
+def as_int8(vectors: NDArray[np.float32]) -> NDArray[np.int8]:
+    return np.rint(vectors * INT8_SCALE).clip(-127, 127).astype(np.int8)
 
 
 class Encoder:
-    def __init__(self, folder: Path | None = None) -> None:
-        """Reads the model from `folder`, or else from the hub, which keeps a copy on disk."""
+    def __init__(self, read: Callable[[str], bytes] = from_hub) -> None:
+        """`read` gives the contents of each of `FILES`."""
         import onnxruntime
-        from huggingface_hub import hf_hub_download
         from tokenizers import Tokenizer, Truncation
-
-        def path(name: str) -> str:
-            return str(folder / name) if folder else hf_hub_download(HUB_NAME, name)
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        self.session = onnxruntime.InferenceSession(path(MODEL_FILE), options)
-        tokenizer = Tokenizer.from_file(path(TOKENIZER_FILE))
+        options.enable_cpu_mem_arena = False  # It would keep what the longest text took.
+        self.session = onnxruntime.InferenceSession(read(MODEL_FILE), options)
+        tokenizer = Tokenizer.from_str(read(TOKENIZER_FILE).decode())
         tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MOST_TOKENS)
         self.tokenizer = tokenizer.compile()
+
+    def knows(self, word: str) -> bool:
+        """Whether its vocabulary has the word whole, beside the marks of start and end."""
+        return len(self.tokenizer.encode(word).ids) == 3
 
     def __call__(self, sentences: Sequence[str]) -> NDArray[np.float32]:
         """sentences × DIMENSIONS: the mean of each one's token vectors, of length 1."""

@@ -11,10 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from filtering.queries import NO_FILTERS, Filters, FiltersSerializer, predict, rank
-from movierec.media.libraries.queries import playable_ids
 from movierec.movies.models import Movie
 from movierec.movies.search import LONGEST_QUERY, search
-from movierec.ratings.models import LONGEST_TAG, Mark, MarkKind, Rating, Viewing, ViewingTag
+from movierec.ratings.models import LONGEST_TAG, Rating, Viewing, ViewingTag
 from movierec.ratings.services import tag_names
 from movierec.users.models import User
 
@@ -118,7 +117,8 @@ def browse(rows: QuerySet[Any], user: Viewer, query: LibraryQuery) -> QuerySet[A
 def narrow(rows: QuerySet[Any], user: Viewer, query: LibraryQuery) -> QuerySet[Any]:
     user_id = user.pk or 0
     if query.filters.narrows:
-        rows = rows.filter(movie__in=_passing(rows, user_id, query.filters))
+        movies = Movie.objects.filter(pk__in=rows.values("movie"))
+        rows = rows.filter(movie__in=query.filters.apply(movies, [user_id]))
     if query.tag:
         tags = ViewingTag.objects.filter(viewing__user=user_id, name__in=tag_names([query.tag]))
         if rows.model is Viewing:
@@ -129,16 +129,6 @@ def narrow(rows: QuerySet[Any], user: Viewer, query: LibraryQuery) -> QuerySet[A
         found = set(search(query.text, user, limit=None, people=0).results.ids)
         rows = rows.filter(movie__in=found.intersection(rows.values_list("movie_id", flat=True)))
     return rows
-
-
-def _passing(rows: QuerySet[Any], user_id: int, filters: Filters) -> QuerySet[Movie]:
-    movies = filters.apply(Movie.objects.filter(pk__in=rows.values("movie")))
-    if filters.watchlist_only:
-        wanted = Mark.objects.filter(user=user_id, kind=MarkKind.WATCHLIST)
-        movies = movies.filter(pk__in=wanted.values("movie"))
-    if filters.library_only:
-        movies = movies.filter(pk__in=playable_ids([user_id]))
-    return movies
 
 
 def _places(user: Viewer, movie_ids: list[int], sort: str) -> Mapping[int, float]:

@@ -1,4 +1,4 @@
-"""Countries, which sources name in English and in more ways than one."""
+"""Countries and languages, which sources name in English and in more ways than one."""
 
 from functools import cache
 
@@ -34,6 +34,16 @@ _TRANSLATED_HERE = {
 @cache
 def _codes() -> dict[str, str]:
     return {name: code for code, name in Locale("en").territories.items()} | _OTHER_NAMES
+
+
+def names_of_country(code: str) -> list[str]:
+    """Each name that sources use for it. A place that has no code is given by its name."""
+    return [name for name, its_code in _codes().items() if its_code == code] or [code]
+
+
+def language_label(name: str) -> str:
+    codes = {english: code for code, english in Locale("en").languages.items()}
+    return Locale((get_language() or "en")[:2]).languages.get(codes.get(name), name)
 
 
 def country_label(name: str) -> str:

@@ -36,6 +36,10 @@ STATED_KINDS = {
     "cast": gettext_noop("Cast"),
     "keyword": gettext_noop("Keywords"),
     "country": gettext_noop("Countries"),
+    "language": gettext_noop("Languages"),
+    "studio": gettext_noop("Studios"),
+    "series": gettext_noop("Film series"),
+    "setting": gettext_noop("Setting"),
 }
 # Of these kinds a film keeps what every source says. Of the others it keeps one source's list.
 ACCUMULATING_KINDS = ("genre", "keyword")
@@ -217,8 +221,11 @@ FACT_COLUMNS = tuple(
 
 
 def plot_words(plot: str) -> list[str]:
-    keywords = (word for word in words(plot) if 3 <= len(word) <= 30 and word not in _COMMON_WORDS)
-    return sorted(list(dict.fromkeys(keywords))[:MOST_PLOT_WORDS])
+    return sorted(list(dict.fromkeys(filter(is_plot_word, words(plot))))[:MOST_PLOT_WORDS])
+
+
+def is_plot_word(word: str) -> bool:
+    return 3 <= len(word) <= 30 and word not in _COMMON_WORDS
 
 
 def _is_stated(value: object) -> bool:

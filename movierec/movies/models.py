@@ -18,7 +18,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from movierec.core.sql import ids_in
-from movierec.movies.countries import country_label
+from movierec.movies.countries import country_label, language_label
 from movierec.movies.facts import LIMITS, LONGEST_NAME, LONGEST_TITLE
 from movierec.movies.genres import GENRES
 from movierec.movies.indexing import LONGEST_WORD
@@ -93,6 +93,10 @@ class FeatureKind(models.TextChoices):
     KEYWORD = "keyword", _("Keyword")
     DECADE = "decade", _("Decade")
     COUNTRY = "country", _("Country")
+    LANGUAGE = "language", _("Language")
+    STUDIO = "studio", _("Studio")
+    SERIES = "series", _("Film series")
+    SETTING = "setting", _("Setting")
 
 
 PEOPLE = [FeatureKind.DIRECTOR, FeatureKind.WRITER, FeatureKind.CAST]
@@ -102,8 +106,10 @@ def feature_label(kind: str, name: str) -> str:
     """A feature's name in the reader's language."""
     if kind == FeatureKind.DECADE:
         return gettext("%(decade)ss") % {"decade": name.removesuffix("s")}
-    if kind == FeatureKind.COUNTRY:
+    if kind in (FeatureKind.COUNTRY, FeatureKind.SETTING):
         return country_label(name)
+    if kind == FeatureKind.LANGUAGE:
+        return language_label(name)
     return genre_label(name) if kind == FeatureKind.GENRE else name
 
 

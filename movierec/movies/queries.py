@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Count, ForeignKey, ManyToOneRel, Model, QuerySet
+from django.db.models import Count, ForeignKey, ManyToOneRel, Model, QuerySet, Window
+from django.db.models.functions import RowNumber
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -25,6 +26,8 @@ from movierec.movies.models import (
 )
 
 Row = TypeVar("Row", bound=Model)
+
+OFFERED = 60  # features of each kind, in a filter's menu
 
 
 def catalogue_version() -> int:
@@ -45,6 +48,19 @@ def shown_features() -> QuerySet[Feature]:
 
 def genres() -> list[Feature]:
     return sorted(shown_features().filter(kind=FeatureKind.GENRE), key=str)
+
+
+def filter_features() -> dict[str, list[Feature]]:
+    """By kind: the genres, and the commonest countries, languages and keywords."""
+    kinds = [FeatureKind.GENRE, FeatureKind.COUNTRY, FeatureKind.LANGUAGE, FeatureKind.KEYWORD]
+    place = Window(RowNumber(), partition_by="kind", order_by=["-film_count", "id"])
+    common = (
+        shown_features().filter(kind__in=kinds).annotate(place=place).filter(place__lte=OFFERED)
+    )
+    found: dict[str, list[Feature]] = {kind: [] for kind in kinds}
+    for feature in sorted(common.only("kind", "name"), key=str):
+        found[feature.kind].append(feature)
+    return found
 
 
 def genre_id(name: str) -> int | None:

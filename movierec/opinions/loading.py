@@ -3,12 +3,11 @@
 import io
 import logging
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 from django.conf import settings
 
-from movierec.core.encoder import Encoder
+from movierec.core.encoder import Encoder, from_folder, from_hub
 from movierec.core.jobs.services import JobFailed
 from movierec.opinions import queries
 from movierec.opinions.engine.model import OpinionModel
@@ -35,13 +34,10 @@ def live_model() -> tuple[OpinionModel, str]:
 
 @cache
 def _load(source: str) -> OpinionModel:
-    if not source:
+    if not queries.uses_encoder():
         return OpinionModel.load()
     try:
-        encoder = Encoder(None if source.lower() == "hub" else Path(source).expanduser())
-    except ImportError as error:
-        message = "MOVIEREC_TEXT_ENCODER is set, so install movierec with its `text` extra."
-        raise _unavailable(message) from error
+        encoder = Encoder(from_hub if source.lower() == "hub" else from_folder(source))
     # ONNX Runtime's errors share no base class but this one.
     except Exception as error:
         message = f"The encoder that MOVIEREC_TEXT_ENCODER names can't be read: {error}"

@@ -128,9 +128,13 @@ def live_model_name() -> str:
     return model_name(live_adaptations().values_list("pk", flat=True).first())
 
 
+def uses_encoder() -> bool:
+    return settings.TEXT_ENCODER.lower() not in ("", "off")
+
+
 def model_name(adaptation_id: int | None = None) -> str:
     """It changes with the weights, so that an upgrade has every comment read again."""
-    base = f"{_weights_checksum():08x}{'e' if settings.TEXT_ENCODER else ''}"
+    base = f"{_weights_checksum():08x}{'e' if uses_encoder() else ''}"
     return f"{base}.{adaptation_id}" if adaptation_id else base
 
 

@@ -39,5 +39,4 @@ def browser_context(request: Request, rows: QuerySet[Any], per_page: int) -> dic
         "understood": understood,
         "unranked": unranked,
         "show_filters": query.filters.narrows or query.tag or "filters" in request.GET,
-        "offer_watchlist": request.user.is_authenticated,
     }

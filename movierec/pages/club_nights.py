@@ -57,7 +57,7 @@ def night(request: MemberRequest, pk: int) -> HttpResponse:
     form = OptionsSerializer(data=request.GET, context={"user": request.user})
     if not form.is_valid():
         cleared = _("Those filters didn’t make sense, so they were cleared.")
-        messages.error(request, form.errors.get("list", [cleared])[0])
+        messages.error(request, (form.errors.get("list") or form.errors.get("ask", [cleared]))[0])
         return redirect(me.club)
     context = _shared_state(me)
     asked = Paginator(range(MOST_PICKS), PAGE_SIZE).get_page(request.GET.get("page"))

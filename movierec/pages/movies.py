@@ -12,12 +12,12 @@ from django.views.decorators.http import require_safe
 
 from filtering.queries import predict, similar_movies
 from movierec.comments import queries as comments
-from movierec.media.libraries.queries import has_library, playable_copies, playable_ids
-from movierec.movies import browsing, coverage, queries
-from movierec.movies.genres import genre_name
+from movierec.media.libraries.queries import playable_copies
+from movierec.movies import browsing, queries
 from movierec.movies.models import FeatureKind, Movie
 from movierec.movies.search import find_films
 from movierec.pages.access import Request
+from movierec.pages.filters import read_filters, user_ids
 from movierec.ratings.queries import stances, viewings_of
 from movierec.ratings.tallies import FEWEST_SHOWN
 from movierec.social.friends.history import friends_who_saw
@@ -31,63 +31,44 @@ CREDITS = {
     FeatureKind.WRITER: _("Writers"),
     FeatureKind.CAST: _("Cast"),
     FeatureKind.COUNTRY: _("Country"),
+    FeatureKind.LANGUAGE: _("Language"),
+    FeatureKind.STUDIO: _("Studio"),
+    FeatureKind.SERIES: _("Film series"),
+    FeatureKind.SETTING: _("Setting"),
     FeatureKind.KEYWORD: _("Keywords"),
 }
 MOST_CREDITS = 15  # of each kind
 
 
-def year_field() -> forms.IntegerField:
-    in_full = _("Write the year in full, such as 2024.")
-    return forms.IntegerField(
-        label=_("Years"),
-        required=False,
-        min_value=1000,
-        max_value=9999,
-        error_messages={"min_value": in_full},
-    )
-
-
 class CatalogueForm(forms.Form):
     q = forms.CharField(label=_("Title or person"), required=False)
-    genre = forms.CharField(label=_("Genre"), required=False, max_length=200)
-    year_from = year_field()
-    year_to = year_field()
-    library = forms.BooleanField(required=False)
     sort = forms.ChoiceField(label=_("Sort by"), required=False, choices=browsing.SORTS.items())
-
-    def clean_genre(self) -> str:
-        return genre_name(self.cleaned_data["genre"])
 
 
 @require_safe
 def catalogue(request: Request) -> HttpResponse:
     """Shows what the good part of the query asks for, and says what was wrong with the rest."""
-    form = CatalogueForm(request.GET)
-    form.is_valid()
-    asked = form.cleaned_data
-    text, sort = asked.get("q", ""), asked.get("sort", "")
-    members = [request.user.pk] if request.user.pk else []
-    selection = browsing.Selection(
-        genres=(asked["genre"],) if asked.get("genre") else (),
-        year_from=asked.get("year_from"),
-        year_to=asked.get("year_to"),
-        within=playable_ids(members) if asked["library"] else None,
-    )
-    films = find_films(text, request.user, selection, sort)
+    form, (filters, problems) = CatalogueForm(request.GET), read_filters(request)
+    problems += [f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()]
+    text, sort = form.cleaned_data.get("q", ""), form.cleaned_data.get("sort", "")
+    films = find_films(text, request.user, filters.as_selection(user_ids(request)), sort)
     context = {
-        "asked": asked,
-        "problems": [(form[name].label, errors[0]) for name, errors in form.errors.items()],
-        "narrowed": text or selection != browsing.Selection(),
+        "asked": form.cleaned_data,
+        "problems": problems,
+        "narrowed": text or filters.narrows,
         "page": Paginator(films, FILMS_A_PAGE).get_page(request.GET.get("page")),
-        "genres": [(genre.name, genre.label) for genre in queries.genres()],
-        "library": asked["library"] or has_library(members),
         "sorts": browsing.SORTS.items(),
+        "gaps": [] if films else filters.gaps(people=bool(text)),
     }
-    if not films:
-        context["gaps"] = coverage.gaps(
-            genres=bool(selection.genres), people=bool(text), year_from=selection.year_from
-        )
     return render(request, "movies/catalogue.html", context)
+
+
+@require_safe
+def similar(request: Request, pk: int) -> HttpResponse:
+    movie, (filters, problems) = visible_film(request, pk), read_filters(request)
+    films = similar_movies(movie, FILMS_A_PAGE, request.user, filters)
+    context = {"movie": movie, "similar": films, "problems": problems}
+    return render(request, "movies/similar.html", context)
 
 
 @require_safe
@@ -151,5 +132,6 @@ def personal_context(request: Request, movie: Movie) -> dict[str, Any]:
 urlpatterns = [
     path("films/", catalogue, name="movies"),
     path("films/<int:pk>/", film, name="movie"),
+    path("films/<int:pk>/similar/", similar, name="similar_movies"),
     path("films/<int:pk>/tally/", tally, name="tally"),
 ]

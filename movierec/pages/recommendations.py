@@ -5,13 +5,12 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
-from rest_framework.exceptions import ValidationError
 
 from filtering import services
-from filtering.queries import LIST_LENGTH, NO_FILTERS, Filters, FiltersSerializer, recommend
-from movierec.movies.coverage import gaps
+from filtering.queries import LIST_LENGTH, AskSerializer, recommend
 from movierec.movies.models import Movie
 from movierec.pages.access import Request
+from movierec.pages.filters import read_filters
 from movierec.ratings.models import MarkKind
 from movierec.users.models import User
 
@@ -20,34 +19,29 @@ PICKS_A_PAGE = 20
 
 @require_safe
 def for_you(request: Request) -> HttpResponse:
-    try:
-        filters, understood = FiltersSerializer.read(request.GET), True
-    except ValidationError:
-        filters, understood = NO_FILTERS, False
-    user = request.user
+    user, (filters, problems) = request.user, read_filters(request)
+    question = AskSerializer(data=request.GET)
+    refusal = "" if question.is_valid() else question.errors["ask"][0]
+    ask = question.validated_data.get("ask", "")
     page = Paginator(range(LIST_LENGTH), PICKS_A_PAGE).get_page(request.GET.get("page"))
-    picks = recommend(user, filters, page.start_index() - 1, PICKS_A_PAGE)
+    picks = recommend(user, filters, page.start_index() - 1, PICKS_A_PAGE, ask)
     page = Paginator(range(picks.total), PICKS_A_PAGE).get_page(page.number)
     if picks.total and not picks.items:  # The list ends before the page that was asked for.
-        picks = recommend(user, filters, page.start_index() - 1, PICKS_A_PAGE)
-    if request.method == "GET":
+        picks = recommend(user, filters, page.start_index() - 1, PICKS_A_PAGE, ask)
+    if request.method == "GET" and not refusal:
         services.record_shown(user, picks)
     context = {
         "picks": picks,
         "page": page,
+        "ask": ask,
+        "refusal": refusal,
         "filtered": bool(filters),
-        "gaps": [] if picks.items else _gaps(filters),
-        "understood": understood,
+        "gaps": [] if picks.items else filters.gaps(),
+        "problems": problems,
         "has_films": picks.items or Movie.objects.listed().exists(),
         "has_history": not picks.personal and isinstance(user, User) and _has_history(user),
-        "short_year": any(year and year < 1000 for year in (filters.year_from, filters.year_to)),
     }
     return render(request, "recommendations/for_you.html", context)
-
-
-def _gaps(filters: Filters) -> list[str]:
-    runtime = filters.runtime_min is not None or filters.runtime_max is not None
-    return gaps(runtime=runtime, genres=bool(filters.genres), year_from=filters.year_from)
 
 
 def _has_history(user: User) -> bool:

@@ -6,11 +6,14 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
+from filtering.queries import recommend
 from movierec.movies import coverage, queries
 from movierec.movies.indexing import search_words
 from movierec.movies.search import LONGEST_QUERY, search
 from movierec.pages.access import Request
 from movierec.pages.movies import FILMS_A_PAGE
+
+ANSWERS = 12
 
 
 @require_safe
@@ -24,7 +27,9 @@ def results(request: Request) -> HttpResponse:
         "people_first": found.people_first,
         "page": page,
     }
-    if not page:
+    if text and not page:
+        context["answers"] = recommend(request.user, limit=ANSWERS, ask=text).items
+    if not (page or context.get("answers")):
         context |= {"genres": queries.genres(), "gaps": coverage.gaps(people=bool(text))}
     return render(request, "search/results.html", context)
 

@@ -69,6 +69,7 @@ INSTALLED_APPS = [
     "movierec.media.servers",
     "movierec.catalogue.datasets",
     "movierec.catalogue.enrichment",
+    "movierec.catalogue.encoding",
     "filtering",
     "movierec.imports",
     "movierec.social.feed",
@@ -260,7 +261,8 @@ SPECTACULAR_SETTINGS = {
 RETRAIN_MINUTES = env.float("MOVIEREC_RETRAIN_MINUTES", 60)
 MODELS_KEPT = env.int("MOVIEREC_MODELS_KEPT", 3)
 
-# Opinions. With the `text` extra, "hub" or a folder says where the sentence encoder is read from.
+# The sentence encoder: "hub", a folder or "off". Unset, it is downloaded with the catalogue, and
+# serves questions and similar films but not the tone of comments.
 
 TEXT_ENCODER = env.str("MOVIEREC_TEXT_ENCODER", "")
 
@@ -275,6 +277,7 @@ SWEEPS = [
     "filtering.tasks.sweep",
     "movierec.core.jobs.tasks.sweep",
     "movierec.discovery.tasks.sweep",
+    "movierec.catalogue.encoding.tasks.sweep",
     "movierec.catalogue.enrichment.tasks.sweep",
     "movierec.experiments.tasks.sweep",
     "movierec.imports.tasks.sweep",

@@ -35,6 +35,7 @@ class Site:
                 if not name.startswith(NOT_INHERITED)
             },
             "MOVIEREC_HOME": str(self.home),
+            "MOVIEREC_TEXT_ENCODER": "off",
             **env,
         }
         self.headers = {}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -199,23 +199,24 @@ class Content:
     """The facts of films."""
 
     features: sparse.csr_array  # films × features, float32 ones
-    # Each feature's kind: genre, director, writer, cast, keyword, decade, country, or word (of a
-    # plot).
+    # Each feature's kind: one of the catalogue's, such as "genre", or a plot's "word" or "phrase".
     kinds: NDArray[np.str_]
     years: Ints  # (films,), 0 when unknown
     # What the world outside the site thinks. Each is (films,), with NaN for a film where it is
     # unknown, or None when it is unknown for all.
     votes: Floats | None = None  # on IMDb's scale
     average_ratings: Floats | None = None  # from 0 to 10
+    # films × 384: the sentence encoder's vectors, with zeros for a film that has none.
+    plots: NDArray[np.int8] | None = None
 
     def take(self, films: Ints) -> Content:
         """Only these films, in this order."""
+        optional: list[Any] = [self.votes, self.average_ratings, self.plots]
         return Content(
             self.features[films],
             self.kinds,
             self.years[films],
-            None if self.votes is None else self.votes[films],
-            None if self.average_ratings is None else self.average_ratings[films],
+            *(None if each is None else each[films] for each in optional),
         )
 
 

@@ -134,9 +134,16 @@ class Model(ABC):
         """The same model, for asking several things about these histories in a row."""
         return self
 
+    def similarity(self, films: Ints) -> Floats | None:
+        """(films,): how like these each film is. None if the method can't tell."""
+        return None
+
     def similar(self, film: int, n: int) -> Ints:
-        """Up to n other films, most like this one first. Empty if the method has no such notion."""
-        return np.array([], dtype=np.int64)
+        """Up to n other films, most like this one first."""
+        if (similarity := self.similarity(np.array([film]))) is None:
+            return np.array([], dtype=np.int64)
+        similarity[film] = -np.inf
+        return best(similarity[None], min(n, len(similarity) - 1)).films[0]
 
     def judge_new(self, history: Histories, content: Content) -> tuple[Floats, Prediction] | None:
         """One member's scores and stars for films added since training, from features alone.

@@ -186,15 +186,21 @@ class SimilarConfig(NamedTuple):
 
     kinds: Mapping[str, float] = {
         "genre": 1.0,
-        "keyword": 0.5,
-        "country": 0.3,
-        "director": 0.4,
-        "writer": 0.35,
-        "cast": 1.0,
+        "keyword": 1.0,
+        "country": 0.55,
+        "director": 0.45,
+        "writer": 0.25,
+        "cast": 0.6,
+        "studio": 0.2,
+        "series": 0.6,
+        "language": 0.1,
         "word": 1.5,
+        "phrase": 0.9,
         "decade": 0.0,
     }
-    era: float = 0.35
+    plot: float = 2.0
+    words_beside_plot: float = 0.3  # the share of "word" that is left once plots are encoded
+    era: float = 0.5
     audience: float = 0.7
     ease: float = 0.5
     # Of two films that are equally alike, the better known and better liked is the more useful.

@@ -15,7 +15,11 @@ from filtering.engine.hybrid.algebra import floats
 from filtering.engine.hybrid.config import AUDIENCE_FACTORS, CATEGORIES, RATING_FACTORS, FactsConfig
 from movierec.movies.years import newest_year
 
-KINDS = ("genre", "keyword", "country", "director", "writer", "cast", "word", "decade")
+# Any other kind counts as a keyword.
+KINDS = (
+    *("genre", "keyword", "country", "director", "writer", "cast", "studio", "series"),
+    *("language", "decade", "word", "phrase"),
+)
 OLDEST = 98  # in years
 ERAS = 11
 TYPICAL_VOTES = 60_000  # Fame is 0 here. Any other origin would give the same order.
@@ -110,7 +114,7 @@ def describe(
 
 def is_link(arrays: Arrays, features: Ints) -> Mask:
     """Which of these features are scored as links: people, decades and the rarer categories."""
-    scored = arrays["kinds"][features] != KINDS.index("word")
+    scored = arrays["kinds"][features] < KINDS.index("word")
     return scored & ~np.isin(features, arrays["categories"])
 
 

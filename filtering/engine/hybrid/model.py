@@ -46,7 +46,8 @@ class Hybrid(Model):
         table = as_table(tuning["weights"], config) if tuning else built_in_weights(data, config)
         arrays = learn_graph(data, cls.config)
         features = similar.feature_vectors(data.content, arrays["kinds"], cls.config.similar)
-        return cls({**arrays, **pack("tfidf", features), "weights": table})
+        plots = {} if data.content.plots is None else {"plots": data.content.plots}
+        return cls({**arrays, **pack("tfidf", features), **plots, "weights": table})
 
     @classmethod
     def memory_needed(cls, data: TrainingData) -> int:
@@ -116,8 +117,8 @@ class Hybrid(Model):
     def feature_weights(self, history: Histories, features: Ints) -> Floats:
         return self.scorer(history).feature_weights()[features]
 
-    def similar(self, film: int, n: int) -> Ints:
-        return similar.similar(self.graph, self._tfidf, film, n)
+    def similarity(self, films: Ints) -> Floats | None:
+        return similar.similarity(self.graph, self._tfidf, films)
 
     def judge_new(self, history: Histories, content: Content) -> tuple[Floats, Prediction]:
         films, absent = self.graph.describe(content), np.full(len(content.years), ABSENT)

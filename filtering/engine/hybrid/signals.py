@@ -23,6 +23,7 @@ class Signal(NamedTuple):
     reason: ReasonKind | None = None  # for a signal about the film alone: how to word it
 
 
+OTHER_LINKS = ("writer", "cast", "keyword", "country", "studio", "series")
 ACCLAIM_AND_SQUARE = slice(COLUMNS["acclaim"].start, COLUMNS["acclaim_squared"].stop)
 
 SIGNALS = {
@@ -40,7 +41,7 @@ SIGNALS = {
     "genre": Signal(COLUMNS["categories"], lambda p: p.category_lift("genre", "keyword")),
     "country": Signal(COLUMNS["categories"], lambda p: p.category_lift("country")),
     "director": Signal(LINKS, lambda p: p.link_lift("director")),
-    "other_links": Signal(LINKS, lambda p: p.link_lift("writer", "cast", "keyword", "country")),
+    "other_links": Signal(LINKS, lambda p: p.link_lift(*OTHER_LINKS)),
     # Collaborative filtering: what people with similar histories have liked.
     "ease": Signal(EASE, Profiles.head_likes),
     "co_occurrence": Signal(CO_OCCURRENCES, Profiles.head_latest),

@@ -9,6 +9,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from movierec.catalogue.encoding.services import request_encoding
 from movierec.catalogue.enrichment import queries
 from movierec.catalogue.enrichment.models import LONGEST_CREDENTIAL, EnrichmentJob, Service
 from movierec.core.files.text import tidy
@@ -37,6 +38,7 @@ def update_catalogue(*, source: str, contact: str = "", start: bool = True) -> E
     service = _turned_on(source, contact)
     service.weekly = True
     service.save()
+    request_encoding()
     job = _next_load(source)
     if _start(job) if start else _save(job):
         return job

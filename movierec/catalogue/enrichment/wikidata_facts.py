@@ -75,6 +75,10 @@ PATTERNS = {
     "genre": _named("wdt:P136"),
     "subject": _named("wdt:P921"),
     "country": _named("wdt:P495"),
+    "language": _named("wdt:P364"),
+    "studio": _named("wdt:P272"),
+    "series": _named("wdt:P179"),
+    "setting": _named("wdt:P840"),
 }
 
 # A row of an answer: the value of each variable, and under "language" that of ?value.
@@ -151,7 +155,9 @@ def _facts(item: str, fields: dict[str, list[Binding]], classes: set[str]) -> Fa
             "writer": names("writer"),
             "cast": names("cast")[:MOST_CAST],
             "keyword": [*names("subject"), *(k for k in subgenres if genre_name(k) not in GENRES)],
-            "country": names("country"),
+            **{
+                kind: names(kind) for kind in ("country", "language", "studio", "series", "setting")
+            },
         },
     ).cleaned()
 

@@ -26,6 +26,8 @@ FEATURE_COLUMNS = {
     "genre": ("genres", "genre"),
     "keyword": ("keywords", "keyword", "tags"),
     "country": ("countries", "country"),
+    "language": ("languages", "language"),
+    "studio": ("studios", "studio"),
 }
 PLOT_COLUMNS = ("plot", "overview", "synopsis", "description")
 RUNTIME_COLUMNS = ("runtime", "runtimeminutes", "runtimemins", "runtimemin", "duration")

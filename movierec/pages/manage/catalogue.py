@@ -7,8 +7,11 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
+from movierec.catalogue.encoding import services as encoding
+from movierec.catalogue.encoding.models import Encoding
 from movierec.catalogue.enrichment import queries, services
 from movierec.catalogue.enrichment.models import CATALOGUE_KINDS
+from movierec.core.jobs.models import JobState
 from movierec.core.submissions.once import once
 from movierec.pages.access import MemberRequest, admin_required
 from movierec.pages.refusals import refusal_as_message, valid
@@ -27,6 +30,8 @@ def manage_catalogue(request: MemberRequest) -> HttpResponse:
         "summary": queries.catalogue_summary(),
         "loading": any(source.job and source.job.unfinished for source in sources.values()),
         "contact": sources["wikidata"].service.credential or request.user.email,
+        "downloads_encoder": encoding.is_on() and encoding.needs_download(),
+        "encoding": encoding.is_on() and Encoding.objects.exclude(state=JobState.DONE).first(),
         "wikidata_films": settings.WIKIDATA_FILMS,
         "min_votes": settings.IMDB_MIN_VOTES,
     }

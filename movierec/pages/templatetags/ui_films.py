@@ -47,6 +47,12 @@ def facts(movie: Movie) -> str:
     return " · ".join(map(str, known))
 
 
+@register.filter
+def length_label(minutes: int) -> str:
+    """Short enough for a small card: 1h47."""
+    return _("%(hours)sh%(minutes)02d") % {"hours": minutes // 60, "minutes": minutes % 60}
+
+
 @register.inclusion_tag("ui/film.html#reasons")
 def explanation(reasons: Sequence[Reason]) -> dict[str, Any]:
     """At most two sentences. Two liked films share one, unless a reason says what links them."""

@@ -17,14 +17,15 @@ BROWSING: list[tuple[Any, ...]] = [
     (_("Home"), "home", "home"),
     (_("For you"), "sparkles", "for_you"),
     (_("Films"), "film", "movies"),
-    (_("Collections"), "layers", "collections"),
 ]
+COLLECTIONS = (_("Collections"), "layers", "collections")
 MENUS: dict[str, list[tuple[Any, ...]]] = {
-    "visitor": BROWSING,
+    "visitor": [*BROWSING, COLLECTIONS],
     "member": [
         *BROWSING,
         (_("Watchlist"), "bookmark", "marks", "watchlist"),
         (_("Clubs"), "users", "clubs"),
+        COLLECTIONS,
         (_("Friends"), "user", "friends"),
     ],
     "account": [
@@ -32,7 +33,7 @@ MENUS: dict[str, list[tuple[Any, ...]]] = {
         (_("My lists"), "list", "lists"),
         (_("My taste"), "chart", "my_taste"),
         (_("Friends"), "user", "friends"),
-        (_("Clubs"), "users", "clubs"),
+        COLLECTIONS,
         (_("My comments"), "comment", "my_comments"),
         (_("Import"), "upload", "imports"),
         (_("Export"), "download", "exports"),

@@ -10,6 +10,7 @@ URLS = {
     "movies": Url(GET=ANYONE),
     "movie": Url("film", GET=ANYONE),
     "tally": Url("film", GET=ANYONE),
+    "similar_movies": Url("film", GET=ANYONE),
     "feature": Url("director", GET=ANYONE),
     "search": Url(GET=ANYONE),
     "suggestions": Url(GET=ANYONE),

@@ -4,17 +4,23 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from movierec.catalogue.datasets.console import reporting, skipped
+from movierec.catalogue.encoding import services as encoding
+from movierec.catalogue.encoding.loading import download
 from movierec.catalogue.enrichment import services, work
 from movierec.catalogue.enrichment.imdb import load_imdb
 from movierec.catalogue.enrichment.loading import load_csv
 from movierec.catalogue.enrichment.models import CATALOGUE_KINDS, EnrichmentJob, Service
 from movierec.core.jobs.console import ConsoleProgress
 from movierec.core.jobs.models import JobState
-from movierec.core.jobs.services import perform
+from movierec.core.jobs.services import JobFailed, perform
 
 IMDB_TERMS = (
     "IMDb allows personal, non-commercial use only, so this makes the site private. "
     "Information courtesy of IMDb (https://www.imdb.com). Used with permission."
+)
+ENCODER_NOTICE = (
+    "A sentence encoder (23 MB) is downloaded from huggingface.co, once. The running site then "
+    "encodes the plots. MOVIEREC_TEXT_ENCODER=off turns this off."
 )
 
 
@@ -40,6 +46,16 @@ class Command(BaseCommand):
             self.from_files(path)
         else:
             raise CommandError(f"{source} is no file or folder, and neither wikidata nor imdb.")
+        self.get_encoder()
+
+    def get_encoder(self) -> None:
+        if encoding.is_on() and encoding.needs_download():
+            self.stderr.write(ENCODER_NOTICE, style_func=str)
+        try:
+            download()
+        except JobFailed as error:
+            self.stderr.write(f"{error} Questions are answered by their words meanwhile.")
+        encoding.request_encoding()
 
     def from_service(self, source: str, contact: str) -> None:
         if source == Service.Name.IMDB:

@@ -1,0 +1,226 @@
+"""How well each film fits a question: a softmax regression on a few signals.
+
+benchmarks/asking.py learns the weights, apart for requests and for descriptions of one film, and
+with and without the sentence encoder.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from filtering.asking.index import AskIndex
+from filtering.asking.question import Part, Question
+from filtering.asking.vocabulary import STOP_WORDS
+from filtering.engine.core.data import Content, Floats, Ints, Mask
+from filtering.engine.core.model import Model, best
+from filtering.engine.core.plots import cosines, mean_plot
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+CANDIDATES = 600
+FIRST_RESULTS = 20
+MOST_ACCLAIM = 2.5  # standard deviations. Past this, an average shows devotion more than merit.
+# Bounds on standard deviations, so that a small catalogue of famous films ranks like a whole one.
+FAME_SPREAD, ACCLAIM_SPREAD, SIMILARITY_SPREAD = 1.4, 0.25, 0.4
+YEAR_SLACK = 5.0
+# Questions have much in common whatever they ask. Likeness to these gets a weight of its own.
+USUAL_QUESTIONS = [
+    "I am trying to find a movie that I saw years ago. I remember a scene with a man and a woman.",
+    "Looking for good movies to watch. Any suggestions or recommendations?",
+]
+USUAL_SHARE = 0.25  # of them that is taken from a short question
+# The weights were learned on long texts. In a few words, each one counts for more.
+SHORT_FACTORS = {"meaning": 1.8, "examples": 5, "acclaim": 0.6, "age": 0.3}
+FIXED = {"mood": 1.2, "unwanted": -0.8, "all_words": 2.5}
+
+Encode = Callable[[Sequence[str]], Floats]
+
+
+@cache
+def built_in_weights() -> dict[str, dict[str, float]]:
+    return json.loads(WEIGHTS.read_text())
+
+
+@cache
+def _usual(encode: Encode) -> Floats:
+    return encode(USUAL_QUESTIONS)
+
+
+class Ranker:
+    def __init__(
+        self,
+        question: Question,
+        index: AskIndex,
+        content: Content,
+        engine: Model,
+        encode: Encode | None,
+    ) -> None:
+        self.question, self.index, self.content, self.engine = question, index, content, engine
+        self.encode = encode if content.plots is not None else None
+        self.examples: list[int] = question.wanted("film")
+
+    @property
+    def table(self) -> str:
+        task = "description" if self.question.recalls and not self.question.is_short else "request"
+        return f"{task}, {'encoder' if self.encode else 'words'}"
+
+    @cached_property
+    def free_words(self) -> list[str]:
+        plain = (self.question.tokens[n].plain for n in self.question.free())
+        return list(dict.fromkeys(word for word in plain if word not in STOP_WORDS))
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Those that are looked for, which include any genres and people that don't filter."""
+        question = self.question
+        soft = [part for part in question.parts if not (part.hard or part.negated)]
+        soft = [p for p in soft if question.recalls or p.kind not in ("film", "mood", "limit")]
+        plain = (question.tokens[n].plain for part in soft for n in part.tokens)
+        return list(dict.fromkeys([*self.free_words, *(w for w in plain if w not in STOP_WORDS)]))
+
+    @cached_property
+    def unwanted_words(self) -> list[str]:
+        plain = (self.question.tokens[n].plain for n in self.question.free(negated=True))
+        return [word for word in plain if word not in STOP_WORDS] if self.question.is_short else []
+
+    def rank(self, allowed: Mask | None, weights: dict[str, float]) -> tuple[Ints, Floats]:
+        """The films that fit best, in order, and their scores."""
+        films, values = self.candidates(allowed, weights)
+        scores = self.total(values, weights)
+        order = np.argsort(-scores, kind="stable")
+        return films[order], scores[order]
+
+    def candidates(
+        self, allowed: Mask | None, weights: dict[str, float]
+    ) -> tuple[Ints, dict[str, Floats]]:
+        """The best films by the first signals, with those and the ones that need first results."""
+        scores = np.where(self._possible(allowed), self.total(self.signals, weights), -np.inf)
+        films = best(scores[None], CANDIDATES).films[0]
+        films = films[films >= 0]
+        values = {name: signal[films] for name, signal in self.signals.items()}
+        if len(films) and (self.words or self.examples):
+            first, features = films[:FIRST_RESULTS], self.content.features[films]
+            frequencies = self.index.arrays["by_feature_indptr"]
+            counts = frequencies[features.indices + 1] - frequencies[features.indices]
+            features.data = (counts > 0) * np.log(len(self.index) / np.maximum(counts, 1))
+            shared = features @ (features[: len(first)] > 0).mean(axis=0)
+            values["first_facts"] = z_scores(np.sqrt(shared))
+            if self.encode and (plots := self.content.plots) is not None:
+                values["first_plots"] = z_scores(
+                    cosines(plots[films], mean_plot(plots, first))[:, 0]
+                )
+        return films, values
+
+    @cached_property
+    def signals(self) -> dict[str, Floats]:
+        """Each is (films,). One that has nothing to say is left out."""
+        question, index = self.question, self.index
+        fame = z_scores(np.log(index.popularity + 1000), least=FAME_SPREAD)
+        acclaim = z_scores(index.arrays["acclaim"], least=ACCLAIM_SPREAD).clip(max=MOST_ACCLAIM)
+        found = {
+            "fame": fame,
+            "fame_squared": fame**2,
+            "acclaim": acclaim,
+        }
+        found["age"] = z_scores(np.log(index.years.max(initial=0) - index.years.clip(1900) + 4.0))
+        if self.words:
+            scores = index.word_scores(self.words)
+            found["words"] = scores / max(scores.max(initial=0), 1e-6) * len(self.words) ** 0.25
+            found["rooted_words"] = np.sqrt(found["words"])
+            if question.is_short:
+                saying = [index.films_saying(word) for word in self.words]
+                rarities = [np.log(1 + len(index) / (len(some) + 1)) for some in saying]
+                shares = np.average([self._marks(some) for some in saying], 0, rarities)
+                found["all_words"] = shares**2
+        if self.examples:
+            if (similarity := self.engine.similarity(np.array(self.examples))) is None:
+                features = self.content.features
+                similarity = features @ features[self.examples].sum(axis=0)
+            found["examples"] = z_scores(similarity, most=SIMILARITY_SPREAD)
+            found["named"] = self._marks(np.array(self.examples))
+        for kind in ("genre", "country", "name"):
+            parts = [part for part in question.parts if part.kind == kind]
+            if parts := list({str(part.value): part for part in parts}.values()):
+                signs = [-1 if part.negated else 1 for part in parts]
+                having = [self._marks(index.films_with(self.features(p))) for p in parts]
+                found[kind] = np.dot(signs, having) / len(parts) ** 0.5
+        if years := [limit for limit in question.wanted("limit") if "year" in str(limit)]:
+            early = min(limit.get("year_from", 0) for limit in years) - index.years
+            late = index.years - max(limit.get("year_to", 9999) for limit in years)
+            found["too_early"], found["too_late"] = (
+                1 - np.exp(-gap.clip(0) / YEAR_SLACK) for gap in (early, late)
+            )
+        if moods := [part for part in question.parts if part.kind == "mood"]:
+            leanings = (self._leaning(part.value) * (-1 if part.negated else 1) for part in moods)
+            found["mood"] = np.sum(list(leanings), axis=0) * (
+                1 if question.is_short else 0.3 * (not question.recalls)
+            )
+        found |= self._meanings()
+        return {name: np.asarray(values, dtype=np.float32) for name, values in found.items()}
+
+    def features(self, part: Part) -> list[int]:
+        """Those that a name, genre, country or language stands for."""
+        labelled, value = self.index.labelled, part.value
+        if part.kind == "language":  # Where the catalogue has none, a country stands in.
+            return labelled("language", value[0]) or labelled("country", *value[1])
+        if part.kind == "name":
+            return value
+        return labelled(part.kind, value) if part.kind == "genre" else labelled("country", *value)
+
+    def _meanings(self) -> dict[str, Floats]:
+        question, plots = self.question, self.content.plots
+        if not self.encode or plots is None:
+            return {}
+        texts = {}
+        if self.words:
+            limits = [
+                p for p in question.parts if p.kind in ("limit", "film") and question.is_short
+            ]
+            left_out = {n for part in limits for n in part.tokens}
+            left_out |= set() if question.recalls else question.negated
+            texts["meaning"] = question.without(left_out)
+        if self.unwanted_words:
+            texts["unwanted"] = " ".join(self.unwanted_words)
+        vectors = dict(zip(texts, self.encode(list(texts.values())), strict=True))
+        if self.words and question.is_short:
+            vectors["meaning"] = vectors["meaning"] - USUAL_SHARE * _usual(self.encode).mean(axis=0)
+        elif self.words:
+            vectors |= zip(("usual_memory", "usual_request"), _usual(self.encode), strict=True)
+        if not vectors:
+            return {}
+        found = cosines(plots, np.array(list(vectors.values())))
+        return {name: z_scores(column) for name, column in zip(vectors, found.T, strict=True)}
+
+    def _possible(self, allowed: Mask | None) -> Mask:
+        possible = np.ones(len(self.index), dtype=bool) if allowed is None else allowed.copy()
+        for word in self.unwanted_words:
+            possible[self.index.films_saying(word)] = False
+        named = [part for part in self.question.parts if part.kind == "film"]
+        possible[[part.value for part in named if not self.question.recalls]] = False
+        return possible
+
+    def _leaning(self, weights: dict[str, float]) -> Floats:
+        total = self.index.arrays["for_adults"] * np.float32(weights.get("adults", 0))
+        for name, weight in weights.items():
+            features = self.index.labelled("genre" if name[0].isupper() else "keyword", name)
+            total[self.index.films_with(features)] += weight
+        return total
+
+    def _marks(self, films: Ints) -> Floats:
+        marks = np.zeros(len(self.index), dtype=np.float32)
+        marks[films] = 1
+        return marks
+
+    def total(self, values: dict[str, Floats], weights: dict[str, float]) -> Floats:
+        factors = SHORT_FACTORS if self.question.is_short else {}
+        weights = weights | FIXED
+        terms = (weights.get(name, 0) * factors.get(name, 1) * v for name, v in values.items())
+        return np.asarray(sum(terms), dtype=np.float32)
+
+
+def z_scores(values: np.ndarray, least: float = 1e-6, most: float = np.inf) -> Floats:
+    return ((values - values.mean()) / np.clip(values.std(), least, most)).astype(np.float32)

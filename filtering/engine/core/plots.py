@@ -1,0 +1,31 @@
+"""Comparing plots by their sentence vectors, which are kept as bytes."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from filtering.engine.core.data import Floats, Ints
+from movierec.core.encoder import INT8_SCALE
+
+SAMPLE = 500  # films that stand for the catalogue
+BLOCK = 256  # rows, which as floats stay in the processor's cache
+
+
+def cosines(plots: NDArray[np.int8], vectors: Floats) -> Floats:
+    """films × vectors. A film with no plot vector gets the mean of the others."""
+    columns = np.ascontiguousarray(np.atleast_2d(vectors).T, dtype=np.float32) / INT8_SCALE
+    result = np.empty((len(plots), columns.shape[1]), dtype=np.float32)
+    for start in range(0, len(plots), BLOCK):
+        block = slice(start, start + BLOCK)
+        np.matmul(plots[block].astype(np.float32), columns, out=result[block])
+    unknown = result[:, 0] == 0
+    result[unknown] = result.sum(axis=0) / max(len(plots) - unknown.sum(), 1)
+    return result
+
+
+def mean_plot(plots: NDArray[np.int8], films: Ints) -> Floats:
+    """What sets these films' plots apart from the usual one."""
+    usual = plots[:: max(len(plots) // SAMPLE, 1)].mean(axis=0, dtype=np.float32)
+    known = plots[films][plots[films].any(axis=1)]
+    return (known.sum(axis=0, dtype=np.float32) - len(known) * usual) / (INT8_SCALE * len(films))
