@@ -34,18 +34,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
-    diaries = defaults.diary_sources(defaults.load_diaries(folder))
+    site = defaults.load_diaries(folder)
+    diaries = defaults.diary_sources(site, defaults.with_crowd(site, folder))
+    crowded = [each._replace(label=f"{each.label}, crowd") for each in diaries["with_crowd"]]
     every = [
         *diaries["with_votes"],
+        *crowded,
         *diaries["mostly_unrated"],
         *defaults.movielens_sources(folder),
     ]
     groups = {
         "Diaries": ("alone", "community"),
+        "With a crowd": ("alone, crowd", "community, crowd"),
         "No outside facts": ("alone, no facts", "community, no facts"),
         **{label: (label,) for label in ("one date", "next", "undated", "newcomer")},
     }
-    signals = [name for name in SIGNALS if not name.startswith("muted")]
+    signals = [name for name in SIGNALS if not name.startswith("firm")]
     columns = []
     for labels in groups.values():
         sources = [source for source in every if source.label in labels]

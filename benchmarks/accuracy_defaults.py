@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from sites import cuts, load_diaries, with_crowd
 
 from filtering.engine.core.data import UNKNOWN_TIME, Floats, Histories, Ints, TrainingData
 from filtering.engine.core.holdout import HIT_STARS
@@ -23,7 +24,7 @@ from filtering.engine.hybrid.graph import TrainedGraph
 from filtering.engine.hybrid.ranker import Candidates
 from filtering.engine.hybrid.scoring import Scorer
 from filtering.engine.hybrid.signals import SIGNALS
-from filtering.evaluation import dated, diaries, movielens, protocols, splits
+from filtering.evaluation import dated, movielens, protocols, splits
 from filtering.evaluation.dated import Cut
 
 CONFIG = Hybrid.config.weights
@@ -50,12 +51,6 @@ class Source(NamedTuple):
         return found._replace(hits=found.hits * np.float32(self.weight))
 
 
-def load_diaries(folder: Path) -> TrainingData:
-    return diaries.load(
-        folder / "catalogue/films.csv", folder / "diaries/ratings.csv", folder / "ml-latest-small"
-    )
-
-
 def coarse(data: TrainingData) -> TrainingData:
     """Votes in about 50 levels and no average rating, which is near what Wikidata gives."""
     assert data.content.votes is not None
@@ -71,10 +66,10 @@ def without_outside_facts(data: TrainingData) -> TrainingData:
     return replace(data, content=replace(data.content, votes=None, average_ratings=None))
 
 
-def from_diaries(label: str, cuts: Iterable[Cut], weight: float = 1) -> Iterator[Source]:
+def from_diaries(label: str, some_cuts: Iterable[Cut], weight: float = 1) -> Iterator[Source]:
     """Each cut as it is, and again with its people as newcomers who have rated only a few films."""
     rng = np.random.default_rng(0)
-    for cut in cuts:
+    for cut in some_cuts:
         graph, known = Hybrid.fit(cut.train).graph, cut.known
         yield Source(label, graph, known, cut.hits, cut.people, 1000, weight)
         # A newcomer goes on to rate their other old films as well, so those are hits too.
@@ -95,21 +90,28 @@ def from_movielens(
     return Source(label, Hybrid.fit(train).graph, known, hits, np.arange(len(known)), 200, weight)
 
 
-def diary_sources(site: TrainingData) -> dict[str, list[Source]]:
-    """What the two tables for a catalogue of today's films are learned from."""
+def diary_sources(site: TrainingData, crowded: TrainingData) -> dict[str, list[Source]]:
+    """What the tables for a catalogue of today's films are learned from."""
+
+    def with_votes(data: TrainingData) -> list[Source]:
+        return [
+            *from_diaries("alone", cuts(data, "alone")),
+            *from_diaries("bare", cuts(data, "bare")),
+            *from_diaries("community", cuts(data, "community")),
+            *from_diaries("coarse", cuts(coarse(data), "alone"), 0.5),
+        ]
+
     unknown = without_outside_facts(site)
-    with_votes = [
-        *from_diaries("alone", dated.diaries(site, "alone")),
-        *from_diaries("bare", dated.diaries(site, "bare")),
-        *from_diaries("community", dated.diaries(site, "community")),
-        *from_diaries("coarse", dated.diaries(coarse(site), "alone"), 0.5),
-    ]
     others = [
-        *from_diaries("alone, no facts", dated.diaries(unknown, "alone")),
-        *from_diaries("community, no facts", dated.diaries(unknown, "community")),
-        *from_diaries("no votes", dated.diaries(without_votes(site), "alone"), 0.5),
+        *from_diaries("alone, no facts", cuts(unknown, "alone")),
+        *from_diaries("community, no facts", cuts(unknown, "community")),
+        *from_diaries("no votes", cuts(without_votes(site), "alone"), 0.5),
     ]
-    return {"with_votes": with_votes, "mostly_unrated": others}
+    return {
+        "with_votes": with_votes(site),
+        "with_crowd": with_votes(crowded),
+        "mostly_unrated": others,
+    }
 
 
 def movielens_sources(folder: Path) -> list[Source]:
@@ -164,12 +166,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
-    learned = {
-        name: learn(each, name)[0] for name, each in diary_sources(load_diaries(folder)).items()
-    }
+    site = load_diaries(folder)
+    sources = diary_sources(site, with_crowd(site, folder))
+    learned = {name: learn(each, name)[0] for name, each in sources.items()}
     # MovieLens lacks some signals, such as countries, which keep the diaries' weights.
-    prior = learned["mostly_unrated"]
-    learned["mostly_rated"], _ = learn(movielens_sources(folder), "mostly_rated", prior)
+    rated, _ = learn(movielens_sources(folder), "mostly_rated", learned["mostly_unrated"])
+    learned = {name: tuning.with_less_newness(table, CONFIG) for name, table in learned.items()}
+    learned["mostly_rated"] = rated
     tables = {name: tuning.by_name(table, CONFIG) for name, table in learned.items()}
     # Each signal's weights go on one line.
     text = re.sub(r"\s+(?=[-\d\]])", " ", json.dumps(tables, indent=2))

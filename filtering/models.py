@@ -3,6 +3,7 @@ import uuid
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from filtering.engine.registry import DEFAULT_MODEL
@@ -123,3 +124,32 @@ class StoredList(models.Model):
     @movie_ids.setter
     def movie_ids(self, ids: list[int]) -> None:
         self.films = struct.pack(f"<{len(ids)}i", *ids)
+
+
+class Crowd(models.Model):
+    """A public set of ratings, distilled. The table has one row at most."""
+
+    name = models.CharField(max_length=100)
+    film_count = models.PositiveIntegerField()
+    rater_count = models.PositiveIntegerField()
+    rating_count = models.PositiveBigIntegerField()
+    file = models.BinaryField()  # see `crowd.storage`
+    # Whether it knew enough of the catalogue to be used, when that was last looked at.
+    used = models.BooleanField(default=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class CrowdJob(Job):
+    """Downloading and distilling a release, at an admin's request. Only the latest is kept."""
+
+    task = "filtering.tasks.borrow_crowd"
+    queue = "training"  # the worker that has the memory for it
+
+    name = models.CharField(max_length=100)
+    slot = models.BooleanField(default=True, unique=True)
+
+    def __str__(self) -> str:
+        return f"Crowd {self.name}"

@@ -2,6 +2,13 @@
 
 from django.contrib.auth.models import AnonymousUser
 
+from filtering.crowd.services import (
+    DEFAULT_CROWD,
+    crowd_job,
+    current_crowd,
+    remove_crowd,
+    request_crowd,
+)
 from filtering.engine.registry import DEFAULT_MODEL
 from filtering.models import TrainingRun
 from filtering.serving.model_cache import live_model
@@ -11,7 +18,17 @@ from filtering.training.runs import end_challenge, make_live, request_training, 
 from movierec.core.jobs.services import Progress
 from movierec.users.models import User
 
-__all__ = ["end_challenge", "make_live", "request_training", "start_challenge"]
+__all__ = [
+    "DEFAULT_CROWD",
+    "crowd_job",
+    "current_crowd",
+    "end_challenge",
+    "make_live",
+    "remove_crowd",
+    "request_crowd",
+    "request_training",
+    "start_challenge",
+]
 
 
 def train_now(

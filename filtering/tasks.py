@@ -5,7 +5,7 @@ import contextlib
 from django.core.exceptions import ValidationError
 from django.db.models import F
 
-from filtering.models import TrainingRun, Trigger
+from filtering.models import CrowdJob, TrainingRun, Trigger
 from filtering.serving import stored_lists
 from filtering.serving.member_lists import prepare_first_page
 from filtering.serving.model_cache import live_model
@@ -59,3 +59,10 @@ def sweep() -> None:
     if training_due():
         with contextlib.suppress(ValidationError):  # An admin has just started something else.
             request_training(trigger=Trigger.SCHEDULE)
+
+
+@app.task
+def borrow_crowd(pk: int) -> None:
+    from filtering.crowd import importing
+
+    perform(CrowdJob, pk, importing.run)

@@ -7,10 +7,12 @@ from scipy.sparse.linalg import svds
 
 from filtering.collections.panel import Array
 from filtering.engine.core.tfidf import inverse_frequency, tfidf, unit_rows
+from filtering.engine.hybrid.crowd import COUNT, TASTES
 from movierec.ratings.likes import NEUTRAL_STARS
 
 MOST_FILMS = 3000  # Ward's clustering holds the distance between every two films.
 FEWEST_LIKES = 5  # Fewer say little about a film, and too much about who gave them.
+FEWEST_IN_A_CROWD = 50
 DIMENSIONS = 24
 MOST_CLUSTERS = 30
 SMALLEST_CLUSTER = 4
@@ -22,6 +24,14 @@ def clusters_by_likes(ratings: sparse.csr_array) -> list[Array]:
     fans = likes.sum(axis=0)
     films = np.flatnonzero(fans >= FEWEST_LIKES)
     return _clusters(unit_rows(likes[:, films]).T.tocsr(), films)
+
+
+def clusters_by_crowd(rows: Array | None) -> list[Array]:
+    """The films that a borrowed crowd knows, grouped by who likes them there."""
+    if rows is None:
+        return []
+    films = np.flatnonzero(rows[:, COUNT] >= FEWEST_IN_A_CROWD)
+    return _clusters(sparse.csr_array(rows[films, TASTES]), films)
 
 
 def clusters_by_facts(features: sparse.csr_array, films: Array) -> list[Array]:

@@ -4,11 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from filtering.collections.clustering import MOST_FILMS, clusters_by_facts, clusters_by_likes
+from filtering.collections.clustering import (
+    MOST_FILMS,
+    clusters_by_crowd,
+    clusters_by_facts,
+    clusters_by_likes,
+)
 from filtering.collections.matrices import feature_matrix, sample_ratings
 from filtering.collections.naming import PossibleNames
 from filtering.collections.panel_fitting import fit_panel
 from filtering.collections.wording import CollectionName
+from filtering.crowd.storage import rows_for
+from filtering.engine.core.data import Index
 from movierec.movies.models import Movie
 
 LARGEST_COLLECTION = 180
@@ -28,10 +35,11 @@ def fit_collections() -> Fitted:
     ratings = sample_ratings(ids)
     liked = clusters_by_likes(ratings)
     facts = feature_matrix(ids)
-    unrated = np.setdiff1d(np.arange(len(ids)), [film for cluster in liked for film in cluster])
+    groups = clusters_by_crowd(rows_for(Index(ids), if_used=True)) or liked
+    unrated = np.setdiff1d(np.arange(len(ids)), [film for cluster in groups for film in cluster])
     known = np.sqrt([popularity[pk] + 1 for pk in ids.tolist()])
     names = PossibleNames(facts)
-    chosen = names.choose([liked, clusters_by_facts(facts.matrix, unrated)], known)
+    chosen = names.choose([groups, clusters_by_facts(facts.matrix, unrated)], known)
 
     collections = []
     for name, typical in names.assign(chosen).items():

@@ -14,6 +14,7 @@ from movierec.catalogue.readers.ratings import RATING, Ratings
 from movierec.catalogue.readers.rows import Problems, imdb_id, read_rows, table_with
 from movierec.core.files.errors import BadValue
 from movierec.core.files.tables import Row
+from movierec.movies.facts import Facts
 
 COLUMNS = ("person", "imdbId", "rating", "date")
 
@@ -26,6 +27,13 @@ def load(
     Films are matched by IMDb id. Bad rows are skipped, and noted in `problems`. Raises FileError
     for a file that is unusable.
     """
+    return read(catalogue, diaries, background, problems)[0]
+
+
+def read(
+    catalogue: Path, diaries: Path, background: Path | None = None, problems: Problems | None = None
+) -> tuple[TrainingData, Index, list[Facts]]:
+    """The same, with each film's IMDb id and facts."""
     problems = Problems() if problems is None else problems
     films = {
         row.facts.imdb_id: row.facts
@@ -46,9 +54,13 @@ def load(
     first_member = others["rater"].max(initial=0) + 1
     own["rater"] += first_member
     ratings, index = np.concatenate([others, own]), Index(sorted(films))
-    content = content_of([films[key].cleaned() for key in index.ids.tolist()])
+    cleaned = [films[key].cleaned() for key in index.ids.tolist()]
     is_member = np.unique(ratings["rater"]) >= first_member
-    return TrainingData(histories_of(ratings, index), content, is_member)
+    return (
+        TrainingData(histories_of(ratings, index), content_of(cleaned), is_member),
+        index,
+        cleaned,
+    )
 
 
 def _read_diaries(path: Path, problems: Problems) -> Ratings:

@@ -81,6 +81,10 @@ class Recommender:
         cited = scorer.explain([movie.pk for movie in movies]) if scorer and movies else {}
         return name_reasons(self.user, {movie: cited.get(movie.pk, []) for movie in movies})
 
+    @property
+    def is_personal(self) -> bool:
+        return self._personal_scorer is not None
+
     def best_ids(self, filters: Filters) -> list[int]:
         """The whole list under these filters, without stars or reasons."""
         if isinstance(self.user, User) and (scorer := self._personal_scorer):
@@ -169,6 +173,8 @@ class Recommender:
             # A list that was made in bulk meets the member's own rule when it is first shown.
             if not stored or len(_eligible_ids(stored, user, NO_FILTERS)) < len(stored.movie_ids):
                 stored = new_list(user.pk, versions, rank_member(scorer, user))
+            elif not stored.details:
+                stored.movie_ids = scorer.doubtful_last(user.pk, stored.movie_ids)
             _add_details(stored, scorer, page)
             with optional_write():
                 save_lists([stored])

@@ -20,6 +20,8 @@ REORDERED_POOL = 300  # The adventure control and friends' likes can bring up a 
 # How many films to rank beyond those wanted, where few or many are likely to be ruled out.
 FEW_SPARE = 20
 MANY_SPARE = 600
+# On a larger site, predicted stars are checked only when a list is first shown.
+MOST_RATERS_CHECKED = 1000
 
 
 def rank_member(
@@ -39,7 +41,8 @@ def rank_member(
         spare=MANY_SPARE if filters.narrows else FEW_SPARE,
         excluded=excluded_films([user.pk]),
     )
-    return promote(scorer.diversify(lists[user.pk], filters.adventure), likes)[:LIST_LENGTH]
+    ids = promote(scorer.diversify(lists[user.pk], filters.adventure), likes)[:LIST_LENGTH]
+    return scorer.doubtful_last(user.pk, ids)
 
 
 def rank_members(scorer: MemberScorer, n: int, only: Sequence[int] | None) -> dict[int, list[int]]:
@@ -60,8 +63,12 @@ def rank_members(scorer: MemberScorer, n: int, only: Sequence[int] | None) -> di
         theirs = scorer.for_others(user_ids)
         lists |= theirs.rank(max(n, REORDERED_POOL), excluded=excluded, only=allowed)
     best = {pk: lists[pk].ids.tolist() for pk in scorer.personal}
-    return best | {
-        pk: promote(best[pk], likes.get(pk, []))[:n] for pk in users.keys() | likes.keys()
+    best |= {pk: promote(best[pk], likes.get(pk, []))[:n] for pk in users.keys() | likes.keys()}
+    if len(scorer.model.raters) > MOST_RATERS_CHECKED:
+        return best
+    return {
+        pk: scorer.doubtful_last(pk, ids[:LIST_LENGTH]) + ids[LIST_LENGTH:]
+        for pk, ids in best.items()
     }
 
 

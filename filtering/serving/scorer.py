@@ -22,6 +22,9 @@ from movierec.ratings.likes import NEUTRAL_STARS
 from movierec.social.friends.likes import FriendLike, likes_of_friends
 
 SPARE_STEP = 50
+OWN_TASTE = 0.9  # the share of a film's general score that the greatest adventure takes away
+# A film is doubtful if predicted this far below the person's mean, unless it has these stars.
+WELL_BELOW, GOOD_ENOUGH = 0.5, 3.75
 
 
 class Ranked(NamedTuple):
@@ -116,15 +119,31 @@ class MemberScorer:
         if not (amount and known.any()):
             return ranked.ids.tolist()
         features = self.model.content.features[positions].multiply(known[:, None]).tocsr()
-        order = variety.diversify(
-            ranked.scores, self.model.fame[positions] * known, features, amount
-        )
+        # What suits anyone counts for less, or the unusual would be only the widely acclaimed.
+        general = self.model.general_scores[positions]
+        general = np.where(known, general, general[known].mean())
+        scores = ranked.scores - OWN_TASTE * amount**0.5 * general
+        order = variety.diversify(scores, self.model.fame[positions] * known, features, amount)
         return ranked.ids[order].tolist()
 
     def diversify_ids(self, ids: list[int], amount: float) -> list[int]:
-        """The same, for films of which only the order is known."""
-        scores = -np.log1p(np.arange(len(ids), dtype=np.float32))
-        return self.diversify(Ranked(np.array(ids, dtype=np.int64), scores), amount)
+        """The same, for films that something else has put in order."""
+        films = np.array(ids, dtype=np.int64)
+        if not (amount and ids):
+            return ids
+        scores = self.joint_scores(films) - np.log1p(np.arange(len(ids), dtype=np.float32))
+        return self.diversify(Ranked(films, scores), amount)
+
+    def doubtful_last(self, user_id: int, ids: list[int]) -> list[int]:
+        """People watch films that they go on to dislike, so a high score isn't enough."""
+        (row,) = self.people.positions([user_id])
+        stars = self.histories.stars[slice(*self.histories.indptr[row : row + 2])]
+        if not (len(stars) and ids):
+            return ids
+        films = np.array(ids, dtype=np.int64)
+        predicted = self.predict_pairs(np.full(len(ids), row), films).stars
+        doubtful = predicted < min(stars.mean() - WELL_BELOW, GOOD_ENOUGH)
+        return films[np.argsort(doubtful, kind="stable")].tolist()
 
     def estimates(self, movie_ids: Collection[int]) -> dict[int, dict[int, Estimate]]:
         """By person and then by film, for the films that the model can judge."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from filtering.asking.index import AskIndex
 from filtering.engine.core.arrays import pack, unpack
-from filtering.engine.core.data import ABSENT, Content, Index, Ints
+from filtering.engine.core.data import ABSENT, Content, Floats, Histories, Index, Ints
 from filtering.engine.core.model import Arrays, Model
 from filtering.engine.registry import model_class
 from filtering.models import TrainingRun
@@ -47,6 +48,12 @@ class TrainedModel:
         kinds = arrays["kind_names"][arrays["kind_codes"]]
         plots = np.asarray(arrays["plots"]) if "plots" in arrays else None
         return Content(unpack(arrays, "features"), kinds, arrays["years"], plots=plots)
+
+    @cached_property
+    def general_scores(self) -> Floats:
+        """Each film's score for someone of whom nothing is known."""
+        nobody = Histories.from_ratings([], [], [], shape=(1, len(self.films)))
+        return self.engine.score(replace(nobody, rows=np.array([ABSENT])))[0]
 
     def similar(self, movie_id: int, n: int) -> list[int]:
         """Empty if the model doesn't know the film, or has no notion of similarity."""

@@ -4,6 +4,7 @@ from typing import TypedDict
 
 from django.db.models import Count, Sum
 
+from filtering.models import Crowd
 from movierec.catalogue.encoding.models import PlotVector
 from movierec.movies.models import Movie, MovieFeature
 from movierec.movies.queries import catalogue_version
@@ -18,6 +19,7 @@ class Census(TypedDict):
     film_features: int
     films_with_votes: int
     plot_vectors: int
+    crowd: int
     tastes: int
     catalogue_version: int
 
@@ -31,6 +33,7 @@ def take_census() -> Census:
         film_features=MovieFeature.objects.count(),
         films_with_votes=films["voted"],
         plot_vectors=PlotVector.objects.count(),
+        crowd=Crowd.objects.values_list("pk", flat=True).first() or 0,
         tastes=User.objects.aggregate(tastes=Sum("taste_version", default=0))["tastes"],
         catalogue_version=catalogue_version(),
     )
@@ -41,4 +44,6 @@ def changed_much(before: Census, now: Census) -> bool:
         (before[size], now[size])
         for size in ("ratings", "films", "film_features", "films_with_votes")
     ]
-    return any(max(pair) > MUCH * min(pair) for pair in sizes)
+    return before.get("crowd", 0) != now["crowd"] or any(
+        max(pair) > MUCH * min(pair) for pair in sizes
+    )

@@ -12,6 +12,7 @@ from django.db.models import Q, QuerySet
 from numpy.typing import NDArray
 from scipy import sparse
 
+from filtering.crowd.storage import rows_for
 from filtering.engine.core.data import (
     ABSENT,
     Action,
@@ -23,6 +24,9 @@ from filtering.engine.core.data import (
     TrainingData,
     UnlistedFilms,
 )
+from filtering.engine.hybrid.config import HybridConfig
+from filtering.engine.hybrid.crowd import uses_crowd
+from filtering.models import Crowd
 from filtering.training.plot_features import LOWEST_WORD_ID, phrase_ids, word_ids
 from movierec.catalogue.encoding.services import is_on
 from movierec.core.encoder import DIMENSIONS
@@ -94,7 +98,7 @@ def load_site() -> SiteData:
     words = np.unique(catalogue.feature_ids[catalogue.feature_ids < 0])
     films, features = catalogue.films, Index(np.append(words, np.fromiter(stored, np.int64)))
     kinds = [*np.where(words < LOWEST_WORD_ID, "phrase", "word").tolist(), *stored.values()]
-    content = catalogue.content(features, np.array(kinds, str))
+    content = with_crowd(films, catalogue.content(features, np.array(kinds, str)))
 
     is_member = dict(User.objects.order_by("pk").values_list("pk", "is_member"))
     people = Index(list(is_member))
@@ -260,3 +264,12 @@ def _columns(rows: str, expressions: list[str]) -> list[NDArray[np.int64]]:
     join = "group_concat({})" if connection.vendor == "sqlite" else "string_agg(({})::text, ',')"
     (texts,) = fetch(f"SELECT {', '.join(map(join.format, expressions))} FROM {rows}")
     return [np.fromstring(text or "", np.int64, sep=",") for text in texts]
+
+
+def with_crowd(films: Index, content: Content) -> Content:
+    """With the crowd's rows, if the site has a crowd that knows enough of these films."""
+    if (rows := rows_for(films)) is None:
+        return content
+    used = uses_crowd(replace(content, crowd=rows), HybridConfig())
+    Crowd.objects.exclude(used=used).update(used=used)
+    return replace(content, crowd=rows) if used else content

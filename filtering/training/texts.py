@@ -3,11 +3,13 @@
 import numpy as np
 
 from filtering.asking.index import Texts, build_index
-from filtering.engine.core.data import ABSENT
+from filtering.engine.core.data import ABSENT, Floats
 from filtering.engine.core.model import Arrays
+from filtering.engine.hybrid.crowd import BIAS, COUNT
 from filtering.training.loading import SiteData
 from movierec.movies.models import PRIOR_STARS, Feature, Movie, Title
 
+FEWEST_RATINGS = 25  # in a crowd, for its figures to count
 ADULT_AGE = 16
 FIELDS = ("pk", "title", "plot", "runtime", "minimum_age", "popularity", "acclaim")
 
@@ -30,4 +32,16 @@ def load_ask_index(site: SiteData) -> Arrays:
     )
     popularity = np.array([film.popularity for film in films], dtype=np.float32)
     acclaim = np.array([film.acclaim or PRIOR_STARS for film in films], dtype=np.float32)
+    if (crowd := site.data.content.crowd) is not None:
+        _borrow(crowd, popularity, acclaim)
     return build_index(texts, site.data.content, popularity, acclaim)
+
+
+def _borrow(crowd: Floats, popularity: Floats, acclaim: Floats) -> None:
+    """Blend in the crowd's counts and means, on the scales of the catalogue's own figures."""
+    known = crowd[:, COUNT] >= FEWEST_RATINGS
+    if known.any():
+        own, counts = popularity[known] + 1, crowd[known, COUNT]
+        popularity[known] = np.sqrt(own * counts * np.median(own / counts))
+        biases = crowd[known, BIAS]
+        acclaim[known] = (acclaim[known] + acclaim[known].mean() + biases - biases.mean()) / 2

@@ -25,6 +25,11 @@ def from_folder(folder: str) -> Callable[[str], bytes]:
     return lambda name: (Path(folder).expanduser() / name).read_bytes()
 
 
+def film_text(plot: str, kinds: Sequence[str]) -> str:
+    """With its genres and keywords. Its title would make Heat most like Body Heat."""
+    return f"{plot} {', '.join(kinds).lower()}"
+
+
 def as_int8(vectors: NDArray[np.float32]) -> NDArray[np.int8]:
     return np.rint(vectors * INT8_SCALE).clip(-127, 127).astype(np.int8)
 

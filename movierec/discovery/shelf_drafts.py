@@ -5,14 +5,15 @@ To add a shelf, give it a `ShelfKind` and a function that returns its `Draft`, a
 """
 
 from collections.abc import Iterator
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from itertools import islice
 from typing import NamedTuple
 
 from django.db.models import F, Q, TextChoices
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from filtering.queries import Filters, Recommender, eligible, similar_ids
+from filtering.queries import Fame, Filters, Recommender, eligible, similar_ids
 from movierec.media.libraries.queries import has_library
 from movierec.movies.models import Movie, MovieFeature, MovieQuerySet, age_limit_of, year_or
 from movierec.movies.queries import newest_year
@@ -23,7 +24,8 @@ from movierec.users.models import User
 
 CANDIDATES = 150  # For each shelf, before the films that the member has seen are taken out.
 FEWEST_FILMS = 3
-NEWLY_ADDED = 30
+NEW_FILMS = 30
+NEWLY_OUT, COMING_SOON = timedelta(days=150), timedelta(days=90)
 
 SIMILAR_DRAFTS = 3  # One more than is shown, in case they have seen all of one.
 SIMILAR_FILMS = 60
@@ -36,6 +38,7 @@ RECENT_YEARS = 3
 RECENT_ACCLAIM = 3.25
 GEM_ACCLAIM = 3.4
 GEM_POPULARITY = 0.1  # As a share of the best-known film's.
+GEM_ADVENTURE = 0.5
 GEM_VOTES = 100_000
 
 
@@ -49,7 +52,7 @@ class ShelfKind(TextChoices):
     FRIENDS = "friends", _("Your friends loved")
     RECENT = "recent", _("Recent and well liked")
     GEMS = "gems", _("Hidden gems")
-    NEW = "new", _("New to the catalogue")
+    NEW = "new", _("Just out, or coming soon")
 
 
 class Draft(NamedTuple):
@@ -66,7 +69,12 @@ def drafts_for(recommender: Recommender) -> list[Draft]:
     user = recommender.user
     recent_since = newest_year() - RECENT_YEARS + 1
     listed = Movie.objects.visible_to(user, unlisted=False)
-    recent, gems, new = _recent(listed, recent_since), _gems(listed, recent_since), _new(listed)
+    recent, new = _recent(listed, recent_since), _new(listed)
+    gems = (
+        _own_gems(recommender, recent_since)
+        if recommender.is_personal
+        else _gems(listed, recent_since)
+    )
     if not isinstance(user, User):
         return [recent, gems, new]
     similar = list(islice(_similar(user), SIMILAR_DRAFTS))
@@ -124,8 +132,21 @@ def _gems(listed: MovieQuerySet, recent_since: int) -> Draft:
 
 
 def _new(listed: MovieQuerySet) -> Draft:
-    latest = listed.order_by("-pk").values_list("pk", flat=True)
-    return Draft(ShelfKind.NEW, list(latest[:NEWLY_ADDED]))
+    """By its date or, where the catalogue has only its year, by that."""
+    today = timezone.localdate()
+    dated = Q(release_date__range=(today - NEWLY_OUT, today + COMING_SOON))
+    undated = Q(release_date=None, year__range=((today - NEWLY_OUT).year, today.year))
+    films = listed.alias(known_year=year_or(0)).filter(known_year__gte=today.year - 1)
+    films = films.filter(dated | undated, is_series=False).order_by(
+        (F("popularity") + 0).desc(), "pk"
+    )
+    return Draft(ShelfKind.NEW, list(films.values_list("pk", flat=True)[:NEW_FILMS]))
+
+
+def _own_gems(recommender: Recommender, recent_since: int) -> Draft:
+    """The less known films that suit this member more than they suit others."""
+    filters = Filters(fame=Fame.LESSER, year_to=recent_since - 1, adventure=GEM_ADVENTURE)
+    return Draft(ShelfKind.GEMS, recommender.best_ids(filters), suggested=True)
 
 
 def _similar(user: User) -> Iterator[Draft]:

@@ -95,6 +95,8 @@ def _deal(recommender: filtering.Recommender, taken: set[int]) -> list[ShelfIds]
     user, drafts = recommender.user, drafts_for(recommender)
     candidates = Movie.objects.with_ids({pk for draft in drafts for pk in draft.ids} - taken)
     free = set(filtering.eligible(candidates, user).values_list("pk", flat=True))
+    coming = candidates.listed().suitable_for(user).exclude(pk__in=candidates.released())
+    coming_ids = set(coming.exclude(marks__user=user.pk or 0).values_list("pk", flat=True))
     # Where nothing personal is known, the films of a ranked shelf keep their draft's order.
     ordered = [pk for draft in sorted(drafts, key=lambda d: not d.ranked) for pk in draft.ids]
     ranked = recommender.rank(dict.fromkeys(pk for pk in ordered if pk in free))
@@ -106,7 +108,8 @@ def _deal(recommender: filtering.Recommender, taken: set[int]) -> list[ShelfIds]
     for draft in drafts:
         if draft.source_id and sum(bool(each.source_id) for each in dealt) == MOST_SIMILAR_SHELVES:
             continue
-        ids = [pk for pk in draft.ids if pk in free and not (draft.suggested and pk in doubtful)]
+        allowed = free | coming_ids if draft.kind == ShelfKind.NEW else free
+        ids = [pk for pk in draft.ids if pk in allowed and not (draft.suggested and pk in doubtful)]
         if draft.ranked:
             ids.sort(key=place.__getitem__)
         if len(ids) >= draft.fewest:

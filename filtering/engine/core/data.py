@@ -208,10 +208,12 @@ class Content:
     average_ratings: Floats | None = None  # from 0 to 10
     # films × 384: the sentence encoder's vectors, with zeros for a film that has none.
     plots: NDArray[np.int8] | None = None
+    # What a borrowed crowd says, as `hybrid.crowd` lays it out. A film that it lacks has zeros.
+    crowd: Floats | None = None
 
     def take(self, films: Ints) -> Content:
         """Only these films, in this order."""
-        optional: list[Any] = [self.votes, self.average_ratings, self.plots]
+        optional: list[Any] = [self.votes, self.average_ratings, self.plots, self.crowd]
         return Content(
             self.features[films],
             self.kinds,

@@ -19,13 +19,16 @@ def cosines(plots: NDArray[np.int8], vectors: Floats) -> Floats:
     for start in range(0, len(plots), BLOCK):
         block = slice(start, start + BLOCK)
         np.matmul(plots[block].astype(np.float32), columns, out=result[block])
-    unknown = result[:, 0] == 0
+    unknown = ~result.any(axis=1)
     result[unknown] = result.sum(axis=0) / max(len(plots) - unknown.sum(), 1)
     return result
 
 
-def mean_plot(plots: NDArray[np.int8], films: Ints) -> Floats:
-    """What sets these films' plots apart from the usual one."""
+def centred_plots(plots: NDArray[np.int8], films: Ints) -> Floats:
+    """What sets each of these films' plots apart from the usual one."""
     usual = plots[:: max(len(plots) // SAMPLE, 1)].mean(axis=0, dtype=np.float32)
-    known = plots[films][plots[films].any(axis=1)]
-    return (known.sum(axis=0, dtype=np.float32) - len(known) * usual) / (INT8_SCALE * len(films))
+    return (plots[films] - usual) * plots[films].any(axis=1, keepdims=True) / INT8_SCALE
+
+
+def mean_plot(plots: NDArray[np.int8], films: Ints) -> Floats:
+    return centred_plots(plots, films).mean(axis=0)

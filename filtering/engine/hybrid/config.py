@@ -12,9 +12,11 @@ from typing import NamedTuple
 
 from filtering.engine.core.data import Action
 
-# These three set the width of a film's vector, so they are the same for every config.
+# These set the width of a film's vector, so they are the same for every config.
 AUDIENCE_FACTORS = 32
 RATING_FACTORS = 16
+CROWD_STARS = 16
+CROWD_TASTES = 64
 CATEGORIES = 64  # The commonest genres, keywords and countries get a dense column each.
 
 
@@ -53,7 +55,16 @@ class ProfileConfig(NamedTuple):
     link_smoothing: float = 0.5
     acclaim_damping: float = 3
     factor_damping: int = 10
-    # Aversion to a genre is (dislikes / (dislikes + like_weight · likes + damping)) ** power.
+    # Switching a feature off counts −1. Devotion to one starts when `least_share` of the likes
+    # have it, and grows to devotion · log(commonest / its usual share, at least `rarest`).
+    devotion: float = 0.5
+    least_share: float = 0.6
+    devotion_damping: float = 1.5  # in likes
+    devoted_lengths: tuple[int, int] = (40, 200)  # It fades away between these numbers of likes.
+    commonest: float = 0.25
+    rarest: float = 0.003
+    # Aversion counts −scale · (dislikes / (dislikes + like_weight · likes + damping)) ** power.
+    aversion_scale: float = 7.5
     aversion_like_weight: float = 2
     aversion_damping: float = 1.5
     aversion_power: int = 4
@@ -69,7 +80,7 @@ class FactsConfig(NamedTuple):
     # What is assumed of a film without votes. One with only a title gets a tenth of the votes.
     obscure_votes: float = 300
     obscure_average: float = 6.4
-    average_damping: float = 1000  # in votes, towards `obscure_average`
+    average_damping: float = 4000  # in votes, towards `obscure_average`
     # Such a film gains this many votes times the share of the site that has seen it.
     implied_votes: float = 1e6
     implied_damping: int = 500
@@ -90,7 +101,7 @@ class CollaborativeConfig(NamedTuple):
 
 
 class NeighbourConfig(NamedTuple):
-    """The film-to-film weights: EASE, co-occurrence and sequence."""
+    """The film-to-film weights: EASE and sequence."""
 
     # The head, which gets these weights, is the most rated films that hold `head_share` of the
     # ratings. It is cut to `weights_per_rating`, past which EASE learns next to nothing.
@@ -101,12 +112,42 @@ class NeighbourConfig(NamedTuple):
     activity_power: float = 0.25  # Heavy raters are scaled down by this power of their ratings.
     ridge: float = 4.2  # times the square root of the number of raters
     ridge_by_popularity: float = 0.35  # the share of the ridge that grows with a film's ratings
-    kept: int = 200  # the entries for each film in co-occurrence and sequence
-    co_occurrence_damping: float = 1.5
+    kept: int = 200  # the entries for each film in sequence
     sequence_window: int = 12  # in places of a history
     sequence_decay: float = 10.0
     sequence_damping: int = 10
     most_tied: int = 8  # More ratings than this with one time are an import, which shows no order.
+
+
+class DistillingConfig(NamedTuple):
+    """How a crowd's ratings become a row for each film."""
+
+    half_life: float = 4  # A rater counts half for each so many years since their last rating,
+    least_weight: float = 0.05  # down to this.
+    most_ratings: int = 3_000_000  # The vectors are learned from a sample of raters this large,
+    fewest_ratings: int = 20  # in which those with fewer ratings come last.
+    mean_damping: int = 20
+    rounds: int = 5
+    ridge: float = 7
+    like_damping: int = 10
+    taste_power: float = 0.25  # of each direction's singular value
+
+
+class CrowdConfig(NamedTuple):
+    """How a crowd's rows are used."""
+
+    damping: float = 25  # in ratings, towards the guess from a film's facts
+    least_coverage: float = 0.5  # A crowd that knows less of what people watch is left unused.
+
+
+class GuessConfig(NamedTuple):
+    """How numbers are guessed for a film that has no ratings."""
+
+    ridge: float = 3
+    plot_scale: float = 0.5
+    youngest: int = 4  # In the guess, a newer film counts as this many years old.
+    link_damping: float = 1.5
+    link_share: float = 0.7
 
 
 class Penalty(NamedTuple):
@@ -128,6 +169,7 @@ class WeightsConfig(NamedTuple):
         "mean_rating": (0.1, 0.1, 0.1),
         "trend": (0.25, 0.25, 0.25),
         "niche": (-math.inf, -math.inf, -math.inf),
+        "acclaim": (-math.inf, -math.inf, -math.inf),
         "genre": (0.1, 0.1, 0.1),
         "director": (0.1, 0.1, 0.1),
         "other_links": (0.1, 0.1, 0.1),
@@ -138,8 +180,11 @@ class WeightsConfig(NamedTuple):
         "country": (1.2, 0.5, 0),
         "director": (0.8, 0.5, 0.1),
         "other_links": (0.6, 0.1, 0.1),
+        "crowd_tastes": (1.0, 0.5, 0.1),
     }
-    fixed: Mapping[str, float] = {"aversion": -30, "muted_categories": -4, "muted_links": -4}
+    fixed: Mapping[str, float] = {"firm_categories": 4, "firm_links": 4}
+    # Fitted to diaries, half of a top 20 would be the newest films, which few people want.
+    newness_share: float = 0.8
     rank_discount: float = 0.2  # A candidate this far down the list counts half in the loss.
     built_in_penalty: Penalty = Penalty(strength=3, smoothing=20)
     tuning_penalty: Penalty = Penalty(strength=15, smoothing=30)
@@ -152,6 +197,7 @@ class WeightsConfig(NamedTuple):
     # With fewer people to test on, a site keeps the built-in weights. Those learned from real
     # diaries take more evidence to overrule than those learned from MovieLens.
     fewest_people: Mapping[str, int] = {
+        "with_crowd": 200,
         "with_votes": 200,
         "mostly_unrated": 200,
         "mostly_rated": 40,
@@ -165,7 +211,9 @@ class StarsConfig(NamedTuple):
     prior_variances: Mapping[str, float] = {  # and on their coefficients for each group of columns
         "audience": 1.6,
         "rating_factors": 2.0,
-        "categories": 0.035,
+        "crowd_stars": 1.5,
+        "crowd_tastes": 0.05,
+        "categories": 0.025,
         "eras": 0.03,
         "mean_rating": 0.05,
         "fame": 0.01,
@@ -200,6 +248,7 @@ class SimilarConfig(NamedTuple):
     }
     plot: float = 2.0
     words_beside_plot: float = 0.3  # the share of "word" that is left once plots are encoded
+    crowd: float = 1.2
     era: float = 0.5
     audience: float = 0.7
     ease: float = 0.5
@@ -219,6 +268,11 @@ class ReasonsConfig(NamedTuple):
     least_neighbour_part: float = 0.01
     fewest_raters: int = 5
     least_cosine: float = 0.55
+    least_likeness: float = 1.3  # to cite a film that is only alike; see `SimilarConfig`
+    most_uses: int = 3  # of one film on a page, or more for a member with few to cite
+    # A feature is cited only for so many liked films, which are this share of those that have it.
+    liked_feature: tuple[int, float] = (3, 0.6)
+    least_value: float = 0.4  # A co-producing country, or one genre of seven, counts for less.
     least_newness: float = 0.2  # A film of the year before the newest passes.
     acclaimed_average: float = 7.4
     well_known_votes: int = 100_000
@@ -232,6 +286,8 @@ class HybridConfig(NamedTuple):
     facts: FactsConfig = FactsConfig()
     collaborative: CollaborativeConfig = CollaborativeConfig()
     neighbours: NeighbourConfig = NeighbourConfig()
+    crowd: CrowdConfig = CrowdConfig()
+    guess: GuessConfig = GuessConfig()
     weights: WeightsConfig = WeightsConfig()
     stars: StarsConfig = StarsConfig()
     similar: SimilarConfig = SimilarConfig()

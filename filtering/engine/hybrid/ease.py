@@ -9,7 +9,7 @@ from scipy import sparse
 
 from filtering.engine.core.data import ABSENT, Floats, Histories, Ints
 from filtering.engine.core.method import HIGHEST
-from filtering.engine.core.model import Arrays, best
+from filtering.engine.core.model import Arrays
 from filtering.engine.hybrid.algebra import floats, gram, inverse
 from filtering.engine.hybrid.config import NeighbourConfig
 
@@ -28,10 +28,8 @@ def choose_head(popularity: Ints, config: NeighbourConfig) -> tuple[Ints, Ints]:
     return head, places
 
 
-def learn_ease(
-    histories: Histories, head: Ints, places: Ints, config: NeighbourConfig
-) -> tuple[Floats, sparse.csr_array]:
-    """The head × head weights as tiles, and the co-occurrences that they were learned from."""
+def learn_ease(histories: Histories, head: Ints, places: Ints, config: NeighbourConfig) -> Floats:
+    """The head × head weights, as tiles."""
     counts = np.maximum(histories.counts, 5)
     damping = floats((counts * len(counts) / max(counts.sum(), 1)) ** -config.activity_power)
     values = floats((histories.stars / HIGHEST) ** config.stars_power)
@@ -41,21 +39,7 @@ def learn_ease(
     relative = mass * len(mass) / max(mass.sum(), 1e-9)
     ridge = config.ridge * len(histories) ** 0.5
     ridges = ridge * (1 + config.ridge_by_popularity * (relative - 1))
-    tiles, damped = _tiles(ease(products, ridges)), mass + config.co_occurrence_damping
-    np.fill_diagonal(products, 0)
-    return tiles, strongest_shares(products, damped, head, histories.n_films, config.kept)
-
-
-def strongest_shares(
-    counts: Floats, totals: Floats, head: Ints, n_films: int, n: int
-) -> sparse.csr_array:
-    """head × films: the n largest of each row of head × head `counts`, as shares of its total."""
-    targets, kept = best(counts, min(n, len(head)))
-    indptr = np.arange(len(head) + 1, dtype=np.int32) * kept.shape[1]
-    parts = ((kept / totals[:, None]).ravel(), head[targets].ravel().astype(np.int32), indptr)
-    shares = sparse.csr_array(parts, shape=(len(head), n_films), dtype=np.float32)
-    shares.eliminate_zeros()
-    return shares
+    return _tiles(ease(products, ridges))
 
 
 def ease(products: Floats, ridges: Floats | float) -> Floats:

@@ -12,7 +12,14 @@ from scipy import sparse
 from filtering.engine.core.data import Content, Floats, Ints, Mask
 from filtering.engine.core.model import Arrays
 from filtering.engine.hybrid.algebra import floats
-from filtering.engine.hybrid.config import AUDIENCE_FACTORS, CATEGORIES, RATING_FACTORS, FactsConfig
+from filtering.engine.hybrid.config import (
+    AUDIENCE_FACTORS,
+    CATEGORIES,
+    CROWD_STARS,
+    CROWD_TASTES,
+    RATING_FACTORS,
+    FactsConfig,
+)
 from movierec.movies.years import newest_year
 
 # Any other kind counts as a keyword.
@@ -27,17 +34,20 @@ TYPICAL_VOTES = 60_000  # Fame is 0 here. Any other origin would give the same o
 # The columns of a film's vector, by name and width.
 WIDTHS = {
     "fame": 1,
-    "fame_in_year": 1,
     "acclaim": 1,
     "acclaim_squared": 1,
     "newness": 1,
     "mean_rating": 1,
     "niche": 1,  # the squared length of the audience factors
     "trend": 1,
+    "crowd_fame": 1,
     "eras": ERAS,
     "audience": AUDIENCE_FACTORS,
     "rating_factors": RATING_FACTORS,
-    "categories": CATEGORIES,  # These come last, so that scoring can skip those that are unused.
+    "categories": CATEGORIES,  # These come late, so that scoring can skip those that are unused.
+    # Without a crowd, vectors end here, and the slices below give no columns.
+    "crowd_stars": CROWD_STARS,
+    "crowd_tastes": CROWD_TASTES,
 }
 COLUMNS = {
     name: slice(end - width, end)
@@ -88,12 +98,10 @@ def describe(
     ages = _ages(years, arrays["newest_year"][0])
     eras = np.log1p(ages)[:, None] / config.era_width
     eras = np.maximum(1 - np.abs(eras - np.arange(ERAS)), 0)
-    most_votes = arrays["most_votes"][ages.astype(int)]
     features = _normalised(content, arrays["kinds"])
     categories = arrays["categories"]
     values = {
         "fame": fame,
-        "fame_in_year": np.log(votes / np.maximum(most_votes, votes)),
         "acclaim": acclaim,
         "acclaim_squared": acclaim**2,
         "newness": np.exp(-config.newness_decay * ages),
@@ -101,7 +109,7 @@ def describe(
         "eras": eras * (years > 0)[:, None],
         "categories": features[:, categories].toarray(),
     }
-    vectors = np.zeros((len(years), WIDTH), dtype=np.float32)
+    vectors = np.zeros((len(years), COLUMNS["categories"].stop), dtype=np.float32)
     for name, value in values.items():
         block = np.atleast_2d(value.T).T
         vectors[:, COLUMNS[name]][:, : block.shape[1]] = block
@@ -129,13 +137,10 @@ def learn_vocabulary(content: Content, votes: Floats) -> dict[str, np.ndarray]:
     reach = np.sqrt(votes) @ content.features * (kinds <= KINDS.index("country"))
     order = np.lexsort((-reach, kinds != KINDS.index("genre")))
     newest = newest_among(content.years)
-    most_votes = np.zeros(OLDEST + 1, dtype=np.float32)
-    np.maximum.at(most_votes, _ages(content.years, newest).astype(int), votes)
     return {
         "kinds": kinds,
         "categories": order[reach[order] > 0][:CATEGORIES],
         "newest_year": floats([newest]),
-        "most_votes": most_votes,
     }
 
 

@@ -43,7 +43,9 @@ class Hybrid(Model):
     @classmethod
     def fit(cls, data: TrainingData, tuning: Tuning | None = None) -> Self:
         config = cls.config.weights
-        table = as_table(tuning["weights"], config) if tuning else built_in_weights(data, config)
+        table = (
+            as_table(tuning["weights"], config) if tuning else built_in_weights(data, cls.config)
+        )
         arrays = learn_graph(data, cls.config)
         features = similar.feature_vectors(data.content, arrays["kinds"], cls.config.similar)
         plots = {} if data.content.plots is None else {"plots": data.content.plots}
@@ -111,8 +113,7 @@ class Hybrid(Model):
         return Prediction(stars, spread)
 
     def explain(self, history: Histories, films: Ints) -> list[list[Explanation]]:
-        explainer = Explainer(self.scorer(history), history)
-        return explainer.explain(self.graph.films.take(films), films)
+        return self._explainer(history).explain(self.graph.films.take(films), films)
 
     def feature_weights(self, history: Histories, features: Ints) -> Floats:
         return self.scorer(history).feature_weights()[features]
@@ -127,7 +128,11 @@ class Hybrid(Model):
 
     def explain_new(self, history: Histories, content: Content) -> list[list[Explanation]]:
         films, absent = self.graph.describe(content), np.full(len(content.years), ABSENT)
-        return Explainer(self.scorer(history), history).explain(films, absent)
+        return self._explainer(history).explain(films, absent)
+
+    def _explainer(self, history: Histories) -> Explainer:
+        likeness = partial(similar.likeness, self.graph, self._tfidf)
+        return Explainer(self.scorer(history), history, likeness)
 
     @cached_property
     def _tfidf(self) -> sparse.csr_array:

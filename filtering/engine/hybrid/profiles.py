@@ -88,6 +88,20 @@ class Profiles:
         links.eliminate_zeros()
         return links
 
+    def firm_categories(self) -> Floats:
+        """Above 0 for what nearly all of the likes have, and below for what is turned down."""
+        shares = self._shares @ floats(self.films.vectors[:, COLUMNS["categories"]] > 0)
+        devotion = self._devotion(shares, self.graph.typical("categories"))
+        muted = self.muted_categories()
+        return devotion * (muted == 0) - muted - self.config.aversion_scale * self.aversion()
+
+    def firm_links(self) -> sparse.csr_array:
+        links, muted = self._shares @ self.films.links.sign(), self.muted_links()
+        links.data = self._devotion(links.data, self.graph.arrays["typical_links"][links.indices])
+        links.data *= ~self.graph.is_kind(links.indices, "decade")
+        links.eliminate_zeros()
+        return links - links.multiply(muted) - muted
+
     def aversion(self) -> Floats:
         """A power of the share of each member's films in each genre that they disliked.
 
@@ -104,14 +118,26 @@ class Profiles:
 
     def rating_factors(self) -> Floats:
         """Each member's place on the axes on which people disagree about how good a film is."""
+        return self._residual_sums("rating_factors")
+
+    def crowd_stars(self) -> Floats:
+        return self._residual_sums("crowd_stars") + unit(self._sums("crowd_stars", "recent"))
+
+    def crowd_tastes(self) -> Floats:
+        return unit(self._sums("crowd_tastes", "recent"))
+
+    def _residual_sums(self, columns: str) -> Floats:
+        ratings, rated = self.ratings, np.flatnonzero(self.ratings.popularity)
+        sums = self._residuals[:, rated] @ self.graph.films.vectors[rated, COLUMNS[columns]]
+        return sums / np.sqrt(floats(ratings.counts[:, None] + self.config.factor_damping))
+
+    @cached_property
+    def _residuals(self) -> sparse.csr_array:
         ratings, films = self.ratings, self.graph.films
         biases = films.column("mean_rating")[ratings.films]
         surplus = ratings.stars - self.graph.arrays["mean"] - biases
         own_biases = member_biases(ratings, surplus, self.graph.config.collaborative)
-        residuals = ratings.matrix(surplus - np.repeat(own_biases, ratings.counts))
-        rated = np.flatnonzero(ratings.popularity)
-        sums = residuals[:, rated] @ films.vectors[rated, COLUMNS["rating_factors"]]
-        return sums / np.sqrt(floats(ratings.counts[:, None] + self.config.factor_damping))
+        return ratings.matrix(surplus - np.repeat(own_biases, ratings.counts))
 
     def head_likes(self) -> sparse.csr_array:
         """members × head: each member's likes at a set length, less a little for their dislikes."""
@@ -136,6 +162,25 @@ class Profiles:
             result[:, : len(categories)] = self.ratings.muted[:, categories].toarray()
         return result
 
+    def _devotion(self, shares: Floats, typical: Floats) -> Floats:
+        """Ten noirs in ten ask for noir, however much better known other films are."""
+        config = self.config
+        rarity = np.log(config.commonest / np.clip(typical, config.rarest, config.commonest))
+        excess = (shares - config.least_share).clip(0) / (1 - config.least_share)
+        return floats(config.devotion * rarity * excess)
+
+    @cached_property
+    def _shares(self) -> sparse.csr_array:
+        """members × films: each like's share of a short history. A long one needs no devotion."""
+        liked, likes = self.weights["likes"]
+        fade = np.interp(liked.counts, self.config.devoted_lengths, (1, 0))
+        scales = np.repeat(fade / (self._masses + self.config.devotion_damping), liked.counts)
+        return liked.where(scales > 0).matrix((likes * scales)[scales > 0])
+
+    @cached_property
+    def _masses(self) -> Floats:
+        return totals(*self.weights["likes"])
+
     @cached_property
     def _liked_categories(self) -> Floats:
         return self._sums("categories", "likes")
@@ -143,7 +188,7 @@ class Profiles:
     @cached_property
     def _links(self) -> sparse.csr_array:
         links = self._matrices["likes"] @ self.films.links
-        masses = np.repeat(totals(*self.weights["likes"]), np.diff(links.indptr))
+        masses = np.repeat(self._masses, np.diff(links.indptr))
         expected = masses * self.graph.arrays["typical_links"][links.indices]
         smoothing = self.config.link_smoothing
         links.data = np.log((links.data + smoothing) / (expected + smoothing))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from filtering.engine.core.data import ABSENT, Action, Floats, Histories, Ints, Mask
-from filtering.engine.core.model import Explanation, ReasonKind
+from filtering.engine.core.model import Explanation, ReasonKind, best
 from filtering.engine.hybrid.algebra import unit
 from filtering.engine.hybrid.config import HybridConfig
 from filtering.engine.hybrid.ease import ease_between
@@ -18,11 +18,17 @@ from filtering.engine.hybrid.scoring import Scorer
 from filtering.engine.hybrid.signals import EASE, SIGNALS
 from movierec.ratings.likes import LIKED_STARS
 
+A_PAGE = 20  # films
+ALTERNATIVES = 3
+
+Likeness = Callable[[Ints, Ints], Floats]
+
 
 class Explainer:
     """The reasons for one member."""
 
-    def __init__(self, scorer: Scorer, history: Histories) -> None:
+    def __init__(self, scorer: Scorer, history: Histories, likeness: Likeness) -> None:
+        self.likeness = likeness
         self.scorer, self.graph = scorer, scorer.graph
         self.config = scorer.graph.config.reasons
         self.watchlist = _films_with(history, Action.WATCHLIST)
@@ -39,26 +45,58 @@ class Explainer:
         self.kinds += ["praised" for _ in praised]
         self.kinds += ["watched" for _ in watched]
         self.sources = self.graph.films.take(self.cited)
+        self.others = self.graph.films.take(np.setdiff1d(judged, self.cited))
+        self.most_uses = max(self.config.most_uses, A_PAGE // max(2 * len(self.cited), 1))
 
     def explain(self, films: FilmVectors, positions: Ints) -> list[list[Explanation]]:
         """For each film, its personal reasons and then one that holds for everyone."""
         personal: list[list[Explanation]] = [[] for _ in positions]
-        for find in (self._through_links, self._through_neighbours, self._through_categories):
+        finders = [self._through_links, self._through_neighbours, self._through_likeness]
+        for find in (*finders, self._through_categories):
             for row, reason in find(films, positions):
                 personal[row].append(reason)
-        explained = []
+        explained, uses = [], Counter[int]()
         for position, found, general in zip(positions, personal, self._general(films), strict=True):
-            # A cited film says more than a genre does, and no film is cited twice.
+            # A cited film says more than a genre does, but no one film may explain a whole page.
             found.sort(key=lambda reason: (reason.kind == "feature", -reason.contribution))
             distinct: dict[tuple[str, int], Explanation] = {}
             for reason in found:
-                distinct.setdefault((reason.kind, reason.position), reason)
+                if reason.kind == "feature" or uses[reason.position] < self.most_uses:
+                    distinct.setdefault((reason.kind, reason.position), reason)
             reasons = list(distinct.values())
             if position in self.watchlist:
                 reasons.insert(0, Explanation("watchlist", ABSENT, 0))
-            reasons = reasons[: self.config.most_personal] + general
-            explained.append(reasons or [Explanation("unexplored", ABSENT, 0)])
+            reasons = reasons[: self.config.most_personal]
+            uses.update(reason.position for reason in reasons if reason.kind != "feature")
+            explained.append(reasons + general or [Explanation("unexplored", ABSENT, 0)])
         return explained
+
+    def _through_likeness(
+        self, films: FilmVectors, positions: Ints
+    ) -> Iterator[tuple[int, Explanation]]:
+        """The member's films that are most like each film, as similar films are found."""
+        rows = np.flatnonzero(positions != ABSENT)
+        if not (len(rows) and len(self.cited)):
+            return
+        alike = self.likeness(self.cited, positions[rows]) * (
+            self.cited[:, None] != positions[rows]
+        )
+        for row, sources, values in zip(rows, *best(alike.T, ALTERNATIVES), strict=True):
+            for source, value in zip(sources.tolist(), values.tolist(), strict=True):
+                if value >= self.config.least_likeness:
+                    # It is no part of the score, so it comes after any film that is.
+                    yield (
+                        int(row),
+                        self._citing(source, value * self.config.least_neighbour_part / 9),
+                    )
+
+    def _mostly_liked(self, liked: Floats, others: Floats) -> Mask:
+        """Which columns stand for several of the member's films, of which most were liked."""
+        liked, others = (
+            (values >= self.config.least_value).sum(axis=0) for values in (liked, others)
+        )
+        fewest, least_share = self.config.liked_feature
+        return (liked >= fewest) & (liked >= least_share * (liked + others))
 
     def _through_links(
         self, films: FilmVectors, positions: Ints
@@ -67,13 +105,15 @@ class Explainer:
         parts = films.links.multiply(self.scorer.weighted(LINKS).toarray()).tocoo()
         large = parts.data >= self.config.least_feature_part
         shared = self.sources.links[:, parts.col[large]].toarray().T > 0
+        history = self.sources, self.others
         found = zip(parts.row[large], parts.col[large], parts.data[large], shared, strict=True)
         for row, feature, part, has_it in found:
             sources = np.flatnonzero(has_it & (self.cited != positions[row]))
-            if len(sources) and self.graph.is_kind(feature, "country"):
+            if not self.graph.is_kind(feature, "country"):
+                for source in sources[:ALTERNATIVES]:
+                    yield row, self._citing(source, part, int(feature))
+            elif self._mostly_liked(*(f.links[:, [feature]].toarray() for f in history))[0]:
                 yield row, Explanation("feature", int(feature), float(part))
-            elif len(sources):
-                yield row, self._citing(sources[0], part, int(feature))
 
     def _through_neighbours(
         self, films: FilmVectors, positions: Ints
@@ -102,8 +142,11 @@ class Explainer:
     ) -> Iterator[tuple[int, Explanation]]:
         """The genre, keyword or country that raises each film most, if the member has liked it."""
         columns = COLUMNS["categories"]
-        parts = films.vectors[:, columns] * self.scorer.vector()[0, columns]
-        parts *= self.sources.vectors[:, columns].any(axis=0)
+        values = films.vectors[:, columns]
+        parts = values * (values >= self.config.least_value) * self.scorer.vector()[0, columns]
+        parts *= self._mostly_liked(
+            self.sources.vectors[:, columns], self.others.vectors[:, columns]
+        )
         for row in np.flatnonzero(parts.max(axis=1) >= self.config.least_feature_part).tolist():
             feature = self.graph.arrays["categories"][parts[row].argmax()]
             yield row, Explanation("feature", int(feature), float(parts[row].max()))

@@ -11,7 +11,7 @@ from filtering.engine.core.data import ABSENT, Floats, Histories, Ints, Mask
 from filtering.engine.hybrid.algebra import floats
 from filtering.engine.hybrid.ease import ease_scores
 from filtering.engine.hybrid.films import COLUMNS, WIDTH, is_link
-from filtering.engine.hybrid.graph import CO_OCCURRENCES, LINKS, TRANSITIONS, TrainedGraph
+from filtering.engine.hybrid.graph import LINKS, TRANSITIONS, TrainedGraph
 from filtering.engine.hybrid.profiles import Profiles
 from filtering.engine.hybrid.signals import EASE, SIGNALS
 
@@ -34,9 +34,7 @@ class Scorer:
         graph = self.graph
         scores = self.by_facts(graph.films.vectors, graph.matrices[LINKS])
         scores[:, graph.arrays["head"]] += ease_scores(self.weighted(EASE), graph.arrays["ease"])
-        for basis in (CO_OCCURRENCES, TRANSITIONS):
-            _add_sparse(scores, self.weighted(basis) @ graph.matrices[basis])
-        return scores
+        return _add_sparse(scores, self.weighted(TRANSITIONS) @ graph.matrices[TRANSITIONS])
 
     def unrated_scores(self, allowed: Mask | None = None) -> Floats:
         """The scores, with -inf for the films that a member has rated or that are not allowed."""
@@ -47,13 +45,14 @@ class Scorer:
     def by_facts(self, vectors: Floats, films_by_link: sparse.csr_array) -> Floats:
         """members × films: the score without the film-to-film weights, which only the head has."""
         used = COLUMNS["categories"].start + len(self.graph.arrays["categories"])
+        used = WIDTH if self.graph.has_crowd else used
         return _add_sparse(
             self.vector()[:, :used] @ vectors[:, :used].T, self.weighted(LINKS) @ films_by_link
         )
 
     def vector(self) -> Floats:
         """members × columns: the weighted profiles of all the signals that use a film's vector."""
-        vector = np.zeros((len(self.members), WIDTH), dtype=np.float32)
+        vector = np.zeros((len(self.members), self.graph.films.vectors.shape[1]), dtype=np.float32)
         for name, signal in SIGNALS.items():
             if isinstance(signal.basis, slice):
                 vector[:, signal.basis] += self.weights[name][:, None] * self.profiles[name]

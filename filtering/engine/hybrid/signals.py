@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from filtering.engine.core.model import ReasonKind
 from filtering.engine.hybrid.films import COLUMNS
-from filtering.engine.hybrid.graph import CO_OCCURRENCES, LINKS, TRANSITIONS
+from filtering.engine.hybrid.graph import LINKS, TRANSITIONS
 from filtering.engine.hybrid.profiles import Profiles
 
 EASE = "ease"
@@ -29,7 +29,6 @@ ACCLAIM_AND_SQUARE = slice(COLUMNS["acclaim"].start, COLUMNS["acclaim_squared"].
 SIGNALS = {
     # What is known of the film.
     "fame": Signal(COLUMNS["fame"], reason="well_known"),
-    "fame_in_year": Signal(COLUMNS["fame_in_year"]),
     "acclaim": Signal(COLUMNS["acclaim"], reason="acclaimed"),
     "newness": Signal(COLUMNS["newness"], lambda p: p.activity(p.config.newness_days), "new"),
     "mean_rating": Signal(COLUMNS["mean_rating"], reason="popular"),
@@ -44,12 +43,14 @@ SIGNALS = {
     "other_links": Signal(LINKS, lambda p: p.link_lift(*OTHER_LINKS)),
     # Collaborative filtering: what people with similar histories have liked.
     "ease": Signal(EASE, Profiles.head_likes),
-    "co_occurrence": Signal(CO_OCCURRENCES, Profiles.head_latest),
     "sequence": Signal(TRANSITIONS, Profiles.head_latest),
     "audience": Signal(COLUMNS["audience"], Profiles.audience),
     "rating_factors": Signal(COLUMNS["rating_factors"], Profiles.rating_factors),
-    # What the member has turned down.
-    "aversion": Signal(COLUMNS["categories"], Profiles.aversion),
-    "muted_categories": Signal(COLUMNS["categories"], Profiles.muted_categories),
-    "muted_links": Signal(LINKS, Profiles.muted_links),
+    # The same from a borrowed crowd.
+    "crowd_fame": Signal(COLUMNS["crowd_fame"]),
+    "crowd_tastes": Signal(COLUMNS["crowd_tastes"], Profiles.crowd_tastes),
+    "crowd_stars": Signal(COLUMNS["crowd_stars"], Profiles.crowd_stars),
+    # What the member insists on, has turned down or has switched off.
+    "firm_categories": Signal(COLUMNS["categories"], Profiles.firm_categories),
+    "firm_links": Signal(LINKS, Profiles.firm_links),
 }

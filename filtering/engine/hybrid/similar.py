@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from filtering.engine.core.data import Content, Floats, Ints
-from filtering.engine.core.plots import cosines, mean_plot
+from filtering.engine.core.plots import centred_plots, cosines, mean_plot
 from filtering.engine.core.tfidf import inverse_frequency
 from filtering.engine.hybrid.algebra import floats
 from filtering.engine.hybrid.config import SimilarConfig
@@ -41,10 +41,22 @@ def similarity(graph: TrainedGraph, features: sparse.csr_array, films: Ints) -> 
     # The small numbers keep a film with next to no audience or weights from being scaled up.
     scale = trust / np.sqrt(graph.films.column("niche") + 0.02)
     result += config.audience * scale * (audiences @ (scale[films] @ audiences[films])) / len(films)
+    tastes = vectors[:, COLUMNS["crowd_tastes"]]
+    result += config.crowd * (tastes @ tastes[films].mean(axis=0))
     if "plots" in arrays:
         result += config.plot * cosines(arrays["plots"], mean_plot(arrays["plots"], films))[:, 0]
     head = arrays["head"]
     for film in films[arrays["head_places"][films] >= 0]:
         weights = arrays["ease"][:, arrays["head_places"][film]].ravel()[: len(head)]
         result[head] += config.ease * trust[film] * weights / max(weights.max(), 0.03) / len(films)
+    return result
+
+
+def likeness(graph: TrainedGraph, features: sparse.csr_array, some: Ints, others: Ints) -> Floats:
+    """some × others, by their features, plots and crowd alone."""
+    config, tastes = graph.config.similar, graph.films.vectors[:, COLUMNS["crowd_tastes"]]
+    result = (features[some] @ features[others].T).toarray()
+    result += config.crowd * tastes[some] @ tastes[others].T
+    if (plots := graph.arrays.get("plots")) is not None:
+        result += config.plot * cosines(plots[some], centred_plots(plots, others))
     return result

@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from filtering.engine.core.data import ABSENT, UNKNOWN_TIME, Histories, Ints
+from filtering.engine.core.data import ABSENT, UNKNOWN_TIME, Floats, Histories, Ints
+from filtering.engine.core.model import best
 from filtering.engine.hybrid.algebra import floats
 from filtering.engine.hybrid.config import NeighbourConfig
-from filtering.engine.hybrid.ease import strongest_shares
 from filtering.engine.hybrid.feedback import later_ratings
 
 MOST_RATINGS = 2_000_000  # Past this, a sample of the members is counted.
@@ -36,4 +36,16 @@ def learn_transitions(
         cells = films[near + lag] * size + films[near]
         np.add.at(counts.ravel(), cells, np.exp(floats(gaps[near]) / -config.sequence_decay))
     totals = floats(dated.popularity[head] + config.sequence_damping)
-    return strongest_shares(counts, totals, head, histories.n_films, config.kept)
+    return _strongest_shares(counts, totals, head, histories.n_films, config.kept)
+
+
+def _strongest_shares(
+    counts: Floats, totals: Floats, head: Ints, n_films: int, n: int
+) -> sparse.csr_array:
+    """head × films: the n largest of each row of head × head `counts`, as shares of its total."""
+    targets, kept = best(counts, min(n, len(head)))
+    indptr = np.arange(len(head) + 1, dtype=np.int32) * kept.shape[1]
+    parts = ((kept / totals[:, None]).ravel(), head[targets].ravel().astype(np.int32), indptr)
+    shares = sparse.csr_array(parts, shape=(len(head), n_films), dtype=np.float32)
+    shares.eliminate_zeros()
+    return shares

@@ -14,6 +14,7 @@ from filtering.engine.core.holdout import hold_out
 from filtering.engine.core.model import Tuning, best
 from filtering.engine.hybrid.algebra import floats
 from filtering.engine.hybrid.config import HybridConfig, Penalty, WeightsConfig
+from filtering.engine.hybrid.crowd import uses_crowd
 from filtering.engine.hybrid.films import newest_among
 from filtering.engine.hybrid.graph import TrainedGraph, learn_graph
 from filtering.engine.hybrid.ranker import Candidates, fit_weights
@@ -21,27 +22,29 @@ from filtering.engine.hybrid.scoring import Scorer
 from filtering.engine.hybrid.signals import SIGNALS
 from filtering.engine.hybrid.threads import in_parallel
 
-# benchmarks/accuracy_defaults.py writes this file. It has a table for each of three kinds of site.
+# benchmarks/accuracy_defaults.py writes this file. It has a table for each kind of site.
 BUILT_IN = Path(__file__).with_name("weights.json")
 
 
-def site_kinds(data: TrainingData, config: WeightsConfig) -> dict[str, float]:
-    """How far the site is of each kind. The three shares add up to 1."""
+def site_kinds(data: TrainingData, model_config: HybridConfig) -> dict[str, float]:
+    """How far the site is of each kind. The shares add up to 1."""
+    config = model_config.weights
     votes, counts = data.content.votes, data.histories.popularity + 1
     known = 0 if votes is None else counts[~np.isnan(votes)].sum()
     voted = float(np.interp(known / max(counts.sum(), 1), config.voted_range, (0, 1)))
     rated = float(np.interp(np.sum(counts > 1) / max(len(counts), 1), config.rated_range, (0, 1)))
-    return {
-        "with_votes": voted,
-        "mostly_rated": (1 - voted) * rated,
-        "mostly_unrated": (1 - voted) * (1 - rated),
-    }
+    shares = {"mostly_rated": (1 - voted) * rated}
+    if uses_crowd(data.content, model_config):
+        return shares | {"with_crowd": 1 - shares["mostly_rated"]}
+    return shares | {"with_votes": voted, "mostly_unrated": (1 - voted) * (1 - rated)}
 
 
-def built_in_weights(data: TrainingData, config: WeightsConfig) -> Floats:
+def built_in_weights(data: TrainingData, config: HybridConfig) -> Floats:
     """signals × lengths: the built-in tables, blended by the kind of site."""
     tables, shares = json.loads(BUILT_IN.read_text()), site_kinds(data, config)
-    return floats(sum(share * as_table(tables[kind], config) for kind, share in shares.items()))
+    return floats(
+        sum(share * as_table(tables[kind], config.weights) for kind, share in shares.items())
+    )
 
 
 def as_table(weights: Tuning, config: WeightsConfig) -> Floats:
@@ -53,6 +56,11 @@ def as_table(weights: Tuning, config: WeightsConfig) -> Floats:
 def by_name(table: Floats, config: WeightsConfig) -> dict[str, list[float]]:
     rows = zip(SIGNALS, table.astype(float).round(3).tolist(), strict=True)
     return {name: row for name, row in rows if name not in config.fixed}
+
+
+def with_less_newness(table: Floats, config: WeightsConfig) -> Floats:
+    """For the tables that are learned from diaries."""
+    return floats(table * [[config.newness_share if name == "newness" else 1] for name in SIGNALS])
 
 
 def floors_for(kind: str, config: WeightsConfig) -> Floats:
@@ -69,11 +77,11 @@ def tune(data: TrainingData, model_config: HybridConfig) -> Tuning:
         return {}
     ratings, most = len(data.histories.films), config.most_ratings
     holdout = hold_out(data if ratings <= most else data.sample(most / ratings, seed=0))
-    kinds = site_kinds(data, config)
+    kinds = site_kinds(data, model_config)
     fewest = sum(share * config.fewest_people[kind] for kind, share in kinds.items())
     if holdout is None or len(holdout.rows) < fewest:
         return {}
-    prior, known = built_in_weights(data, config), holdout.train.histories.take(holdout.rows)
+    prior, known = built_in_weights(data, model_config), holdout.train.histories.take(holdout.rows)
     graph = TrainedGraph(learn_graph(holdout.train, model_config), model_config)
 
     def of_block(rows: Ints) -> Candidates:

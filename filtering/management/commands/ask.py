@@ -64,7 +64,7 @@ class Command(BaseCommand):
             except JobFailed as error:
                 self.stderr.write(f"{error} The questions are answered by their words.")
             census = take_census()
-        parts = ("catalogue_version", "plot_vectors")
+        parts = ("catalogue_version", "plot_vectors", "crowd")
         if not (live and live_model()) or any(live.census.get(p) != census[p] for p in parts):  # type: ignore[literal-required]
             try:
                 run = services.train_now(echo=ConsoleProgress(), **self.same_method())

@@ -3,13 +3,15 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
+from movierec.catalogue.datasets.releases import RELEASES, TERMS
 from movierec.catalogue.readers.rows import Problems
 from movierec.core.files.errors import FileError
-from movierec.core.jobs.services import JobFailed
+from movierec.core.jobs.services import JobFailed, Progress
 
 
 @contextmanager
@@ -31,3 +33,19 @@ def reporting() -> Iterator[Problems]:
 def skipped(problems: Problems) -> str:
     rows = "row" if problems.count == 1 else "rows"
     return f" Skipped {problems.count:,} bad {rows}." if problems.count else ""
+
+
+@contextmanager
+def release_at(source: str, progress: Progress) -> Iterator[Path]:
+    """A folder or a zip, or else a release that is downloaded after its terms are shown."""
+    if (path := Path(source).expanduser()).exists():
+        yield path
+        return
+    if source.lower() not in RELEASES:
+        names = ", ".join(RELEASES)
+        raise CommandError(f"{source} is no folder or file, and none of these releases: {names}.")
+    from movierec.catalogue.datasets.download import downloaded
+
+    print(TERMS, file=sys.stderr)
+    with downloaded(source.lower(), progress) as path:
+        yield path

@@ -26,7 +26,7 @@ def downloaded(name: str, progress: Progress) -> Iterator[Path]:
         except http.ServiceError as error:
             message = _(
                 "%(url)s could not be downloaded. %(reason)s Try again, or fetch it another "
-                "way and give the file to import_dataset."
+                "way and give the file to the command."
             )
             raise JobFailed(message % {"url": url, "reason": error}) from None
         yield path

@@ -12,7 +12,7 @@ from movierec.catalogue.datasets.signals import dataset_changed
 from movierec.catalogue.encoding import loading
 from movierec.catalogue.encoding.models import Encoding, PlotVector
 from movierec.core.bulk import batches
-from movierec.core.encoder import as_int8
+from movierec.core.encoder import as_int8, film_text
 from movierec.core.jobs.models import JobState
 from movierec.core.jobs.services import Progress
 from movierec.movies.models import FeatureKind, Movie, MovieFeature
@@ -58,18 +58,15 @@ def _encode(due: list[tuple[int, str]], progress: Progress, threads: int) -> Non
 
 
 def _texts() -> dict[int, str]:
-    """For each listed film that has a plot or a genre, the best known first.
-
-    The title is left out, since it would make Heat most like Body Heat.
-    """
+    """For each listed film that has a plot or a genre, the best known first."""
     kinds = defaultdict(list)
     links = MovieFeature.objects.filter(feature__kind__in=[FeatureKind.GENRE, FeatureKind.KEYWORD])
     for pk, name in links.order_by("feature__kind", "position", "feature").values_list(
         "movie", "feature__name"
     ):
-        kinds[pk].append(name.lower())
+        kinds[pk].append(name)
     films = Movie.objects.listed().order_by("-popularity", "pk").values_list("pk", "plot")
-    return {pk: f"{plot} {', '.join(kinds[pk])}" for pk, plot in films if plot or kinds[pk]}
+    return {pk: film_text(plot, kinds[pk]) for pk, plot in films if plot or kinds[pk]}
 
 
 def _digest(text: str) -> int:

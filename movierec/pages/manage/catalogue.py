@@ -7,6 +7,8 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
+from filtering import services as filtering
+from movierec.catalogue.datasets.releases import TERMS
 from movierec.catalogue.encoding import services as encoding
 from movierec.catalogue.encoding.models import Encoding
 from movierec.catalogue.enrichment import queries, services
@@ -32,6 +34,10 @@ def manage_catalogue(request: MemberRequest) -> HttpResponse:
         "contact": sources["wikidata"].service.credential or request.user.email,
         "downloads_encoder": encoding.is_on() and encoding.needs_download(),
         "encoding": encoding.is_on() and Encoding.objects.exclude(state=JobState.DONE).first(),
+        "crowd": filtering.current_crowd(),
+        "crowd_job": filtering.crowd_job(),
+        "default_crowd": filtering.DEFAULT_CROWD,
+        "terms": TERMS,
         "wikidata_films": settings.WIKIDATA_FILMS,
         "min_votes": settings.IMDB_MIN_VOTES,
     }
@@ -55,8 +61,20 @@ def stop(request: MemberRequest) -> HttpResponse:
     return redirect("manage_catalogue")
 
 
+@admin_required
+@require_POST
+@once
+def crowd(request: MemberRequest) -> HttpResponse:
+    if "remove" in request.POST:
+        filtering.remove_crowd()
+    else:
+        filtering.request_crowd()
+    return redirect("manage_catalogue")
+
+
 urlpatterns = [
     path("manage/catalogue/", manage_catalogue, name="manage_catalogue"),
     path("manage/catalogue/update/", update, name="catalogue_update"),
     path("manage/catalogue/stop/", stop, name="catalogue_stop"),
+    path("manage/catalogue/crowd/", crowd, name="catalogue_crowd"),
 ]

@@ -1,12 +1,10 @@
-from contextlib import ExitStack
-from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import BaseCommand, CommandParser
 
-from movierec.catalogue.datasets.console import reporting, skipped
+from movierec.catalogue.datasets.console import release_at, reporting, skipped
 from movierec.catalogue.datasets.importing import import_release
-from movierec.catalogue.datasets.releases import RELEASES, TERMS
+from movierec.catalogue.datasets.releases import RELEASES
 from movierec.core.jobs.console import ConsoleProgress
 
 
@@ -26,18 +24,7 @@ class Command(BaseCommand):
 
     def handle(self, *, source: str, as_members: bool, name: str, **options: Any) -> None:
         progress = ConsoleProgress()
-        path = Path(source).expanduser()
-        with reporting() as problems, ExitStack() as stack:
-            if not path.exists():
-                if source.lower() not in RELEASES:
-                    raise CommandError(
-                        f"{source} is no folder or file, and none of these releases: "
-                        f"{', '.join(RELEASES)}."
-                    )
-                from movierec.catalogue.datasets.download import downloaded
-
-                self.stderr.write(str(TERMS), style_func=str)
-                path = stack.enter_context(downloaded(source.lower(), progress))
+        with reporting() as problems, release_at(source, progress) as path:
             done = import_release(
                 path=path, problems=problems, progress=progress, name=name, as_members=as_members
             )
