@@ -2,6 +2,7 @@
 
 import calendar
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, NamedTuple
@@ -26,6 +27,7 @@ from filtering.engine.core.data import (
 )
 from filtering.engine.hybrid.config import HybridConfig
 from filtering.engine.hybrid.crowd import uses_crowd
+from filtering.engine.hybrid.threads import in_parallel
 from filtering.models import Crowd
 from filtering.training.plot_features import LOWEST_WORD_ID, phrase_ids, word_ids
 from movierec.catalogue.encoding.services import is_on
@@ -104,11 +106,7 @@ def load_site() -> SiteData:
     people = Index(list(is_member))
     total = movies.count_ratings()
     groups = np.array_split(people.ids, min(max(len(people), 1), 1 + total // RATINGS_A_QUERY))
-    parts = [
-        # One plain scan is faster than a range, where it will do.
-        _histories(_ratings(_among("user_id", group) if len(groups) > 1 else ""), group, films)
-        for group in map(Index, groups)
-    ]
+    parts = _histories_of(list(map(Index, groups)), films)
     counts = np.concatenate([part.counts for part in parts])
     actions = _events(_actions(Q()))
     active = (counts > 0) | np.isin(people.ids, actions.users[np.isin(actions.movies, films.ids)])
@@ -124,6 +122,25 @@ def load_site() -> SiteData:
     )
     members = np.array(list(is_member.values()), dtype=bool)[active]
     return SiteData(TrainingData(histories, content, members), raters, films, features)
+
+
+def _histories_of(groups: list[Index], films: Index) -> list[Histories]:
+    if len(groups) == 1:  # One plain scan is faster than a range.
+        return [_histories(_ratings(""), groups[0], films)]
+
+    def read(group: Index) -> Histories:
+        return _histories(_ratings(_among("user_id", group)), group, films)
+
+    def read_in_thread(group: Index) -> Histories:
+        with closing(connection):
+            return read(group)
+
+    # Another thread's connection can't see what a transaction has written.
+    return (
+        list(map(read, groups))
+        if connection.in_atomic_block
+        else in_parallel(read_in_thread, groups)
+    )
 
 
 def load_content(

@@ -259,7 +259,7 @@ SPECTACULAR_SETTINGS = {
 # Training
 
 RETRAIN_MINUTES = env.float("MOVIEREC_RETRAIN_MINUTES", 60)
-MODELS_KEPT = env.int("MOVIEREC_MODELS_KEPT", 3)
+MODELS_KEPT = env.int("MOVIEREC_MODELS_KEPT", 2)
 
 # The sentence encoder: "hub", a folder or "off". Unset, it is downloaded with the catalogue, and
 # serves questions and similar films but not the tone of comments.

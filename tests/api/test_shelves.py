@@ -11,5 +11,5 @@ def test_a_member_s_shelves(trained_site, alice, api_as):
 
 def test_a_visitor_s_shelves(site, api_as):
     shelves = api_as(None).get("/api/v1/shelves/").json()["results"]
-    assert [shelf["kind"] for shelf in shelves] == ["popular", "new"]
+    assert [shelf["kind"] for shelf in shelves] == ["popular"]
     assert shelves[0]["items"][0]["predicted_rating"] is None

@@ -1,10 +1,12 @@
 from datetime import date
-from statistics import fmean
 
+import numpy as np
 import pytest
 from django.urls import reverse
 
 from filtering.queries import predict
+from filtering.serving.model_cache import live_model
+from filtering.serving.scorer import MemberScorer
 from movierec.clubs import services
 from movierec.clubs.models import ClubInvitation
 from movierec.movies.models import Movie
@@ -41,17 +43,19 @@ def ids(films):
     return {film.pk for film in films}
 
 
-@pytest.mark.parametrize(("strategy", "combine"), [("average", fmean), ("nobody_hates", min)])
-def test_films_are_ordered_by_each_persons_own_predicted_stars(
-    films, picks, alice, bob, strategy, combine
-):
+@pytest.mark.parametrize("strategy", ["average", "nobody_hates"])
+def test_films_are_ordered_by_summed_scores_or_the_lowest_stars(films, picks, alice, bob, strategy):
     rows = picks(strategy=strategy)
     assert set(rows) == ids(films.films) - ids(films.horror[:3] + films.comedy[:3])
     estimates = [predict(user, list(rows)) for user in (alice, bob)]
     for film, row in rows.items():
         shown = [opinion["stars"] for opinion in row["opinions"].values()]
         assert shown == pytest.approx([each[film].stars for each in estimates], abs=0.011)
-    merit = [combine(each["stars"] for each in row["opinions"].values()) for row in rows.values()]
+    merit = [row["lowest"] for row in rows.values()]
+    if strategy == "average":
+        each = [MemberScorer(live_model(), [user.pk]) for user in (alice, bob)]
+        merit = sum(scorer.joint_scores(np.array(list(rows))) for scorer in each).round(3).tolist()
+    assert all(row["reasons"] for row in rows.values())
     assert merit == sorted(merit, reverse=True)
     assert next(iter(rows)) not in ids(films.horror)
 

@@ -22,5 +22,6 @@ def test_queries_do_not_grow_with_a_history(trained_site, alice, pages_as, count
     for n in range(1, 6):
         grow(n)
     many = {url: count_queries(client, url) for url in few}
-    # Home looks up one spare shelf of similar films once the history offers a third source.
-    assert {url: count for url, count in many.items() if count > few[url] + 1} == {}
+    # Home looks up one spare shelf of similar films once the history offers a third source,
+    # and the names of features once a reason cites one.
+    assert {url: count for url, count in many.items() if count > few[url] + 2} == {}

@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 from django.contrib.auth.models import AnonymousUser
+from django.utils import timezone
 
 from filtering.queries import predict
 from filtering.services import train_now
@@ -47,6 +48,7 @@ def test_a_member_gets_explained_picks_and_films_like_one_that_they_liked(traine
 def test_no_film_is_there_twice(trained_site, fan):
     for film in trained_site.films[::2]:
         set_mark(user=fan, movie=film, kind=MarkKind.WATCHLIST, on=True)
+    Movie.objects.update(year=timezone.localdate().year - 1, release_date=timezone.localdate())
     for user in (fan, AnonymousUser()):
         films = shown(user)
         assert len(films) == len(set(films)) >= 20
@@ -76,7 +78,7 @@ def test_the_watchlist_and_new_films_show_at_once(trained_site, fan):
     assert "watchlist" not in by_kind(fan)
     set_mark(user=fan, movie=trained_site.comedy[0], kind=MarkKind.WATCHLIST, on=True)
     assert by_kind(fan)["watchlist"] == [trained_site.comedy[0]]
-    arrival = make_movie("Arrival", 2016)
+    arrival = make_movie("Arrival", timezone.localdate().year)
     make_movie("Home video", listed=False)
     assert arrival in shown(fan)
 

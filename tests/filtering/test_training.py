@@ -159,7 +159,8 @@ def test_challengers_do_not_push_out_the_model_that_was_live(site, work):
     assert live_model().run_id == was_live.pk
 
 
-def test_the_models_of_a_removed_data_set_go(site, work):
+def test_the_models_of_a_removed_data_set_go(site, work, settings):
+    settings.MODELS_KEPT = 3
     before = train_now(model_name="graph")
     loaded_at = timezone.now()
     tainted = [train_now(model_name="graph") for _ in range(2)]

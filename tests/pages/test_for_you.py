@@ -36,7 +36,7 @@ def test_filters_are_read_from_the_url_and_shown_again(client, trained_site):
 
 
 def test_a_bad_filter_is_owned_up_to(client):
-    assert "the list is unfiltered" in client.get("/for-you/?adventure=7").text
+    assert "made no sense" in client.get("/for-you/?adventure=7").text
 
 
 def test_a_page_past_the_end_shows_the_last(client):

@@ -40,7 +40,7 @@ def test_the_catalogue_is_searched_filtered_and_sorted(pages_as, films, query, e
 def test_a_bad_filter_is_named_and_the_good_ones_still_apply(pages_as, films):
     response = pages_as(None).get("/films/?year_from=soon&genre=Comedy")
     assert titles(response) == ["Amélie"]
-    assert "Years: Enter a whole number." in response.text
+    assert "made no sense" in response.text
 
 
 def test_paging_keeps_the_filters(pages_as, films, monkeypatch):

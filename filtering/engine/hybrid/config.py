@@ -80,7 +80,8 @@ class FactsConfig(NamedTuple):
     # What is assumed of a film without votes. One with only a title gets a tenth of the votes.
     obscure_votes: float = 300
     obscure_average: float = 6.4
-    average_damping: float = 4000  # in votes, towards `obscure_average`
+    average_damping: float = 2500  # in votes, towards `obscure_average`
+    early_damping: float = 25_000  # more for the newest films, whose first voters are their fans
     # Such a film gains this many votes times the share of the site that has seen it.
     implied_votes: float = 1e6
     implied_damping: int = 500
@@ -243,7 +244,7 @@ class SimilarConfig(NamedTuple):
         "series": 0.6,
         "language": 0.1,
         "word": 1.5,
-        "phrase": 0.9,
+        "phrase": 1.2,
         "decade": 0.0,
     }
     plot: float = 2.0

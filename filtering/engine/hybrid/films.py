@@ -90,12 +90,13 @@ def describe(
 ) -> FilmVectors:
     """Films from their facts. The columns that come from the site's histories are left at 0."""
     votes, years = votes_or_guess(content, implied_votes, config), content.years
-    biases = bias_prior(content, config) if biases is None else biases
+    newest = arrays["newest_year"][0]
+    biases = bias_prior(content, newest, config) if biases is None else biases
     has_average = ~np.isnan(_known(content.average_ratings, content))
     guessed = config.typical_average + biases / config.stars_per_point
-    averages = np.where(has_average, _averages(content, config), guessed)
+    averages = np.where(has_average, _averages(content, newest, config), guessed)
     fame, acclaim = np.log(votes / TYPICAL_VOTES), averages - config.typical_average
-    ages = _ages(years, arrays["newest_year"][0])
+    ages = _ages(years, newest)
     eras = np.log1p(ages)[:, None] / config.era_width
     eras = np.maximum(1 - np.abs(eras - np.arange(ERAS)), 0)
     features = _normalised(content, arrays["kinds"])
@@ -179,13 +180,17 @@ def votes_or_guess(content: Content, implied: Floats | float, config: FactsConfi
     return floats(np.where(np.isnan(votes), guess, votes + config.obscure_votes / 10))
 
 
-def _averages(content: Content, config: FactsConfig) -> Floats:
+def _averages(content: Content, newest: float, config: FactsConfig) -> Floats:
     """The outside averages, drawn towards a modest one where they rest on few votes."""
     votes = np.nan_to_num(_known(content.votes, content), nan=10 * config.average_damping)
     surplus = np.nan_to_num(_known(content.average_ratings, content) - config.obscure_average)
-    return config.obscure_average + surplus * (votes + 1) / (votes + config.average_damping)
+    early = np.exp(-_ages(content.years, newest)) * ~np.isnan(_known(content.votes, content))
+    damping = config.average_damping + config.early_damping * early
+    return config.obscure_average + surplus * (votes + 1) / (votes + damping)
 
 
-def bias_prior(content: Content, config: FactsConfig) -> Floats:
+def bias_prior(content: Content, newest: float, config: FactsConfig) -> Floats:
     """How many stars above the mean each film should get, to judge by its outside average."""
-    return floats(config.stars_per_point * (_averages(content, config) - config.typical_average))
+    return floats(
+        config.stars_per_point * (_averages(content, newest, config) - config.typical_average)
+    )

@@ -80,7 +80,7 @@ def learn_graph(data: TrainingData, config: HybridConfig) -> Arrays:
     )
     votes = votes_or_guess(content, implied_votes, facts)
     arrays = learn_vocabulary(content, votes)
-    rows, prior = None, bias_prior(content, facts)
+    rows, prior = None, bias_prior(content, arrays["newest_year"][0], facts)
     if crowd.uses_crowd(content, config):
         rows, guesser = crowd.learn_rows(content, arrays, config)
         prior = rows[:, crowd.BIAS]

@@ -58,7 +58,9 @@ class Hybrid(Model):
         ease = 16 * len(choose_head(histories.popularity, cls.config.neighbours)[0]) ** 2
         ratings = 56 * len(histories.films) + 1200 * len(histories)
         films = 16 * WIDTH * histories.n_films + 80 * features.nnz + 64 * features.shape[1]
-        return ease + ratings + films + thread_count() * 6 * BLOCK_CELLS
+        guessing = 6000 * histories.n_films
+        cells = min(BLOCK_CELLS, len(histories) * histories.n_films)
+        return ease + ratings + films + guessing + thread_count() * 6 * cells
 
     @cached_property
     def graph(self) -> TrainedGraph:

@@ -62,7 +62,9 @@ class Explainer:
             distinct: dict[tuple[str, int], Explanation] = {}
             for reason in found:
                 if reason.kind == "feature" or uses[reason.position] < self.most_uses:
-                    distinct.setdefault((reason.kind, reason.position), reason)
+                    linked = [each.link for each in distinct.values() if each.link != ABSENT]
+                    if reason.link not in linked:
+                        distinct.setdefault((reason.kind, reason.position), reason)
             reasons = list(distinct.values())
             if position in self.watchlist:
                 reasons.insert(0, Explanation("watchlist", ABSENT, 0))

@@ -125,12 +125,12 @@ def test_unrated_films_are_ranked_by_their_features():
 
 
 def test_a_film_added_after_training_is_judged_like_an_unrated_one():
-    films, content = np.arange(FILMS - UNRATED, FILMS), world().content
-    history = world().histories.take([1])
-    new = content.take(films)
-    scores, prediction = model().judge_new(history, new)
-    np.testing.assert_allclose(scores, model().score(history)[0, films], atol=3e-3)
-    expected = model().predict(history, np.zeros_like(films), films)
+    films = np.arange(FILMS - UNRATED, FILMS)
+    content = replace(world().content, votes=np.linspace(9000, 100, FILMS, dtype=np.float32))
+    history, trained = world().histories.take([1]), Hybrid.fit(replace(world(), content=content))
+    scores, prediction = trained.judge_new(history, content.take(films))
+    np.testing.assert_allclose(scores, trained.score(history)[0, films], atol=3e-3)
+    expected = trained.predict(history, np.zeros_like(films), films)
     np.testing.assert_allclose(prediction, expected, atol=1e-4)
 
 

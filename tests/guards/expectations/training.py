@@ -7,6 +7,8 @@ def furnish(world):
 
 
 URLS = {
+    "catalogue_crowd": Url(POST=ADMINS),
+    "api:crowd": Url(GET=ADMINS, POST=ADMINS, DELETE=ADMINS),
     "manage_training": Url(GET=ADMINS, POST=ADMINS),
     "training_make_live": Url("run", POST=ADMINS),
     "training_cancel": Url("run", POST=ADMINS),
