@@ -49,7 +49,7 @@ def main() -> None:
     except ImproperlyConfigured as error:
         sys.exit(f"A setting is wrong: {error}")
     except OSError as error:
-        sys.exit(f"The data folder can't be used; set MOVIEREC_HOME to another. {error}")
+        sys.exit(f"The data folder, MOVIEREC_HOME, can't be used. {error}")
     except OperationalError as error:
         sys.exit(f"The database can't be used: {str(error).strip()}")
     if _runs_system_checks(command):

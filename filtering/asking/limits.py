@@ -113,6 +113,9 @@ _MEANINGS: dict[str, Callable[[re.Match[str], Context], Limit]] = {
     ),
     r"(?:in|from) (?:our|my|the) library|(?:that )?we (?:own|have)$|on (?:plex|jellyfin|emby)"
     r"|(?:co )?trong (?:kho phim|kho|thu vien)": lambda m, c: {"library_only": True},
+    r"(?:whats |what is )?(?:on |playing |showing )?(?:at (?:the|a) (?:cinema|movies|pictures)"
+    r"|in (?:the )?(?:cinemas|theaters|theatres)|in the cinema|on the big screen)"
+    r"|(?:dang )?chieu (?:o |tai )?rap|(?:o|ngoai|tai|ra) rap": lambda m, c: {"cinema_only": True},
     r"(?:on|from|in) (?:my|our|the) watch ?lists?|(?:trong )?danh sach muon xem": lambda m, c: {
         "watchlist_only": True
     },

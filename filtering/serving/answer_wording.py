@@ -122,6 +122,7 @@ def _limit_label(limit: dict[str, object]) -> str:
         "runtime_max": _("At most %(value)s min"),
         "age": _("For age %(value)s"),
         "library_only": _("In our library"),
+        "cinema_only": _("In cinemas"),
         "watchlist_only": _("On the watchlist"),
         "unseen": _("Not yet seen"),
     }

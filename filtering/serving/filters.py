@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Q, QuerySet, TextChoices
 from django.utils.translation import gettext_lazy as _
 
+from movierec.cinemas.queries import showing_ids
 from movierec.media.libraries.queries import playable_by_all
 from movierec.movies import coverage
 from movierec.movies.browsing import Selection
@@ -40,6 +41,7 @@ class Filters:
     unseen: bool = False
     watchlist_only: bool = False
     library_only: bool = False
+    cinema_only: bool = False
     adventure: float = 0  # from familiar (0) to adventurous (1)
 
     def __bool__(self) -> bool:
@@ -78,6 +80,8 @@ class Filters:
             tests.append(Q(pk__in=marked_ids(user_ids, MarkKind.WATCHLIST)))
         if self.library_only:
             tests.append(playable_by_all(user_ids or [0]))
+        if self.cinema_only:
+            tests.append(Q(pk__in=showing_ids()))
         return movies.filter(*tests) if tests else movies
 
     def gaps(self, *, people: bool = False) -> list[str]:

@@ -70,6 +70,9 @@ class FiltersSerializer(serializers.Serializer[Filters]):
         required=False,
         help_text="Only films that you may play on a media server.",
     )
+    in_cinemas = serializers.BooleanField(
+        source="cinema_only", required=False, help_text="Only films with a coming screening."
+    )
     adventure = serializers.FloatField(
         min_value=0, max_value=1, required=False, help_text="From familiar (0) to adventurous (1)."
     )

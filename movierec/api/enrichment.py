@@ -1,4 +1,4 @@
-"""Enrichment from Wikidata and TMDB, for admins."""
+"""Enrichment from Wikidata, Wikipedia and TMDB, for admins."""
 
 from typing import Any
 
@@ -30,8 +30,13 @@ class ServiceSerializer(serializers.Serializer[Service]):
         default="",
         allow_blank=True,
         max_length=LONGEST_CREDENTIAL,
-        help_text="For Wikidata, an e-mail or web address that reaches you. For TMDB, your "
+        help_text="For Wikidata and Wikipedia, an e-mail or web address that reaches you. For TMDB, your "
         "API Read Access Token.",
+    )
+    languages = serializers.ListField(
+        child=serializers.ChoiceField(services.TITLE_LANGUAGES),
+        required=False,
+        help_text="Of Wikidata: the languages in which to fetch titles too.",
     )
 
 
@@ -65,6 +70,8 @@ class ServiceView(AdminView):
     def put(self, request: Request, name: str) -> Response:
         """Turn the service on or off. While on, it looks up new films by itself."""
         choices = validated(ServiceSerializer, request.data)
+        if name == Service.Name.WIKIDATA and "languages" in choices:
+            services.choose_languages(languages=choices["languages"])
         if choices["on"]:
             service = services.turn_on(name=name, credential=choices["credential"])
         else:

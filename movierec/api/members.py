@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import path, re_path
@@ -69,6 +70,9 @@ class InvitationSerializer(LinkSerializer):
 class SiteSettingsSerializer(serializers.Serializer[None]):
     private = serializers.BooleanField(help_text="Nothing shows without signing in.")
     signup = serializers.CharField(read_only=True, help_text="`open`, `invite` or `closed`.")
+    seerr_url = serializers.CharField(required=False, allow_blank=True)
+    country = serializers.CharField(required=False, allow_blank=True, help_text="Such as `GB`.")
+    letterboxd_feeds = serializers.BooleanField(required=False)
 
 
 class NewestFirst(CursorPagination):
@@ -162,11 +166,14 @@ class SiteSettingsView(APIView):
     @extend_schema(responses=SiteSettingsSerializer)
     def get(self, request: Request) -> Response:
         now: Any = {"private": queries.site_is_private(), "signup": queries.signup_mode()}
-        return Response(SiteSettingsSerializer(now).data)
+        return Response(SiteSettingsSerializer(vars(queries.site_settings()) | now).data)
 
     @extend_schema(request=SiteSettingsSerializer, responses=SiteSettingsSerializer)
     def put(self, request: Request) -> Response:
-        services.set_site_private(**validated(SiteSettingsSerializer, request.data))
+        fields = validated(SiteSettingsSerializer, request.data)
+        with transaction.atomic():
+            services.set_site_private(private=fields.pop("private"))
+            services.change_site_settings(**fields)
         return self.get(request)
 
 

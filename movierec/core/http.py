@@ -146,9 +146,9 @@ class Download(io.RawIOBase):
 
 
 @contextmanager
-def download(url: str) -> Iterator[Download]:
+def download(url: str, agent: str = "movierec") -> Iterator[Download]:
     """Open a public file. Raises ServiceError, also if the connection breaks halfway."""
-    headers = {"Accept-Encoding": "identity"}
+    headers = {"Accept-Encoding": "identity", "User-Agent": agent}
     try:
         with httpx.stream(
             "GET", url, headers=headers, timeout=_timeout(), follow_redirects=True
@@ -159,6 +159,12 @@ def download(url: str) -> Iterator[Download]:
             yield Download(response)
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise _unreachable(url, error) from None
+
+
+def fetch(url: str, largest: int, agent: str = "movierec") -> bytes:
+    """A small public file. Of a larger one it gives `largest` bytes and one more."""
+    with download(url, agent) as body:
+        return io.BufferedReader(body).read(largest + 1)
 
 
 def _timeout() -> httpx.Timeout:

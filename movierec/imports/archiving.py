@@ -14,7 +14,7 @@ from django.utils import timezone
 from movierec.clubs.models import Membership
 from movierec.core.bulk import batches
 from movierec.imports.formats.archive import FORMAT
-from movierec.imports.models import ImportRow
+from movierec.imports.models import FollowedDiary, ImportRow
 from movierec.lists.models import ListEntry
 from movierec.movies.models import Movie
 from movierec.ratings.models import ViewingTag
@@ -54,6 +54,8 @@ def document_of(user: User) -> Record:
         "blocked": [{"username": username, "since": since} for username, since in blocks],
         "sent_films": _sent_films(user),
         "reports": _reports(user),
+        "letterboxd": FollowedDiary.objects.filter(user=user).values("name").first(),
+        "weekly_notes": _weekly_notes(user),
         "media_accounts": list(
             user.media_accounts.order_by("pk").values(
                 "name", "wants_playlist", on=F("server__name"), kind=F("server__kind")
@@ -109,6 +111,12 @@ def _club(user: User, membership: Membership) -> Record:
         "nights": _with_films(user, [{"movie": pk, "at": closed} for pk, closed in nights]),
         "votes": _with_films(user, membership.votes.order_by("pk").values("movie")),
     }
+
+
+def _weekly_notes(user: User) -> list[Record]:
+    mentions = user.notes.order_by("pk", "mentions")
+    named = mentions.values("created_at", topic=F("mentions__topic"), movie=F("mentions__movie"))
+    return _with_films(user, named)
 
 
 def _sent_films(user: User) -> list[Record]:

@@ -165,16 +165,19 @@ class Ledger:
         self.lists.apply(movie, row, earlier)
         self._leave_watchlist(movie, row)
         for kind, time in activity.marks.items():
-            offered = any(other.activity.marks.get(kind) == time for other in earlier)
+            times = [o.activity.marks[kind] for o in earlier if kind in o.activity.marks]
+            # A feed and an export date the same heart differently.
+            offered = bool(times) if kind == MarkKind.LIKED else time in times
             if (movie, kind) not in history.marks and not offered:
                 saved.marks[kind] = time or self.now
                 made = from_seconds(saved.marks[kind])
                 history.add_mark(Mark(movie_id=movie, kind=kind, created_at=made))
-        offered_before = {review.body for other in earlier for review in other.activity.reviews}
+        offered_before = {_letters(r.body) for other in earlier for r in other.activity.reviews}
         present = list(history.comments[movie]) if activity.reviews else []
         for review in dict.fromkeys(activity.reviews):
             is_new = not any(_is_copy(comment, review, saved) for comment in present)
-            if is_new and review.body not in offered_before and self._supersede(row, review):
+            is_new = is_new and _letters(review.body) not in offered_before
+            if is_new and self._supersede(row, review):
                 self._add_review(movie, row, review)
 
     def _earlier(self, movie: int, row: ImportRow) -> list[ImportRow]:
@@ -227,7 +230,9 @@ class Ledger:
         same = present and present.half_stars == score.half_stars
         if same and from_seconds(score.time).date().isoformat() in row.activity.viewings:
             return  # A diary row that repeats the member's rating doesn't rate the film anew.
-        if present is None and any(r.activity.score == score for r in self._earlier(movie, row)):
+        if present is None and any(
+            _repeats(row.activity, r.activity) for r in self._earlier(movie, row)
+        ):
             return
         if present is None or score.is_newer_than(present):
             self._save_rating(movie, row, score)
@@ -340,6 +345,20 @@ class Ledger:
                 self.history.move_comment(comment, movie)
                 carried += [r for r in row.saved.reviews if _is_copy(comment, r, Activity())]
         return list(dict.fromkeys(carried))
+
+
+def _repeats(new: Activity, old: Activity) -> bool:
+    """Whether the rating is the old one. A diary dates it by the viewing, and an export later."""
+    if new.score == old.score or not (new.score and old.score and (new.viewings or old.viewings)):
+        return new.score == old.score
+    known_until = max([from_seconds(old.score.time).date().isoformat(), *old.viewings])
+    same = new.score.half_stars == old.score.half_stars and new.score.date_only
+    return same and max(new.viewings, default="") <= known_until
+
+
+def _letters(text: str) -> str:
+    """A feed and an export space a review's paragraphs differently."""
+    return "".join(text.split())
 
 
 def _is_copy(comment: Comment, review: Review, saved: Activity) -> bool:

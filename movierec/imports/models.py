@@ -201,7 +201,7 @@ class ImportRow(models.Model):
     @property
     def place(self) -> str:
         """Where in its file it stands."""
-        if not self.file or self.file.lower().endswith(".json"):
+        if not self.file or self.file.lower().endswith((".json", ".xml", ".rss")):
             return gettext("entry %(number)d") % {"number": self.line}
         return gettext("line %(number)d") % {"number": self.line}
 
@@ -213,3 +213,19 @@ class ImportRow(models.Model):
     def film(self) -> Facts:
         others = [self.original_title] if self.original_title else []
         return Facts(self.title, self.year, others, imdb_id=self.imdb_id, tmdb_id=self.tmdb_id)
+
+
+class FollowedDiary(Job):
+    """A member's diary on Letterboxd. As a job, it is the latest reading of its feed."""
+
+    task = "movierec.imports.tasks.read_diary"
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=30)
+    # Each entry's id, and how it stood when it was last read. See `following`.
+    delivered = models.JSONField(default=list)
+    read_at = models.DateTimeField(null=True)
+    missed_at = models.DateTimeField(null=True)  # when it last found that it may have missed some
+
+    def __str__(self) -> str:
+        return self.name

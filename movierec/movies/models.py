@@ -38,7 +38,8 @@ ASSUMED_VOTES = 1000  # For an outside rating that comes without a count.
 # What a film's card or line in a list shows. Reading the other columns would double a page's work.
 CARD_FIELDS = (
     *("title", "year", "runtime", "genres", "search_text", "listed", "imdb_id"),
-    *("rating_count", "rating_mean", "tmdb_poster", "tmdb_fetched_at", "server_poster"),
+    *("rating_count", "rating_mean", "tmdb_poster", "tmdb_fetched_at"),
+    *("server_poster", "wikipedia_poster"),
 )
 
 
@@ -240,6 +241,10 @@ class Movie(models.Model):
     server_poster = models.CharField(
         max_length=12, blank=True, default="", db_default="", editable=False
     )
+    # The same for its article's lead image. Both are names in `posters`.
+    wikipedia_poster = models.CharField(
+        max_length=13, blank=True, default="", db_default="", editable=False
+    )
 
     # A film that came with a member's import shows only to those who brought it, and stays out
     # of the model, until it is confirmed.
@@ -330,6 +335,10 @@ class Movie(models.Model):
         """TMDB's poster, or "". Whoever shows it credits TMDB."""
         fresh = self.tmdb_poster and self._artwork_is_fresh()
         return f"{POSTER_HOST}/t/p/w500{self.tmdb_poster}" if fresh else ""
+
+    @property
+    def stored_poster(self) -> str:
+        return self.server_poster or self.wikipedia_poster
 
     @property
     def borrowed_plot(self) -> str:

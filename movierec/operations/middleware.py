@@ -41,12 +41,15 @@ class HealthMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         # A probe comes by IP address and without TLS, so it must meet neither check.
-        if request.path in ("/healthz", "/healthz/"):
+        if request.path_info in ("/healthz", "/healthz/"):
             return healthz()
         try:
             request.get_host()
         except DisallowedHost:
-            return HttpResponseBadRequest(UNKNOWN_HOST, content_type="text/plain")
+            if not request.path_info.startswith("/hooks/"):
+                return HttpResponseBadRequest(UNKNOWN_HOST, content_type="text/plain")
+            # A media server may know us by a container's name. Its secret is what lets it in.
+            request.META["HTTP_HOST"] = "localhost"
 
         response = self.get_response(request)
         if response.status_code == 500 and outage():
@@ -66,13 +69,13 @@ class RequestMetricsMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         started = time.perf_counter()
         response = self.get_response(request)
-        if not request.path.startswith(("/static/", "/healthz")):
+        if not request.path_info.startswith(("/static/", "/healthz")):
             _record(request, response.status_code, time.perf_counter() - started)
         return response
 
 
 def _disk_full(request: HttpRequest) -> HttpResponseBase:
-    if request.path.startswith("/api/"):
+    if request.path_info.startswith("/api/"):
         return JsonResponse({"detail": _("The server’s disk is full")})
     return HttpResponse(render_to_string("503.html"))
 

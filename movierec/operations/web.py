@@ -57,9 +57,9 @@ class WebServer:
             raise CommandError(f"Can't listen on {host}, port {port}: {error}") from None
 
     @property
-    def url(self) -> str:
+    def origin(self) -> str:
         address = LOOPBACK_OF.get(self.address, self.address)
-        return settings.SITE_URL or f"http://{_in_url(address)}:{self.port}"
+        return settings.SITE_ORIGIN or f"http://{_in_url(address)}:{self.port}"
 
     @contextlib.contextmanager
     def listening(self) -> Iterator[list[Service]]:

@@ -15,12 +15,15 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
 from movierec.core.submissions.once import once
+from movierec.imports.following import may_have_missed
+from movierec.imports.models import FollowedDiary
 from movierec.pages.access import MemberRequest, member_required
 from movierec.pages.refusals import refusal_in_form
 from movierec.social.friends.queries import is_findable
 from movierec.social.friends.services import set_findable
 from movierec.users import services, tokens
 from movierec.users.adapters import remember_language
+from movierec.users.queries import site_settings
 
 
 class PreferencesForm(forms.Form):
@@ -64,7 +67,11 @@ def account_settings(request: MemberRequest) -> HttpResponse:
         with translation.override(user.language):
             messages.success(request, _("Your settings are saved."))
         return remember_language(redirect("account_settings"), user)
-    context = {"form": form, "sends_email": settings.SENDS_EMAIL}
+    context: dict[str, object] = {"form": form, "sends_email": settings.SENDS_EMAIL}
+    if site_settings().letterboxd_feeds:
+        diary = FollowedDiary.objects.filter(user=user).first()
+        missed = diary and may_have_missed(diary)
+        context |= {"follows_diaries": True, "diary": diary, "missed": missed}
     context["provider"] = settings.OIDC_URL and settings.OIDC_NAME
     return render(request, "account/settings.html", context)
 
@@ -106,7 +113,7 @@ def delete_account(request: MemberRequest) -> HttpResponse:
             services.delete_account(user=request.user)
             logout(request)
             messages.success(request, _("Your account is deleted. Thank you for coming."))
-            return redirect("/")
+            return redirect("home")
     return render(request, "account/delete.html", {"form": form})
 
 

@@ -19,6 +19,8 @@ from movierec.clubs import queries, services
 from movierec.clubs.models import Membership
 from movierec.clubs.options import OptionsSerializer
 from movierec.clubs.picks import MOST_PICKS, Strategy, pick_films
+from movierec.discovery.programme import showings_of
+from movierec.discovery.ways_to_watch import ways_to_watch
 from movierec.media.libraries.queries import has_library
 from movierec.movies.models import Movie, age_limit_of
 from movierec.movies.search import search
@@ -177,6 +179,7 @@ def _shared_state(me: Membership) -> dict[str, Any]:
     audience = queries.audience(me, roster)
     age_limit = age_limit_of(*audience)
     shortlist, closed = queries.shortlist_of(me.club, audience), queries.closed_night(me.club)
+    chosen = queries.nights_of(me.club, me.user).filter(current=True).first() if closed else None
     shortlisted = [film.movie.pk for film in shortlist.films]
     attendance = [(member.pk, member.present) for member in roster]
     return {
@@ -189,7 +192,9 @@ def _shared_state(me: Membership) -> dict[str, Any]:
         "shortlisted": shortlisted,
         "closed": closed,
         "night_key": queries.night_key(me.club),
-        "chosen": closed and queries.nights_of(me.club, me.user).filter(current=True).first(),
+        "chosen": chosen,
+        "ways": chosen and ways_to_watch(me.user, chosen.movie),
+        "showings": chosen and showings_of(me.user, chosen.movie),
         "audience": audience,
         "age_limit": age_limit,
         "tally": _checksum(attendance, shortlist, closed, age_limit),

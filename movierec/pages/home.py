@@ -7,10 +7,13 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
+from movierec.cinemas.queries import failing_cinemas, has_cinemas
+from movierec.discovery.programme import watchlisted_on_screen
 from movierec.discovery.shelves import ShelfKind, record_shown, shelves
 from movierec.media.servers.queries import films_to_rate
 from movierec.movies.models import Movie
 from movierec.pages.access import Request
+from movierec.pages.checklist import checklist, hide_checklist
 from movierec.ratings.queries import stances
 from movierec.social.friends.queries import waiting_for
 from movierec.users.models import User
@@ -34,7 +37,14 @@ def home(request: Request) -> HttpResponse:
             "waiting": waiting_for(user),
             "has_rated": found and found[0].kind == ShelfKind.POPULAR and user.ratings.exists(),
         }
+        if has_cinemas():
+            context |= {"has_cinemas": True, "on_screen": watchlisted_on_screen(user)}
+        if user.is_staff:
+            context |= {"failing_cinemas": failing_cinemas(), "checklist": checklist()}
     return render(request, "home/home.html", context)
 
 
-urlpatterns = [path("", home, name="home")]
+urlpatterns = [
+    path("", home, name="home"),
+    path("manage/checklist/hide/", hide_checklist, name="hide_checklist"),
+]

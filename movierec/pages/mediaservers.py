@@ -1,4 +1,4 @@
-"""A member's page for media servers and webhooks, and the servers' posters."""
+"""A member's page for media servers and webhooks, and the stored posters."""
 
 from django import forms
 from django.contrib import messages
@@ -17,6 +17,7 @@ from movierec.media.libraries.models import Server
 from movierec.media.servers import queries
 from movierec.media.servers.services import accounts, hooks
 from movierec.media.servers.sync import schedule
+from movierec.movies.posters import poster_path
 from movierec.pages.access import MemberRequest, member_required
 from movierec.pages.refusals import refusal_as_message, valid
 from movierec.pages.toasts import confirm
@@ -133,7 +134,7 @@ def stop_asking(request: MemberRequest, pk: int) -> HttpResponse:
 @require_safe
 def server_poster(request: HttpRequest, name: str) -> HttpResponse:
     try:
-        with default_storage.open(queries.poster_path(name)) as file:
+        with default_storage.open(poster_path(name)) as file:
             image = file.read()
     except FileNotFoundError:
         return HttpResponseNotFound()
@@ -153,5 +154,5 @@ urlpatterns = [
     path("accounts/media/<int:pk>/link/finish/", finish_link, name="media_link_finish"),
     path("accounts/media/<int:pk>/unlink/", unlink, name="media_unlink"),
     path("how-was-it/<int:pk>/dismiss/", stop_asking, name="how_was_it_dismiss"),
-    re_path(r"^posters/(?P<name>[0-9a-f]{12})\.jpg$", server_poster, name="server_poster"),
+    re_path(r"^posters/(?P<name>w?[0-9a-f]{12})\.jpg$", server_poster, name="server_poster"),
 ]

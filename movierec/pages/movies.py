@@ -12,7 +12,8 @@ from django.views.decorators.http import require_safe
 
 from filtering.queries import predict, similar_movies
 from movierec.comments import queries as comments
-from movierec.media.libraries.queries import playable_copies
+from movierec.discovery.programme import showings_of
+from movierec.discovery.ways_to_watch import ways_to_watch
 from movierec.movies import browsing, queries
 from movierec.movies.models import FeatureKind, Movie
 from movierec.movies.search import find_films
@@ -81,7 +82,6 @@ def film(request: Request, pk: int) -> HttpResponse:
     heads = list(comments.threads_on(movie, request.user)[: NEWEST_THREADS + 1])
     links = {
         "IMDb": movie.imdb_url,
-        "Wikipedia": movie.wikipedia_url,
         "Wikidata": movie.wikidata_url,
         "TMDB": movie.tmdb_url,
     }
@@ -97,6 +97,7 @@ def film(request: Request, pk: int) -> HttpResponse:
         "other_titles": queries.other_titles(movie),
         "links": [(name, url) for name, url in links.items() if url],
         "viewings": viewings_of(request.user, movie),
+        "showings": showings_of(request.user, movie),
         "fewest_shown": FEWEST_SHOWN,
         "similar": similar,
         "stances": stances(request.user, [movie.pk, *(other.pk for other in similar)]),
@@ -120,12 +121,10 @@ def visible_film(request: Request, pk: int) -> Movie:
 
 
 def personal_context(request: Request, movie: Movie) -> dict[str, Any]:
-    """What a film's page and its sheet both show a member: predicted stars, and Play links."""
-    if not isinstance(request.user, User):
-        return {}
+    """What a film's page and its sheet both show: predicted stars, and the ways to watch it."""
     return {
         "estimate": predict(request.user, [movie.pk]).get(movie.pk),
-        "copies": playable_copies(request.user.pk, movie.pk),
+        "ways": ways_to_watch(request.user, movie),
     }
 
 

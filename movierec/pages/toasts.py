@@ -5,11 +5,10 @@ from typing import Any, TypedDict
 
 from django.contrib import messages
 from django.contrib.messages.storage.base import Message
-from django.http import HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
-from django.utils.http import url_has_allowed_host_and_scheme
 
+from movierec.core.submissions.origin import referring_page
 from movierec.pages.access import Request
 
 
@@ -34,8 +33,7 @@ def confirm(
         return HttpResponse(toast(request, text, undo, error=error), status=422 if error else 200)
     level = messages.ERROR if error else messages.SUCCESS
     messages.add_message(request, level, text, extra_tags=json.dumps(undo) if undo else "")
-    origin = request.headers.get("Referer", "")
-    return redirect(origin if url_has_allowed_host_and_scheme(origin, request.get_host()) else "/")
+    return HttpResponseRedirect(referring_page(request))
 
 
 def undo_of(message: Message) -> Any:

@@ -2,6 +2,7 @@
 
 from movierec.pages import (
     accounts,
+    cinemas,
     club_nights,
     clubs,
     collections,
@@ -12,10 +13,13 @@ from movierec.pages import (
     home,
     hooks,
     imports,
+    installing,
+    letterboxd,
     library,
     lists,
     mediaservers,
     movies,
+    notes,
     oidc,
     opinions,
     picker,
@@ -25,6 +29,7 @@ from movierec.pages import (
     search,
     signin,
     taste,
+    years,
 )
 from movierec.pages.manage import (
     abtests,
@@ -36,11 +41,13 @@ from movierec.pages.manage import (
     members,
     moderation,
     training,
+    watching,
 )
 from movierec.pages.manage import mediaservers as manage_servers
 
 urlpatterns = [
     *accounts.urlpatterns,
+    *cinemas.urlpatterns,
     *club_nights.urlpatterns,
     *clubs.urlpatterns,
     *collections.urlpatterns,
@@ -51,10 +58,13 @@ urlpatterns = [
     *home.urlpatterns,
     *hooks.urlpatterns,
     *imports.urlpatterns,
+    *installing.urlpatterns,
+    *letterboxd.urlpatterns,
     *lists.urlpatterns,
     *library.urlpatterns,  # After lists, since its lists/<kind>/ would also match lists/new/.
     *mediaservers.urlpatterns,
     *movies.urlpatterns,
+    *notes.urlpatterns,
     *oidc.urlpatterns,
     *opinions.urlpatterns,
     *picker.urlpatterns,
@@ -64,6 +74,7 @@ urlpatterns = [
     *search.urlpatterns,
     *signin.urlpatterns,
     *taste.urlpatterns,
+    *years.urlpatterns,
     *abtests.urlpatterns,
     *catalogue.urlpatterns,
     *curation.urlpatterns,
@@ -74,4 +85,5 @@ urlpatterns = [
     *members.urlpatterns,
     *moderation.urlpatterns,
     *training.urlpatterns,
+    *watching.urlpatterns,
 ]

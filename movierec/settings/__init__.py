@@ -1,5 +1,6 @@
 """All settings, driven by the environment."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from urllib.parse import urlsplit
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
-from movierec.home import secret_key
+from movierec.home import prepare_folder, secret_key
 from movierec.settings import accounts
 from movierec.settings.accounts import *  # noqa: F403
 from movierec.settings.catalogue import *  # noqa: F403
@@ -19,7 +20,7 @@ PACKAGE = Path(__file__).resolve().parents[1]
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 HOME = Path(env.str("MOVIEREC_HOME", "") or user_data_path("movierec")).expanduser().resolve()
-HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+prepare_folder(HOME)
 
 SECRET_KEY = env.str("MOVIEREC_SECRET_KEY", "") or secret_key(HOME)
 DEBUG = env.bool("MOVIEREC_DEBUG", False)
@@ -28,21 +29,30 @@ DEBUG = env.bool("MOVIEREC_DEBUG", False)
 
 SITE_URL = env.str("MOVIEREC_URL", "").rstrip("/")
 site = urlsplit(SITE_URL)
-if SITE_URL and (site.scheme not in ("http", "https") or not site.hostname or site.path):
-    raise ImproperlyConfigured("MOVIEREC_URL must look like https://films.example.org")
+if SITE_URL and not re.fullmatch(r"(?ai)https?://[^/?#@\s]+(/[\w.~-]+)*", SITE_URL):
+    raise ImproperlyConfigured(
+        "MOVIEREC_URL must look like https://films.example.org or https://home.example:8443/films"
+    )
+# As browsers name it: in lower case, and without the scheme's own port.
+netloc = site.netloc.lower().removesuffix(":443" if site.scheme == "https" else ":80")
+SITE_ORIGIN = f"{site.scheme}://{netloc}" if SITE_URL else ""
+SITE_PATH = site.path
+FORCE_SCRIPT_NAME = SITE_PATH or None
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = LANGUAGE_COOKIE_PATH = SITE_PATH or "/"
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS += [host.strip() for host in env.list("MOVIEREC_ALLOWED_HOSTS", default=[])]
 if site.hostname:
     ALLOWED_HOSTS.append(f"[{site.hostname}]" if ":" in site.hostname else site.hostname)
-    CSRF_TRUSTED_ORIGINS = [SITE_URL.lower()]
+    CSRF_TRUSTED_ORIGINS = [SITE_ORIGIN]
 
 behind_tls = site.scheme == "https"
 if behind_tls:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
-    SECURE_SSL_HOST = site.netloc
-    SECURE_REDIRECT_EXEMPT = ["^metrics$"]  # A scraper asks each web server directly.
+    SECURE_SSL_HOST = netloc
+    # A scraper and a media server ask the web server directly, and neither signs in.
+    SECURE_REDIRECT_EXEMPT = [f"^{re.escape(f'{SITE_PATH}/'[1:])}(metrics$|hooks/)"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     # HSTS for subdomains, and preloading, would bind the operator's other sites as well.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
@@ -67,6 +77,7 @@ INSTALLED_APPS = [
     "movierec.social.friends",
     "movierec.media.libraries",
     "movierec.media.servers",
+    "movierec.cinemas",
     "movierec.catalogue.datasets",
     "movierec.catalogue.enrichment",
     "movierec.catalogue.encoding",
@@ -75,6 +86,7 @@ INSTALLED_APPS = [
     "movierec.social.feed",
     "movierec.clubs",
     "movierec.discovery",
+    "movierec.notes",
     "movierec.experiments",
     "movierec.operations",
     "movierec.pages",
@@ -134,7 +146,7 @@ TEMPLATES = [
 ]
 
 STATICFILES_DIRS = [ASSETS / "static"]
-STATIC_URL = "/static/"
+STATIC_URL = f"{SITE_PATH}/static/"
 # The commands that run a web server set this, and collect the files before it starts.
 if env.bool("MOVIEREC_STATIC_COLLECTED", False) and not DEBUG:
     STATIC_ROOT = HOME / "static"
@@ -275,6 +287,7 @@ JOB_SILENCE_SECONDS = env.float("MOVIEREC_JOB_SILENCE_SECONDS", 60)
 # The periodic tasks. Each asks the database what is due.
 SWEEPS = [
     "filtering.tasks.sweep",
+    "movierec.cinemas.tasks.sweep",
     "movierec.core.jobs.tasks.sweep",
     "movierec.discovery.tasks.sweep",
     "movierec.catalogue.encoding.tasks.sweep",
@@ -282,6 +295,7 @@ SWEEPS = [
     "movierec.experiments.tasks.sweep",
     "movierec.imports.tasks.sweep",
     "movierec.media.servers.tasks.sweep",
+    "movierec.notes.tasks.sweep",
     "movierec.opinions.tasks.sweep",
     "movierec.users.tasks.sweep",
 ]

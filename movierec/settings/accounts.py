@@ -19,8 +19,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{check}Validator"}
     for check in ["UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword"]
 ] + [{"NAME": "movierec.users.passwords.AfterPasswordChange"}]
-LOGIN_URL = "/accounts/login/"
-LOGIN_REDIRECT_URL = "/"
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 
 PRIVATE = env.bool("MOVIEREC_PRIVATE", False)

@@ -9,7 +9,10 @@ WIKIDATA_SPARQL_URLS = env.list(
 )
 WIKIDATA_API_URL = env.str("MOVIEREC_WIKIDATA_API_URL", "https://www.wikidata.org/w/api.php")
 WIKIPEDIA_API_URL = env.str("MOVIEREC_WIKIPEDIA_API_URL", "https://en.wikipedia.org/w/api.php")
+POSTERS_MB = env.int("MOVIEREC_POSTERS_MB", 400)
 WIKIDATA_FILMS = env.int("MOVIEREC_WIKIDATA_FILMS", 30_000)
 
 IMDB_FILES_URL = env.str("MOVIEREC_IMDB_FILES_URL", "https://datasets.imdbws.com")
 IMDB_MIN_VOTES = env.int("MOVIEREC_IMDB_MIN_VOTES", 1000)
+
+LETTERBOXD_URL = env.str("MOVIEREC_LETTERBOXD_URL", "https://letterboxd.com")

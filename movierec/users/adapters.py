@@ -42,6 +42,7 @@ def remember_language(response: HttpResponse, user: User) -> HttpResponse:
             user.language,
             max_age=settings.LANGUAGE_COOKIE_AGE,
             secure=settings.SESSION_COOKIE_SECURE,
+            path=settings.LANGUAGE_COOKIE_PATH,
             samesite="Lax",
         )
     return response

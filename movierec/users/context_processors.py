@@ -13,7 +13,7 @@ def accounts(request: HttpRequest) -> dict[str, Any]:
     """The values are lazy, since most pages are shown to members and use none of them."""
 
     def sign_in_url() -> str:
-        on_a_page = request.method == "GET" and request.path != "/"
+        on_a_page = request.method == "GET" and request.path_info != "/"
         on_a_page = on_a_page and not request.path.startswith(reverse("account_settings"))
         return _url("account_login", request.get_full_path() if on_a_page else onward)
 

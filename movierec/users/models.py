@@ -16,6 +16,9 @@ from django.utils.translation import gettext_lazy as _
 from movierec.core.jobs.models import Job
 
 LINK_DAYS = 7
+# Django's own check refuses a bare host name, which is usual on a home network.
+WEB_ADDRESS = r"(?i)^https?://[^\s/?#@\x00]+(/[^\s?#\x00]*)?\Z"
+WEB_ADDRESS_WANTED = _("Give an address that starts with http:// or https://.")
 
 USERNAME_VALIDATORS: list[Any] = [
     RegexValidator(
@@ -111,6 +114,14 @@ class SiteSettings(models.Model):
     """What admins set for the whole site. The table has one row at most."""
 
     private = models.BooleanField(default=False)
+    seerr_url = models.CharField(
+        max_length=300, blank=True, validators=[RegexValidator(WEB_ADDRESS, WEB_ADDRESS_WANTED)]
+    )
+    country = models.CharField(  # as in ISO 3166
+        max_length=2, blank=True, validators=[RegexValidator(r"^[A-Z]{2}\Z")]
+    )
+    letterboxd_feeds = models.BooleanField(default=True)
+    checklist_hidden = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return "Site settings"

@@ -50,6 +50,10 @@ def publishing(username: str) -> QuerySet[User]:
     return named(username).filter(ratings_public=True, is_active=True)
 
 
+def site_settings() -> SiteSettings:
+    return SiteSettings.objects.first() or SiteSettings(pk=1)
+
+
 def site_is_private(request: HttpRequest | None = None) -> bool:
     """Given a request, this asks the database only once for it."""
     known = vars(request) if request else {}

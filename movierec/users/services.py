@@ -1,5 +1,7 @@
 """Changes to an account, by its member or by an admin."""
 
+from typing import Any
+
 from allauth.account.adapter import get_adapter
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
@@ -99,6 +101,13 @@ def set_site_private(*, private: bool) -> None:
             raise ValidationError(_("The site stays private while any member has an age limit."))
         site_opening.send(SiteSettings)
     SiteSettings.objects.update_or_create(pk=1, defaults={"private": private})
+
+
+def change_site_settings(**fields: Any) -> None:
+    """Any but `private`, which has rules of its own."""
+    for name, value in fields.items():
+        SiteSettings._meta.get_field(name).run_validators(value)  # type: ignore[union-attr]
+    SiteSettings.objects.update_or_create(pk=1, defaults=fields)
 
 
 def _keep_an_admin(*, without: User) -> None:

@@ -17,8 +17,8 @@ from movierec.experiments.abtests import end_test
 from movierec.experiments.models import ABTest
 from movierec.imports.services import import_now
 from movierec.lists.models import ListEntry
-from movierec.media.servers.queries import poster_path
 from movierec.movies.models import Movie
+from movierec.movies.posters import poster_path
 from movierec.operations import tables
 from movierec.users.models import User
 from tests.factories import PASSWORD, make_member

@@ -20,13 +20,15 @@ class Service(models.Model):
         WIKIDATA = "wikidata", "Wikidata"
         TMDB = "tmdb", "TMDB"
         IMDB = "imdb", "IMDb"
+        WIKIPEDIA = "wikipedia", "Wikipedia"
 
-    name = models.CharField(max_length=8, choices=Name, primary_key=True)
+    name = models.CharField(max_length=9, choices=Name, primary_key=True)
     on = models.BooleanField(default=False)
     # Whether the catalogue is loaded from it every week.
     weekly = models.BooleanField(default=False)
-    # Wikidata wants to know whom to contact, and TMDB wants a token.
+    # Wikimedia wants to know whom to contact, and TMDB wants a token.
     credential = models.CharField(max_length=LONGEST_CREDENTIAL, blank=True)
+    languages = models.JSONField(default=list)  # in which Wikidata is asked for titles too
     # Until when each of its addresses wants to be left alone, in Unix time, and the latest such.
     rests = models.JSONField(default=dict)
     resting_until = models.DateTimeField(default=timezone.now)
@@ -53,6 +55,20 @@ class Lookup(models.Model):
         return self.item
 
 
+class LeadImage(models.Model):
+    """That Wikipedia was asked for a film's poster."""
+
+    describes_film = True
+
+    movie = models.OneToOneField(Movie, models.CASCADE, primary_key=True, related_name="+")
+    article = models.TextField()  # the film's then; with another, ask again
+    size = models.PositiveIntegerField()  # in bytes, and 0 if it had none
+    asked_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.article
+
+
 class EnrichmentJob(Job):
     class Kind(models.TextChoices):
         WIKIDATA = "wikidata", _("Catalogue from Wikidata")
@@ -61,6 +77,7 @@ class EnrichmentJob(Job):
         RELEASES = "releases", _("Notable releases")
         SEARCH = "search", _("Search on Wikidata")
         ARTWORK = "artwork", _("Posters and plots from TMDB")
+        POSTERS = "posters", _("Posters from Wikipedia")
 
     task = "movierec.catalogue.enrichment.tasks.run"
     retry_after = timedelta(hours=1)
@@ -98,6 +115,7 @@ class EnrichmentJob(Job):
     def service_name(self) -> str:
         others = {
             self.Kind.ARTWORK.value: Service.Name.TMDB,
+            self.Kind.POSTERS.value: Service.Name.WIKIPEDIA,
             self.Kind.IMDB.value: Service.Name.IMDB,
         }
         return others.get(self.kind, Service.Name.WIKIDATA)
@@ -106,4 +124,8 @@ class EnrichmentJob(Job):
 # The jobs that load a whole catalogue. Each has the name of its service.
 CATALOGUE_KINDS = [EnrichmentJob.Kind.WIKIDATA.value, EnrichmentJob.Kind.IMDB.value]
 # The services that an admin turns on with a credential.
-SWITCHED_SERVICES = [Service.Name.WIKIDATA.value, Service.Name.TMDB.value]
+SWITCHED_SERVICES = [
+    Service.Name.WIKIDATA.value,
+    Service.Name.WIKIPEDIA.value,
+    Service.Name.TMDB.value,
+]

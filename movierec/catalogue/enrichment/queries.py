@@ -4,16 +4,26 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
+from django.conf import settings
+from django.db.models import Case, Count, Exists, F, Max, OuterRef, Q, QuerySet, Sum, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from movierec.catalogue.enrichment.models import CATALOGUE_KINDS, EnrichmentJob, Lookup, Service
+from movierec.catalogue.enrichment.models import (
+    CATALOGUE_KINDS,
+    EnrichmentJob,
+    LeadImage,
+    Lookup,
+    Service,
+)
+from movierec.cinemas.queries import showing_ids
 from movierec.core.jobs.models import JobState
+from movierec.media.libraries.models import Copy
 from movierec.movies import sources
 from movierec.movies.facts import Facts
 from movierec.movies.matching import lookalikes
 from movierec.movies.models import ARTWORK_LIFE, FeatureKind, Movie, MovieFeature
+from movierec.movies.posters import LARGEST_POSTER
 
 ASK_AGAIN_AFTER = timedelta(days=30)  # about a film that Wikidata didn't have
 REFRESH_AFTER = ARTWORK_LIFE - timedelta(days=30)
@@ -24,6 +34,8 @@ RETRY_LOAD_AFTER = {"wikidata": timedelta(hours=1), "imdb": timedelta(days=1)}
 RECENT = timedelta(days=548)
 RECENT_FILMS_FRESH_FOR = timedelta(days=6)
 OLDER_FILMS_FRESH_FOR = timedelta(days=90)
+KEPT_FOR_NEW_FILMS = 0.1  # as a share of the room for posters
+NEW_FILM_FAME = 10  # A new film is shown as often as an old one with this many times its votes.
 
 
 @dataclass
@@ -118,6 +130,34 @@ def awaiting_artwork() -> QuerySet[Movie]:
     due = Q(tmdb_fetched_at=None) | Q(tmdb_fetched_at__lt=timezone.now() - REFRESH_AFTER)
     known = Q(imdb_id__isnull=False) | Q(tmdb_id__isnull=False)
     return Movie.objects.listed().filter(due, known).order_by("-popularity", "pk")
+
+
+def poster_bytes() -> int:
+    return LeadImage.objects.aggregate(total=Sum("size", default=0))["total"]
+
+
+def room_for_posters() -> int:
+    return settings.POSTERS_MB * 2**20 - poster_bytes()
+
+
+def awaiting_posters() -> QuerySet[Movie]:
+    """In the order in which members are likely to meet them, going by nothing private."""
+    answered = LeadImage.objects.filter(
+        Q(size__gt=0) | Q(asked_at__gt=timezone.now() - ASK_AGAIN_AFTER),
+        movie=OuterRef("pk"),
+        article=OuterRef("wikipedia_article"),
+    )
+    movies = Movie.objects.listed().filter(~Exists(answered), server_poster="")
+    at_hand = Q(pk__in=showing_ids()) | Q(pk__in=Copy.objects.exclude(movie=None).values("movie"))
+    recent = Q(year__gte=first_recent_year())
+    if (room := room_for_posters()) < LARGEST_POSTER:
+        return movies.none()
+    if room < KEPT_FOR_NEW_FILMS * settings.POSTERS_MB * 2**20:
+        movies = movies.filter(at_hand | recent)
+    fame = F("popularity") * Case(When(recent, then=NEW_FILM_FAME), default=1)
+    order = [Case(When(at_hand, then=0), default=1), fame.desc(), F("pk")]
+    fields = ["wikipedia_article", "wikidata_id"]
+    return movies.exclude(wikipedia_article="").only(*fields).order_by(*order)
 
 
 def hits(job: EnrichmentJob) -> list[Hit]:

@@ -1,6 +1,7 @@
 """Turning outside services on and off, and starting their jobs. None of this waits for one."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -11,21 +12,38 @@ from django.utils.translation import gettext as _
 
 from movierec.catalogue.encoding.services import request_encoding
 from movierec.catalogue.enrichment import queries
-from movierec.catalogue.enrichment.models import LONGEST_CREDENTIAL, EnrichmentJob, Service
+from movierec.catalogue.enrichment.models import (
+    LONGEST_CREDENTIAL,
+    EnrichmentJob,
+    LeadImage,
+    Lookup,
+    Service,
+)
 from movierec.core.files.text import tidy
 from movierec.core.jobs import services as jobs
+from movierec.core.jobs.broker import enqueue
 from movierec.core.jobs.models import UNFINISHED, JobState
 from movierec.movies.models import ARTWORK_LIFE, Movie
 from movierec.movies.services import drop_artwork
+from movierec.users.queries import site_is_private
+from movierec.users.services import set_site_private
 
 FIRST_YEAR = 1890
 JOBS_KEPT = 50
+MOST_LANGUAGES = 6
+# Wikidata's codes for the languages on offer. English and Vietnamese titles always come.
+TITLE_LANGUAGES = [
+    *("ar", "bg", "bn", "ca", "cs", "da", "de", "el", "es", "et", "eu", "fa", "fi", "fr", "he"),
+    *("hi", "hr", "hu", "id", "it", "ja", "ko", "lt", "lv", "ms", "nb", "nl", "pl", "pt", "pt-br"),
+    *("ro", "ru", "sk", "sl", "sr", "sv", "ta", "te", "th", "tr", "uk", "zh", "zh-hant"),
+]
 
 Kind = EnrichmentJob.Kind
 # The job that each service runs by itself while it is on, and the films that await it.
 ROUTINES = {
     Service.Name.WIKIDATA.value: (Kind.FACTS, queries.awaiting_facts),
     Service.Name.TMDB.value: (Kind.ARTWORK, queries.awaiting_artwork),
+    Service.Name.WIKIPEDIA.value: (Kind.POSTERS, queries.awaiting_posters),
 }
 
 
@@ -49,7 +67,9 @@ def update_catalogue(*, source: str, contact: str = "", start: bool = True) -> E
 
 
 def refuse_to_republish() -> None:
-    """Keeps a site that holds IMDb's data from being made public."""
+    """Keeps a site that holds IMDb's data, or Wikipedia's posters, from being made public."""
+    if Service.named(Service.Name.WIKIPEDIA).on:
+        raise ValidationError(_("Most of Wikipedia’s posters are non-free. Turn them off first."))
     if queries.holds_imdb_data():
         raise ValidationError(
             _("The catalogue holds IMDb’s data, whose terms forbid showing it to the public.")
@@ -59,6 +79,11 @@ def refuse_to_republish() -> None:
 @transaction.atomic
 def turn_on(*, name: str, credential: str = "") -> Service:
     """Without a credential it keeps the one that it has."""
+    if name == Service.Name.WIKIPEDIA:
+        if not site_is_private():
+            raise ValidationError(_("Only a private site can show Wikipedia’s posters."))
+        set_site_private(private=True)  # It stays so if MOVIEREC_PRIVATE is dropped.
+        credential = credential or Service.named(Service.Name.WIKIDATA).credential
     service = _turned_on(name, credential)
     service.save()
     kind, awaiting = ROUTINES[name]
@@ -69,17 +94,33 @@ def turn_on(*, name: str, credential: str = "") -> Service:
 
 @transaction.atomic
 def turn_off(*, name: str) -> Service:
-    """Films and their facts stay. TMDB's posters and plots go, and so does the token."""
+    """Films and their facts stay. Posters go, and so do TMDB's plots and token."""
     service = Service.named(name)
     service.on = service.weekly = False
     if name == Service.Name.TMDB:
         service.credential = ""
         drop_artwork(movies=Movie.objects.filter(tmdb_fetched_at__isnull=False))
     service.save()
+    if name == Service.Name.WIKIPEDIA:
+        Movie.objects.exclude(wikipedia_poster="").update(wikipedia_poster="")
+        LeadImage.objects.all().delete()
+        enqueue("movierec.catalogue.enrichment.tasks.delete_unused_posters", queue="jobs")
     for job in EnrichmentJob.objects.filter(state__in=UNFINISHED):
         if job.service_name == name:
             jobs.cancel(job)
     return service
+
+
+@transaction.atomic
+def choose_languages(*, languages: Collection[str]) -> None:
+    """Have Wikidata asked for every film's titles in these too. Titles that it gave stay."""
+    if len(chosen := sorted(set(languages))) > MOST_LANGUAGES:
+        raise ValidationError(_("Choose up to %(count)s languages.") % {"count": MOST_LANGUAGES})
+    service = Service.named(Service.Name.WIKIDATA)
+    if set(chosen) - set(service.languages):
+        Lookup.objects.exclude(item="").delete()
+    service.languages = chosen
+    service.save()
 
 
 def request_job(

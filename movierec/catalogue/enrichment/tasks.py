@@ -14,3 +14,10 @@ def run(job_id: int) -> None:
 @app.task
 def sweep() -> None:
     keep_up()
+
+
+@app.task
+def delete_unused_posters() -> None:
+    from movierec.catalogue.enrichment.lead_images import delete_unused
+
+    delete_unused()

@@ -17,6 +17,7 @@ from django.conf import settings
 from django.utils.translation import gettext_noop
 
 from movierec.catalogue.enrichment import wikidata_facts, wikipedia
+from movierec.catalogue.enrichment.models import Service
 from movierec.catalogue.enrichment.wikidata_facts import (
     FILM_CLASSES,
     SERIES_CLASSES,
@@ -133,8 +134,9 @@ class Wikidata:
     def facts(self, items: Sequence[str]) -> dict[str, Facts]:
         """Of those of the items that are films or series, each with Wikipedia's introduction."""
         found: dict[str, Facts] = {}
+        languages = Service.named(Service.Name.WIKIDATA).languages
         for batch in batches(items, FILMS_PER_QUERY):
-            rows = self._select(wikidata_facts.query(_items(batch)))
+            rows = self._select(wikidata_facts.query(_items(batch), languages))
             if not rows:
                 raise ServiceError(NO_FILMS)
             found |= wikidata_facts.read(batch, rows)

@@ -85,11 +85,16 @@ PATTERNS = {
 Binding = dict[str, str]
 
 
-def query(items: str) -> str:
+def query(items: str, languages: Sequence[str] = ()) -> str:
     """Each branch repeats the items, so that no engine reads a whole property before it joins."""
+    patterns = dict(PATTERNS)
+    if tags := ", ".join(f'"{code}"' for code in languages):
+        # An alias is often the title in another country with the same language.
+        for field, path in [("translation", "rdfs:label"), ("local alias", "skos:altLabel")]:
+            patterns[field] = f"?item {path} ?value . FILTER(LCASE(LANG(?value)) IN ({tags}))"
     branches = [
         f'{{ VALUES ?item {{ {items} }} {pattern} BIND("{field}" AS ?field) }}'
-        for field, pattern in PATTERNS.items()
+        for field, pattern in patterns.items()
     ]
     return f"SELECT ?item ?field ?value ?thing ?fame WHERE {{ {' UNION '.join(branches)} }}"
 
@@ -128,7 +133,8 @@ def _facts(item: str, fields: dict[str, list[Binding]], classes: set[str]) -> Fa
 
     labels = sorted(fields["label"], key=_language_rank)
     english = [row["value"] for row in labels if row["language"] != "vi"]
-    title, *others = [*english, *values("title"), *values("label"), *values("alias")] or [""]
+    kinds_of_title = ["title", "label", "translation", "alias", "local alias"]
+    title, *others = english + [name for kind in kinds_of_title for name in values(kind)] or [""]
     seconds = [number for value in values("seconds") if (number := parse_number(value))]
     # Most cartoons and documentaries say so only by their class.
     kinds = [*names("genre"), *(CLASSES[each] for each in sorted(classes))]

@@ -1,4 +1,4 @@
-"""The introductions of English Wikipedia's articles, which serve as plots."""
+"""English Wikipedia's articles, whose introductions serve as plots."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -36,15 +36,14 @@ def action_api(client: Client, url: str, read: Callable[[Any], T], **params: obj
 
 def with_plots(client: Client, films: Mapping[str, Facts]) -> dict[str, Facts]:
     """The same films, by Wikidata item, with the introduction of each one's article."""
-    pages: dict[str, dict[str, Any]] = {}
+    found: dict[str, dict[str, Any]] = {}
     articles = sorted({facts.wikipedia_article for facts in films.values()} - {""})
     for batch in batches(articles, ARTICLES_PER_REQUEST):
-        pages |= _pages(client, batch)
+        found |= pages(client, batch, "extracts", exintro=1, explaintext=1, exlimit=len(batch))
     described = dict(films)
     for item, facts in films.items():
-        page = pages.get(facts.wikipedia_article, {})
-        # A film's title may redirect to the article on its series, its book or its director.
-        if page.get("pageprops", {}).get("wikibase_item", item) == item and page.get("extract"):
+        page = found.get(facts.wikipedia_article, {})
+        if is_about(page, item) and page.get("extract"):
             described[item] = replace(
                 facts,
                 plot=_opening(page["extract"]),
@@ -54,7 +53,16 @@ def with_plots(client: Client, films: Mapping[str, Facts]) -> dict[str, Facts]:
     return described
 
 
-def _pages(client: Client, articles: Sequence[str]) -> dict[str, dict[str, Any]]:
+def is_about(page: Mapping[str, Any], item: str) -> bool:
+    """A film's title may redirect to the article on its series, its book or its director."""
+    return page.get("pageprops", {}).get("wikibase_item", item) == item
+
+
+def pages(
+    client: Client, articles: Sequence[str], prop: str, **options: object
+) -> dict[str, dict[str, Any]]:
+    """One property of each article, by the title that it was asked for under."""
+
     def read(reply: Any) -> dict[str, dict[str, Any]]:
         found = reply["query"]
         pages = {page["title"]: page for page in found["pages"]}
@@ -68,13 +76,11 @@ def _pages(client: Client, articles: Sequence[str]) -> dict[str, dict[str, Any]]
         settings.WIKIPEDIA_API_URL,
         read,
         action="query",
-        prop="extracts|pageprops",
+        prop=f"{prop}|pageprops",
         ppprop="wikibase_item",
-        exintro=1,
-        explaintext=1,
-        exlimit=ARTICLES_PER_REQUEST,
         redirects=1,
         titles="|".join(articles),
+        **options,
     )
 
 

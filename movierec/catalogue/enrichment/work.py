@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from movierec.catalogue.datasets.signals import dataset_changed
-from movierec.catalogue.enrichment import lookups, queries, tmdb, wikidata
+from movierec.catalogue.enrichment import lead_images, lookups, queries, tmdb, wikidata
 from movierec.catalogue.enrichment.imdb import load_imdb
 from movierec.catalogue.enrichment.models import CATALOGUE_KINDS, EnrichmentJob, Service
 from movierec.catalogue.enrichment.wikidata import Wikidata
@@ -229,4 +229,5 @@ STEPS: dict[str, Steps] = {
     Kind.RELEASES: _releases,
     Kind.SEARCH: _search,
     Kind.ARTWORK: _artwork,
+    Kind.POSTERS: lead_images.fetch_images,
 }

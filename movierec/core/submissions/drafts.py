@@ -10,6 +10,8 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.middleware import csrf as csrf_middleware
+from django.shortcuts import render
 from django.views import csrf
 
 from movierec.core.submissions.origin import posted_from_this_site, referring_page
@@ -35,6 +37,8 @@ class DraftMiddleware:
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponseBase:
     """Signing in again in another tab outdates this tab's forms. Offer the form afresh."""
+    if reason.startswith(csrf_middleware.REASON_BAD_ORIGIN.partition("%")[0]):
+        return render(request, "403_origin.html", status=403)
     has_cookies = settings.CSRF_COOKIE_NAME in request.COOKIES
     if has_cookies and posted_from_this_site(request) and "HX-Request" not in request.headers:
         _keep_draft(request)

@@ -4,7 +4,12 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.urls import get_script_prefix
 from django.utils.http import url_has_allowed_host_and_scheme
+
+
+def origin_of(request: HttpRequest) -> str:
+    return f"{request.scheme}://{request.get_host()}"
 
 
 def posted_from_this_site(request: HttpRequest) -> bool:
@@ -21,6 +26,6 @@ def referring_page(request: HttpRequest) -> str:
     referrer = request.headers.get("Referer", "")
     hosts = {request.get_host(), *(urlsplit(url).netloc for url in settings.CSRF_TRUSTED_ORIGINS)}
     if not url_has_allowed_host_and_scheme(referrer, hosts):
-        return "/"
+        return get_script_prefix()
     page = urlsplit(referrer)._replace(scheme="", netloc="").geturl()
-    return page if page and url_has_allowed_host_and_scheme(page, None) else "/"
+    return page if page and url_has_allowed_host_and_scheme(page, None) else get_script_prefix()

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_noop
 
 from movierec.core.files import archives
 from movierec.core.files.errors import FileError
-from movierec.imports.formats import documents, limits
+from movierec.imports.formats import documents, letterboxd_feed, limits
 from movierec.imports.formats.archive import FILE
 from movierec.imports.formats.entries import (
     AmbiguousFile,
@@ -71,6 +71,10 @@ def _read_file(content: bytes, name: str, answers: Answers, left: limits.RowBudg
     if content.startswith(OLD_WORKBOOK):
         raise _unsupported_workbook(name)
     if content[:100].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
+        with suppress(Unrecognised):
+            entries = [item.entry for item in letterboxd_feed.read_feed(content, name)]
+            left.spend(rows=len(entries))
+            return ImportData(entries, "feed", letterboxd_feed.SCALE)
         message = gettext_noop("%(file)s is XML or a web page. Export it as CSV, and upload that.")
         raise FileError(message, file=name)
     if not documents.is_json(content):

@@ -197,6 +197,10 @@ FORMATS = {
         ),
         [MembersSheet],
     ),
+    "feed": Format(
+        _("Letterboxd feed"), _("Save letterboxd.com/NAME/rss/ as a file."), public=True
+    ),
+    "diary_feed": Format("Letterboxd", public=True, synced=True),
     "jellyfin": Format("Jellyfin", synced=True),
     "emby": Format("Emby", synced=True),
     "plex": Format("Plex", synced=True),

@@ -16,7 +16,6 @@ from movierec.ratings.models import MarkKind
 from movierec.users.models import User
 from movierec.users.queries import members
 
-POSTER_FOLDER = "posters"
 ASK_FOR = timedelta(days=7)
 MOST_ASKED = 3
 RADARR_RECOMMENDATIONS = 20
@@ -67,10 +66,6 @@ def hook_digest(secret: str) -> str:
 def hook_with_secret(secret: str) -> Hook | None:
     hooks = Hook.objects.filter(user__in=members().filter(is_active=True))
     return hooks.filter(digest=hook_digest(secret)).select_related("user").first()
-
-
-def poster_path(name: str) -> str:
-    return f"{POSTER_FOLDER}/{name}.jpg"
 
 
 def asking_since() -> float:

@@ -1,11 +1,14 @@
 """The admin's page for Wikidata and TMDB."""
 
+from babel import Locale
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
@@ -15,6 +18,13 @@ from movierec.core.jobs import services as jobs
 from movierec.core.submissions.once import once
 from movierec.pages.access import MemberRequest, admin_required
 from movierec.pages.refusals import refusal_as_message, valid
+from movierec.users.queries import site_is_private
+
+
+class LanguagesForm(forms.Form):
+    languages = forms.MultipleChoiceField(
+        choices=[(code, code) for code in services.TITLE_LANGUAGES], required=False
+    )
 
 
 class JobForm(forms.Form):
@@ -35,6 +45,10 @@ def manage_enrichment(request: MemberRequest) -> HttpResponse:
         "hits": queries.hits(search) if search else [],
         "first_year": services.FIRST_YEAR,
         "this_year": timezone.localdate().year,
+        "languages": sorted((_language_name(code), code) for code in services.TITLE_LANGUAGES),
+        "private": site_is_private(request),
+        "poster_bytes": queries.poster_bytes(),
+        "posters_mb": settings.POSTERS_MB,
     }
     return render(request, "enrichment/manage.html", context)
 
@@ -76,7 +90,21 @@ def add(request: MemberRequest, pk: int) -> HttpResponse:
     return redirect("manage_enrichment")
 
 
+@admin_required
+@require_POST
+def choose_languages(request: MemberRequest) -> HttpResponse:
+    with refusal_as_message(request):
+        services.choose_languages(**valid(LanguagesForm(request.POST)))
+        messages.success(request, _("Your settings are saved."))
+    return redirect("manage_enrichment")
+
+
+def _language_name(code: str) -> str:
+    return Locale.parse(code, sep="-").get_display_name((get_language() or "en")[:2]) or code
+
+
 urlpatterns = [
+    path("manage/enrichment/languages/", choose_languages, name="enrichment_languages"),
     path("manage/enrichment/", manage_enrichment, name="manage_enrichment"),
     *(
         path(f"manage/enrichment/{name}/", switch, {"name": name}, name=f"enrichment_{name}")

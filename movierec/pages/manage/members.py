@@ -102,7 +102,7 @@ def one_member(request: MemberRequest, pk: int) -> HttpResponse:
     with refusal_as_message(request):
         services.change_access(user=member, **ACCESS_CHANGES[request.POST["change"]])
         if member == request.user:
-            return redirect("/")
+            return redirect("home")
     return redirect("manage_member", pk)
 
 

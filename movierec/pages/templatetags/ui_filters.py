@@ -6,6 +6,7 @@ from django.template import Context, Library
 from rest_framework.fields import BooleanField
 
 from filtering.queries import Fame
+from movierec.cinemas.queries import has_cinemas
 from movierec.media.libraries.queries import has_library
 from movierec.movies import queries
 from movierec.movies.genres import genre_name
@@ -18,7 +19,7 @@ NARROWING = [
     *("genre", "not_genre", "year_from", "year_to", "runtime_min", "runtime_max", "tag"),
     *("country", "language", "keyword", "age", "fame"),
 ]
-SWITCHES = ["watchlist", "library", "unseen"]
+SWITCHES = ["watchlist", "library", "in_cinemas", "unseen"]
 
 
 @register.inclusion_tag("ui/filters.html", takes_context=True)
@@ -53,5 +54,6 @@ def filter_fields(
         "adventure": adventure,
         "watchlist": watchlist and user.pk,
         "unseen": unseen and user.pk,
+        "cinemas": user.pk and (on["in_cinemas"] or has_cinemas()),
         "library": library and user.pk and (on["library"] or has_library([user.pk])),
     }

@@ -7,6 +7,7 @@ from django.template import Context, Library
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from movierec.cinemas.queries import has_cinemas
 from movierec.comments.queries import reported_count
 
 register = Library()
@@ -32,6 +33,7 @@ MENUS: dict[str, list[tuple[Any, ...]]] = {
         (_("My ratings"), "star", "my_ratings"),
         (_("My lists"), "list", "lists"),
         (_("My taste"), "chart", "my_taste"),
+        (_("My year in film"), "calendar", "latest_year"),
         (_("Friends"), "user", "friends"),
         COLLECTIONS,
         (_("My comments"), "comment", "my_comments"),
@@ -54,6 +56,7 @@ MENUS: dict[str, list[tuple[Any, ...]]] = {
         (_("Data sets"), "", "manage_datasets"),
         (_("Enrichment"), "", "manage_enrichment"),
         (_("Media servers"), "", "manage_servers"),
+        (_("Cinemas and links"), "", "manage_watching"),
         (_("Curation"), "", "manage_curation"),
         (_("Members"), "", "manage_members"),
         (_("Moderation"), "", "manage_moderation"),
@@ -77,7 +80,9 @@ def menu(context: Context, name: str, path: str = "") -> dict[str, Any]:
         for label, icon, view, *args in MENUS[name]
     ]
     urls = [link["url"] for link in links]
-    within = [url for url in urls if path == url or (url != "/" and path.startswith(url))]
+    within = [
+        url for url in urls if path == url or (url != reverse("home") and path.startswith(url))
+    ]
     return {
         "links": links,
         "current": max(within, key=len, default=None),
@@ -88,6 +93,9 @@ def menu(context: Context, name: str, path: str = "") -> dict[str, Any]:
 @register.simple_tag(takes_context=True)
 def count_waiting_reports(context: Context) -> int:
     return reported_count() if getattr(context.get("user"), "is_staff", False) else 0
+
+
+register.simple_tag(has_cinemas)
 
 
 @register.simple_tag

@@ -3,8 +3,8 @@ from django.core.files.storage import default_storage
 
 from movierec.media.libraries.models import Access, Copy, Library, Server
 from movierec.media.servers.models import Account, Sync
-from movierec.media.servers.queries import poster_path
 from movierec.media.servers.services.hooks import create_hook
+from movierec.movies.posters import poster_path
 from tests.guards.rules import ADMINS, ANYONE, MEMBERS, NOBODY, OWNER, SECRET, Url
 
 

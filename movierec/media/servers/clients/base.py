@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from movierec.core.http import Client, ServiceError
 from movierec.media.servers.clients.values import RemoteFilm
+from movierec.movies.posters import LARGEST_POSTER
 
 T = TypeVar("T")
 
@@ -19,7 +20,6 @@ DETAILS_AT_ONCE = 25
 JOB_TIMEOUT = 60.0
 PAGE_TIMEOUT = 5.0  # for requests that someone is waiting for
 POSTER_WIDTH = 400
-LARGEST_POSTER = 2 * 2**20
 POSTER_TYPES = ("image/jpeg", "image/png", "image/webp")
 
 

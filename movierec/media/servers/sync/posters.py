@@ -1,17 +1,13 @@
 """Copies of the servers' posters, kept in the store so that no page waits for a server."""
 
-import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
-
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 
 from movierec.core import bulk
 from movierec.core.http import ServiceError
 from movierec.media.libraries.models import Copy, Server
 from movierec.media.servers.clients.base import MediaClient
-from movierec.media.servers.queries import POSTER_FOLDER, poster_path
+from movierec.movies import posters as store
 from movierec.movies.models import Movie
 from movierec.movies.services import lock_movies
 
@@ -26,13 +22,11 @@ class Poster(NamedTuple):
 
     @property
     def name(self) -> str:
-        """It changes with the image, so that browsers may keep each for good."""
-        source = f"{self.server_id} {self.film_id} {self.remote_name}"
-        return hashlib.blake2b(source.encode(), digest_size=6).hexdigest()
+        return store.name_for(store.SERVERS, f"{self.server_id} {self.film_id} {self.remote_name}")
 
 
 def missing_posters(server: Server) -> list[Poster]:
-    stored = _stored_names()
+    stored = store.stored_names(store.SERVERS)
     return [each for each in _wanted() if each.server_id == server.pk and each.name not in stored]
 
 
@@ -48,14 +42,14 @@ def fetch_posters(client: MediaClient, posters: Sequence[Poster]) -> None:
             if failures == MOST_FAILURES_IN_A_ROW:
                 raise
         if image:
-            default_storage.save(poster_path(poster.name), ContentFile(image))
+            store.save(poster.name, image)
             names[poster.movie_id] = poster.name
     _set_names(names)
 
 
 def assign_posters() -> None:
     """Give each owned film its stored poster, and take the poster from every other film."""
-    stored = _stored_names()
+    stored = store.stored_names(store.SERVERS)
     right = {each.movie_id: each.name for each in _wanted() if each.name in stored}
     shown = dict(Movie.objects.exclude(server_poster="").values_list("pk", "server_poster"))
     wrong = [pk for pk in right.keys() | shown.keys() if right.get(pk) != shown.get(pk)]
@@ -63,8 +57,7 @@ def assign_posters() -> None:
 
 
 def delete_unused() -> None:
-    for name in _stored_names() - {poster.name for poster in _wanted()}:
-        default_storage.delete(poster_path(name))
+    store.delete_all_but(store.SERVERS, {poster.name for poster in _wanted()})
 
 
 def _wanted() -> list[Poster]:
@@ -77,13 +70,6 @@ def _wanted() -> list[Poster]:
     )
     rows = copies.values_list("movie_id", "server_id", "remote_id", "poster")
     return list({row[0]: Poster(*row) for row in rows}.values())
-
-
-def _stored_names() -> set[str]:
-    try:
-        return {file.removesuffix(".jpg") for file in default_storage.listdir(POSTER_FOLDER)[1]}
-    except FileNotFoundError:
-        return set()
 
 
 def _set_names(names: dict[int, str]) -> None:

@@ -3,6 +3,7 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand
 
 from movierec.operations.processes import Service, exit_on_sigterm, supervise
@@ -32,8 +33,8 @@ class Command(BaseCommand):
         )
         if prepared.returncode:
             sys.exit(1)  # It has said why.
-        welcome = f"movierec is ready at {server.url}/"
+        welcome = f"movierec is ready at {server.origin}{settings.SITE_PATH}/"
         if admin_path := prepared.stdout.decode().strip():
-            welcome += f"\nThis link works once, and creates the admin: {server.url}{admin_path}"
+            welcome += f"\nThis link works once, and creates the admin: {server.origin}{admin_path}"
         with server.listening() as web:
             supervise([*web, *self.other_services], lambda: print(welcome, flush=True))

@@ -1,0 +1,1 @@
+"""Cinemas near the household, and their programmes."""

@@ -1,0 +1,1 @@
+"""The weekly note, by e-mail or as a private feed."""
