@@ -35,7 +35,8 @@ def own_store(settings, tmp_path):
 
 
 @pytest.fixture(autouse=True)
-def no_outside_services(monkeypatch):
+def no_outside_services(monkeypatch, settings):
+    settings.LETTERBOXD_URL = "nowhere://"
     for module in ["datasets.releases", "enrichment.tmdb"]:
         monkeypatch.setattr(f"movierec.catalogue.{module}.ADDRESS", "nowhere://")
 

@@ -7,6 +7,7 @@ import re
 from django.urls import reverse
 
 from filtering.services import train_now
+from movierec.cinemas.services import add_cinema
 from movierec.clubs import services as clubs
 from movierec.comments import services as comments
 from movierec.comments.models import ReportReason
@@ -16,12 +17,14 @@ from movierec.experiments import offline
 from movierec.imports.services import import_now
 from movierec.lists import services as lists
 from movierec.movies.models import Feature
+from movierec.notes.services import subscribe
 from movierec.pages.urls import urlpatterns
 from movierec.ratings import services as ratings
 from movierec.ratings.models import MarkKind
 from movierec.social.friends import services as friends
 from movierec.social.friends.sending import send_film
 from movierec.users.invitations import invite
+from tests.cinemas.calendars import calendar, event
 from tests.discovery.sites import build_collections
 from tests.factories import make_member
 
@@ -67,6 +70,10 @@ def furnish(member, friend, films):
     for listed in films[:6]:
         lists.add_movie(movie_list=named, movie=listed, note="With soup." if listed == film else "")
 
+    programme = calendar(event(films[9].title, 2), event(films[8].title, 3), event("Quiz night", 4))
+    add_cinema(name="The Rex", file=io.BytesIO(programme), at="51.5,-0.1")
+    subscribe(user=member, by_mail=False, origin="http://testserver")
+
     sheet = (
         f'Title,Year,Rating\n"{films[18].title}",{films[18].year},4.5\nA Lost Reel,1921,3\n,,2\n'
     )
@@ -95,6 +102,7 @@ def furnish(member, friend, films):
         "manage/members/": {"pk": friend.pk},
         "members/": {"username": friend.username},
         "posters/": {"name": "0" * 12},
+        "year/": {"year": 2024},
         "welcome/": {"pk": films[19].pk},
     }
 

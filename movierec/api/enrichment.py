@@ -30,8 +30,8 @@ class ServiceSerializer(serializers.Serializer[Service]):
         default="",
         allow_blank=True,
         max_length=LONGEST_CREDENTIAL,
-        help_text="For Wikidata and Wikipedia, an e-mail or web address that reaches you. For TMDB, your "
-        "API Read Access Token.",
+        help_text="For Wikidata and Wikipedia, an e-mail or web address that reaches you. For "
+        "TMDB, your API Read Access Token.",
     )
     languages = serializers.ListField(
         child=serializers.ChoiceField(services.TITLE_LANGUAGES),

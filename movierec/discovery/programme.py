@@ -64,6 +64,11 @@ class ProgrammeQuerySerializer(serializers.Serializer[Any]):
     def validate_near(self, text: str) -> Position:
         return read_position(text).rounded()
 
+    def validate_within_km(self, km: float) -> float:
+        if math.isnan(km):
+            raise ValidationError(_("Enter a number."))
+        return km
+
     def validate_cinema(self, pk: int) -> Position:
         if place := Cinema.objects.filter(pk=pk).values_list("latitude", "longitude").first():
             return Position(*place)

@@ -26,7 +26,7 @@ def release(films=FILMS, raters=400):
         f"{rater},{film},{draw.choice([4, 5] if (rater + film) % 2 == 0 else [1, 2])},0\n"
         for rater in range(raters)
         for film in range(1, films + 1)
-        if draw.random() < 0.5
+        if draw.random() < (0.7 if (rater + film) % 2 == 0 else 0.2)
     )
     numbers = range(1, films + 1)
     return zipped(

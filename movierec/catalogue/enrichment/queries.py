@@ -155,7 +155,7 @@ def awaiting_posters() -> QuerySet[Movie]:
     if room < KEPT_FOR_NEW_FILMS * settings.POSTERS_MB * 2**20:
         movies = movies.filter(at_hand | recent)
     fame = F("popularity") * Case(When(recent, then=NEW_FILM_FAME), default=1)
-    order = [Case(When(at_hand, then=0), default=1), fame.desc(), F("pk")]
+    order = (Case(When(at_hand, then=0), default=1), fame.desc(), "pk")
     fields = ["wikipedia_article", "wikidata_id"]
     return movies.exclude(wikipedia_article="").only(*fields).order_by(*order)
 

@@ -13,12 +13,14 @@ from typing import NamedTuple
 from movierec.core.bulk import batches
 from movierec.movies.matching.identity import years_agree
 from movierec.movies.models import FeatureKind, MovieFeature, Title
-from movierec.movies.titles import fold, title_key
+from movierec.movies.titles import fold, title_key, words
 
 # Of namesakes, a cinema shows the new one, or else the one that is both known and admired.
 # The odds of each are its popularity, times these.
 ODDS_A_STAR = 8.0  # for each star of acclaim
 ODDS_IF_NEW = 30.0
+ODDS_IF_MAIN_TITLE = 4.0
+ODDS_IF_SAME_WORDS = 1000.0  # Room is not The Room, though they share a key.
 SURE_ODDS = 2.5  # against all its namesakes together
 RUNTIME_SLACK = 0.2  # as a share of the film's
 MOST_PARTS = 5
@@ -66,7 +68,8 @@ class Listing(NamedTuple):
 
 class Candidate(NamedTuple):
     pk: int
-    main: bool  # whether that is its main title
+    text: str  # the title that it was found under
+    main: bool
     year: int | None
     runtime: int | None
     popularity: int
@@ -74,9 +77,14 @@ class Candidate(NamedTuple):
 
 
 class Reading(NamedTuple):
-    key: str
+    name: str
     # Keys of what was cut away. If one names another film, this is its sequel or a double bill.
     rivals: tuple[str, ...] = ()
+    needs_director: bool = False  # It counts only if the listing names the film's director.
+
+    @property
+    def key(self) -> str:
+        return title_key(self.name)
 
 
 def match_listings(listings: Sequence[Listing]) -> list[int | None]:
@@ -91,9 +99,9 @@ def match_listings(listings: Sequence[Listing]) -> list[int | None]:
 
 def _readings(title: str) -> Iterator[Reading]:
     title = title.replace("’", "'")
-    yield Reading(title_key(title))
+    yield Reading(title)
     bare = " ".join(_BRACKETS.sub("", _YEAR.sub("", title)).split())
-    yield Reading(title_key(bare))
+    yield Reading(bare)
     if _NO_FILM.search(title):
         return
     first, *extras = _PLUS.split(bare)
@@ -102,20 +110,23 @@ def _readings(title: str) -> Iterator[Reading]:
     for start, cut in starts:
         lead = first[: start - len(cut)]
         rivals = (title_key(lead),) if lead and not _STRAND.search(lead + cut) else ()
-        yield Reading(title_key(bare[start:]), rivals)
+        yield Reading(bare[start:], rivals)
         for name in _without_notes(first[start:]):
-            yield Reading(title_key(name), rivals + others)
+            yield Reading(name, rivals + others)
     for original in _BRACKETS.findall(_PLUS.split(title)[0])[:MOST_PARTS]:
         # One word alone is as likely a language or a format.
         if " " in original.strip() and not (_NOTE.search(original) or _STRAND.search(original)):
-            yield Reading(title_key(original), others)
+            yield Reading(original, others)
+    for name in [first.partition("'s ")[2], first.partition(":")[0]]:
+        yield Reading(name, others, needs_director=True)
 
 
 def _without_notes(text: str) -> Iterator[str]:
     """The text, and then the text up to where a note on the screening begins."""
     yield text
     for note in list(_NOTE.finditer(text))[:MOST_PARTS]:
-        if before := text[: note.start()].strip():
+        names_a_strand = ":" in text[note.end() :]
+        if (before := text[: note.start()].strip()) and not names_a_strand:
             yield before
             cuts = [cut.start() for cut in _TAIL.finditer(before + " ") if cut.start()]
             # What follows a colon may be a sequel's subtitle, unless it is all the note's.
@@ -129,7 +140,8 @@ def _match(
     films: Mapping[str, list[Candidate]],
     directors: Mapping[int, list[str]],
 ) -> int | None:
-    year, runtime, said = _year(listing), _runtime(listing.description), fold(listing.description)
+    year, runtime = _year(listing), _runtime(listing.description)
+    said = fold(f"{listing.title} {listing.description}")
     for reading in readings:
         if not (found := films.get(reading.key)):
             continue
@@ -137,19 +149,22 @@ def _match(
             return None
         found = [film for film in found if years_agree(film.year, year)]
         if named := [f for f in found if any(name in said for name in directors.get(f.pk, []))]:
-            return _likeliest(named, listing)
+            return _likeliest(named, listing, reading)
+        if reading.needs_director:
+            continue
         if runtime and not _NOTE.search(listing.title):  # A talk or another cut changes the length.
             found = [film for film in found if _lasts(film, runtime)]
-        return _likeliest([film for film in found if film.year == year] or found, listing)
+        return _likeliest([film for film in found if film.year == year] or found, listing, reading)
     return None
 
 
-def _likeliest(found: Sequence[Candidate], listing: Listing) -> int | None:
+def _likeliest(found: Sequence[Candidate], listing: Listing, reading: Reading) -> int | None:
     odds: dict[int, float] = defaultdict(float)
     for film in found:
         is_new = (film.year or 0) >= listing.year - 1 and not _REVIVAL.search(listing.title)
         weight = (film.popularity + 1) * math.pow(ODDS_A_STAR, film.acclaim or 3)
-        weight *= (ODDS_IF_NEW if is_new else 1) * (1 if film.main else 0.25)
+        weight *= (ODDS_IF_NEW if is_new else 1) * (ODDS_IF_MAIN_TITLE if film.main else 1)
+        weight *= ODDS_IF_SAME_WORDS if words(film.text) == words(reading.name) else 1
         odds[film.pk] = max(odds[film.pk], weight)
     best = max(odds, key=odds.__getitem__, default=None)
     return best if best and odds[best] >= SURE_ODDS * (sum(odds.values()) - odds[best]) else None
@@ -174,7 +189,7 @@ def _runtime(description: str) -> int:
 
 def _films_by_key(keys: set[str]) -> dict[str, list[Candidate]]:
     titles = Title.objects.filter(movie__listed=True, movie__is_series=False)
-    fields = ["movie_id", "main", *(f"movie__{name}" for name in Candidate._fields[2:])]
+    fields = ["movie_id", "text", "main", *(f"movie__{name}" for name in Candidate._fields[3:])]
     found = defaultdict(list)
     for batch in batches(sorted(keys - {""})):
         for key, *film in titles.filter(key__in=batch).values_list("key", *fields):

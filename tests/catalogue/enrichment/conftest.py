@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from movierec.catalogue.enrichment import services, tmdb, wikidata, wikipedia
+from movierec.catalogue.enrichment import lead_images, services, tmdb, wikidata, wikipedia
 from movierec.core import http
 from tests.catalogue.enrichment.wikimedia import Wikimedia
 from tests.servers import Reply, serving
@@ -53,7 +53,7 @@ TOKEN = "head.body.signature"
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    for source in (wikidata, wikipedia, tmdb):
+    for source in (wikidata, wikipedia, tmdb, lead_images):
         monkeypatch.setattr(source, "INTERVAL", 0)
     monkeypatch.setattr(http, "RETRY_PAUSES", [0, 0])
 
@@ -75,6 +75,7 @@ def wiki(db, settings):
         "A director": ("Q999", "He makes films."),
     }
     with serving(wikimedia) as server:
+        server.wikimedia = wikimedia
         server.turn_on = lambda: services.turn_on(name="wikidata", credential="me@example.org")
         server.load = lambda: services.update_catalogue(source="wikidata", contact="me@example.org")
         settings.WIKIDATA_SPARQL_URLS = [f"{server.url}/sparql"]

@@ -29,6 +29,7 @@ class Wikimedia:
         self.labels = {}
         self.articles = {}
         self.redirects = {}
+        self.images = {}  # the address of each article's lead image
 
     def add(self, turtle):
         self.store.load(PREFIXES + turtle, RdfFormat.TURTLE)
@@ -39,6 +40,8 @@ class Wikimedia:
         if address.path == "/sparql":
             results = self.store.query(params["query"])
             return Reply(results.serialize(format=QueryResultsFormat.JSON))
+        if address.path.startswith("/thumb/"):
+            return Reply(b"\xff\xd8\xff" + bytes(2**19))
         if address.path != "/api":
             return Reply(b"Unauthorized User-Agent", 403)
         assert (params["format"], params["formatversion"]) == ("json", "2")
@@ -46,7 +49,11 @@ class Wikimedia:
             start = params["search"].casefold()
             found = [item for item, label in self.labels.items() if label.startswith(start)]
             return Reply({"search": [{"id": item} for item in found[: int(params["limit"])]]})
-        return Reply({"query": self.extracts(params["titles"].split("|"))})
+        found = self.extracts(params["titles"].split("|"))
+        for page in found["pages"] if params.get("pilicense") == "any" else []:
+            if page["title"] in self.images:
+                page["thumbnail"] = {"source": self.images[page["title"]]}
+        return Reply({"query": found})
 
     def extracts(self, titles):
         assert len(titles) <= 20
