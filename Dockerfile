@@ -4,9 +4,10 @@ RUN python -m venv /opt/movierec \
     && /opt/movierec/bin/pip install --no-cache-dir -c /source/constraints.txt "/source[s3]"
 
 FROM python:3.11-slim
-RUN useradd --uid 10001 --create-home movierec && install -d -o movierec -g movierec -m 700 /data
+RUN useradd --uid 10001 movierec && install -d -o movierec -g movierec -m 700 /data
 COPY --from=build /opt/movierec /opt/movierec
-ENV PATH=/opt/movierec/bin:$PATH MOVIEREC_HOME=/data PYTHONUNBUFFERED=1
+# A user that --user names has no home of its own, and libraries keep their caches there.
+ENV PATH=/opt/movierec/bin:$PATH HOME=/data MOVIEREC_HOME=/data PYTHONUNBUFFERED=1
 USER 10001
 WORKDIR /data
 VOLUME /data

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test test-postgresql lint peers messages pins
+.PHONY: demo test test-postgresql trials lint peers messages pins
 
 demo: .venv/demo
 	$(BIN)/movierec demo $(if $(PORT),--port $(PORT))
@@ -20,6 +20,14 @@ test-postgresql: .venv/dev
 	$(BIN)/python -m tests.processes.servers $(BIN)/pytest --numprocesses 2 \
 		-m "not processes and not browser" --ignore tests/engine --ignore tests/evaluation \
 		--ignore tests/opinions/test_engine.py
+
+# As root. Needs micromamba, npm, and Debian's buildah, debootstrap and firefox-esr.
+trials: .venv/dev
+	$(INSTALL) --group trials
+	test -d .venv/trials || micromamba create --quiet --yes --prefix $(CURDIR)/.venv/trials \
+		--channel conda-forge geckodriver seaweedfs
+	npm install --silent --prefix .venv/trials oidc-provider@8
+	$(BIN)/pytest tests/trials/test_*.py
 
 lint: export MOVIEREC_HOME := $(CURDIR)/.venv/home
 lint: .venv/dev

@@ -1,3 +1,4 @@
+# The full set-up, for Compose 2.24 or later. A household needs only the one container.
 # Settings go in a file named .env beside this one. docs/operating/installing.md has the steps.
 name: movierec
 

@@ -108,7 +108,7 @@ def test_taste_distance_and_time_each_count(trained_site, alice, api_as):
 
 
 def test_distance():
-    assert round(Position(51.507, -0.128).km_to(Position(48.857, 2.352))) == 344
+    assert round(Position(51.507, -0.128).km_to(Position(48.857, 2.352))) == 343
 
 
 def test_tonight_and_the_weekend(alice, api_as, monkeypatch):

@@ -44,7 +44,9 @@ def free_port():
 def program(name):
     # Debian keeps PostgreSQL's server programs off the PATH.
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-    path = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], *map(str, debian)]))
+    path = shutil.which(
+        name, path=os.pathsep.join([os.environ["PATH"], "/usr/sbin", *map(str, debian)])
+    )
     if not path:
         raise NotInstalled(f"{name} is not installed")
     return path

@@ -31,7 +31,7 @@ class Mailbox:
         return AuthResult(success=tuple(given) == (b"films", self.password), handled=False)
 
     async def handle_DATA(self, server, session, envelope):
-        assert session.ssl and session.authenticated
+        assert server.transport.get_extra_info("ssl_object") and session.authenticated
         if self.answer == "250 OK":
             self.messages.append(message_from_bytes(envelope.content, policy=policy.default))
         return self.answer
@@ -41,7 +41,8 @@ class Mailbox:
 
 
 @pytest.fixture
-def mailbox(db, configure, monkeypatch, tmp_path):
+def mailbox(request, db, configure, monkeypatch, tmp_path):
+    scheme = getattr(request, "param", "smtp+tls")
     authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("127.0.0.1").configure_cert(tls)
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
@@ -51,14 +52,16 @@ def mailbox(db, configure, monkeypatch, tmp_path):
         box,
         "127.0.0.1",
         free_port(),
-        tls_context=tls,
-        require_starttls=True,
-        auth_required=True,
+        **(
+            {"tls_context": tls, "require_starttls": True, "auth_required": True}
+            if scheme == "smtp+tls"
+            else {"ssl_context": tls, "auth_require_tls": False}
+        ),
         authenticator=box.authenticate,
     )
     server.start()
     configure(
-        MOVIEREC_EMAIL_URL=f"smtp+tls://films:p%40ss%2Fword@127.0.0.1:{server.port}",
+        MOVIEREC_EMAIL_URL=f"{scheme}://films:p%40ss%2Fword@127.0.0.1:{server.port}",
         MOVIEREC_EMAIL_FROM="films@example.org",
     )
     yield box
@@ -74,6 +77,7 @@ def ask_for_reset(browser, email=ADDRESS):
     return browser.post(reverse("account_reset_password"), {"email": email}, follow=True)
 
 
+@pytest.mark.parametrize("mailbox", ["smtp+tls", "smtp+ssl"], indirect=True)
 def test_members_confirm_their_address_and_reset_by_it(mailbox, pages_as):
     browser = pages_as(None)
     assert "Confirmation email sent" in sign_up(browser).text

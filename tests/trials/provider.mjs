@@ -1,0 +1,15 @@
+// An OpenID provider on loopback, whose sign-in form takes any name.
+
+import { createRequire } from "node:module";
+
+const [folder, port, callback] = process.argv.slice(2);
+const { default: Provider } = await import(createRequire(`${folder}/`).resolve("oidc-provider"));
+
+new Provider(`http://127.0.0.1:${port}`, {
+  clients: [{ client_id: "films", client_secret: "a secret", redirect_uris: [callback] }],
+  claims: { email: ["email"], profile: ["preferred_username"] },
+  findAccount: (_context, id) => ({
+    accountId: id,
+    claims: () => ({ sub: id, email: `${id}@example.org`, preferred_username: id }),
+  }),
+}).listen(Number(port), "127.0.0.1");
