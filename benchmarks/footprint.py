@@ -29,6 +29,8 @@ TUNED = "SELECT 1 FROM filtering_trainingrun WHERE role = 'live' AND tuned_on IS
 TRAINING = "SELECT 1 FROM filtering_trainingrun WHERE state IN ('queued', 'running')"
 UNFINISHED_JOBS = re.compile(r'state="(queued|running)"} [1-9]')
 
+DEFAULTS = {"MOVIEREC_TEXT_ENCODER": ""}  # The tests' sites have it off.
+
 
 def use(site: Site, keys: dict[str, str], stars: float) -> None:
     """Each round has a new connection, so that the rounds reach every web worker."""
@@ -107,7 +109,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--catalogue", type=Path, help="a CSV file of films to load as well")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
+    with tempfile.TemporaryDirectory() as folder, Site(Path(folder), **DEFAULTS) as site:
         measure(site, arguments.catalogue)
 
 

@@ -1,4 +1,4 @@
-"""Rebuild the opinion model's built-in weights from nothing. It needs the `text` extra.
+"""Rebuild the opinion model's built-in weights from nothing.
 
 python -m benchmarks.opinion_weights SENTENCES_FOLDER REVIEWS.csv FILMS.csv
 """

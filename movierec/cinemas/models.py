@@ -27,9 +27,6 @@ class Cinema(Job):
     longitude = models.FloatField()
     read_at = models.DateTimeField(default=timezone.now)  # when it last gave a programme
 
-    class Meta:
-        ordering = ["name"]
-
     def __str__(self) -> str:
         return self.name
 

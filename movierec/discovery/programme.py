@@ -17,6 +17,7 @@ from filtering.queries import Estimate, Recommender
 from movierec.cinemas.models import Cinema, Screening
 from movierec.cinemas.positions import Position, read_position
 from movierec.cinemas.queries import screenings_for
+from movierec.discovery.shelves import DOUBTFUL_BELOW
 from movierec.movies.models import Movie
 from movierec.ratings.models import MarkKind
 from movierec.ratings.queries import marked_ids, seen_ids
@@ -105,6 +106,9 @@ def programme(
     recommender, now = Recommender(user), timezone.now()
     appeal = _appeal(user, recommender, {each.movie_id for each in screenings if each.movie_id})
     estimates = recommender.predict(list(appeal))
+    for pk, guess in estimates.items():
+        if guess.stars < DOUBTFUL_BELOW and appeal[pk] != WATCHLISTED:
+            appeal[pk] = min(appeal[pk], LEAST_LIKED)
 
     def worth(each: Screening) -> float:
         days = (each.starts_at - now) / timedelta(days=1)

@@ -18,7 +18,7 @@ DISTANCES_KM = ["2", "5", "15", "50"]
 @require_http_methods(["GET", "HEAD", "POST"])
 def in_cinemas(request: MemberRequest) -> HttpResponse:
     """The page's script asks by POST, which keeps a position out of the history and of logs."""
-    if not (cinemas := list(Cinema.objects.only("name"))):
+    if not (cinemas := list(Cinema.objects.only("name").order_by("name"))):
         raise Http404
     asked = request.POST or request.GET
     form = ProgrammeQuerySerializer(data=asked)

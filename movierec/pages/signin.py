@@ -19,6 +19,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from movierec.core.submissions.once import once
+from movierec.core.submissions.origin import referring_page
 from movierec.pages.access import MemberRequest, Request, View, member_required
 from movierec.users.adapters import CHOSEN_LANGUAGE, INVITATION, mail_was_refused
 from movierec.users.invitations import accept_invitation, usable_invitation
@@ -108,7 +109,10 @@ def set_language(request: Request) -> HttpResponseBase:
             change_preferences(user=request.user, language=language)
         else:
             request.session[CHOSEN_LANGUAGE] = language
-    return i18n.set_language(request)
+    response = i18n.set_language(request)
+    if "Location" in response and "next" not in request.POST:
+        response["Location"] = referring_page(request)  # Django's guess ignores the site's path.
+    return response
 
 
 def needs_email(view: View) -> View:

@@ -44,6 +44,7 @@ def test_listings_reach_their_film_or_none(match):
         "Frankenstein": "Frankenstein 2026",
         "Frankenstein [1931]": "Frankenstein 1931",
         "Emma": None,
+        "Leopard": None,
         "Alien + Aliens": None,
         "Double Bill: Alien": None,
         "Quiz Night: Alien": None,

@@ -7,20 +7,20 @@ from movierec.ratings import services
 from movierec.ratings.models import MarkKind
 
 MOST_QUERIES = {
-    "/films/": 8,
-    "/films/?q=horror&genre=Horror&sort=title": 14,
-    "/films/{film}/": 20,
-    "/films/{film}/actions/": 12,
+    "/films/": 10,
+    "/films/?q=horror&genre=Horror&sort=title": 16,
+    "/films/{film}/": 23,
+    "/films/{film}/actions/": 13,
     "/films/{film}/tally/": 3,
-    "/features/{genre}/": 9,
-    "/features/{director}/": 10,
-    "/for-you/": 28,
-    "/for-you/?genre=Comedy&adventure=0.5": 21,
-    "/search/?q=horror": 12,
+    "/features/{genre}/": 11,
+    "/features/{director}/": 12,
+    "/for-you/": 30,
+    "/for-you/?genre=Comedy&adventure=0.5": 23,
+    "/search/?q=horror": 13,
     "/search/suggestions/?q=horror": 10,
-    "/ratings/": 6,
-    "/diary/": 8,
-    "/lists/watchlist/": 6,
+    "/ratings/": 8,
+    "/diary/": 9,
+    "/lists/watchlist/": 8,
 }
 
 

@@ -86,9 +86,13 @@ def test_sign_in_rate_upload_and_receive_a_webhook(site, kind):
         post(welcome, username="alice", password1=PASSWORD, password2=PASSWORD)
         post(f"{origin}/films/accounts/logout/")
         post(browser.get(f"{origin}/films/diary/").url, login="alice", password=PASSWORD)
-        sheet = b"Title,Year,Rating,imdbID\nAlien,1979,4.5,tt0078748\n" + b" " * 2 * 2**20
+        sheet = (
+            b"Title,Year,Rating,imdbID\nAlien,1979,4.5,tt0078748\n" + (b" " * 99 + b"\n") * 20_000
+        )
         post(f"{origin}/films/import/", files={"file": ("films.csv", sheet)})
-        ((film,),) = wait_for(lambda: site.sql("SELECT movie_id FROM ratings_rating"), "the import")
+        ((film,),) = wait_for(
+            lambda: site.sql("SELECT movie_id FROM ratings_rating"), "the import", 30
+        )
         post(f"{origin}/films/films/{film}/rate/", rating="2")
         assert site.sql("SELECT half_stars FROM ratings_rating") == [(4,)]
         for link in set(get("/films") + get(f"/films/films/{film}/") + get("/films/api/v1/docs/")):

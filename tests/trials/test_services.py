@@ -1,6 +1,7 @@
 """SeaweedFS's S3, the oidc-provider library, and Firefox."""
 
 import contextlib
+import json
 import signal
 import sys
 from pathlib import Path
@@ -31,13 +32,19 @@ class WebService(Server):
 
 
 class SeaweedFS(WebService):
+    path = "/healthz"
     stop_signal = signal.SIGKILL
+
+    def prepare(self):
+        keys = [{"accessKey": "dummy", "secretKey": "dummy"}]
+        site = {"name": "site", "credentials": keys, "actions": ["Admin"]}
+        (self.folder / "s3.json").write_text(json.dumps({"identities": [site]}))
 
     def command(self):
         ports = [f"-{part}.port={free_port()}" for part in ("master", "volume", "filer")]
         local = ["-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-dir=.", "-master.volumeSizeLimitMB=100"]
         s3 = ["-s3", f"-s3.port={self.port}", "-s3.port.iceberg=0", "-master.telemetry=false"]
-        return [TOOLS / "bin/weed", "server", *local, *ports, *s3]
+        return [TOOLS / "bin/weed", "server", *local, *ports, *s3, "-s3.config=s3.json"]
 
 
 class Provider(WebService):
@@ -82,7 +89,6 @@ def test_single_sign_on(site, open_browser):
         }
         site.serve()
         page = open_browser(site.url)
-        page.route("https://**", lambda route: route.fulfill(body=""))  # the provider's web font
         page.route("**/favicon.ico", lambda route: route.fulfill(body=""))
         page.goto("/accounts/login/")
         page.get_by_role("button", name="OpenID Connect").click()

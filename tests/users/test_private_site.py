@@ -44,7 +44,12 @@ def test_only_the_ways_in_are_exempt():
         if not getattr(pattern.callback, "login_required", True) and not name.startswith("api:")
     }
     ways_in = ("account_", "socialaccount_", "openid_connect_", "admin:login", "set_language")
-    assert {name for name in exempt if not name.startswith((*ways_in, "hook"))} == {"metrics"}
+    assert {name for name in exempt if not name.startswith((*ways_in, "hook"))} == {
+        "metrics",
+        "manifest",
+        "note_feed",
+        "note_unsubscribe",
+    }
 
 
 def test_newcomers_need_an_invitation_unless_the_operator_says_not(private, pages_as, settings):
@@ -74,7 +79,8 @@ def test_resets_probes_and_marked_views_still_work(private, pages_as, alice):
 
 def test_admins_switch_it_unless_the_environment_has(pages_as, api_as, admin, settings):
     pages_as(admin).post(reverse("manage_privacy"), {"private": "true"})
-    assert api_as(admin).get("/api/v1/site/").json() == {"private": True, "signup": "invite"}
+    now = api_as(admin).get("/api/v1/site/").json()
+    assert (now["private"], now["signup"]) == (True, "invite")
     pages_as(admin).post(reverse("manage_privacy"), {"private": "false"})
     assert not site_is_private()
     settings.PRIVATE = True

@@ -33,7 +33,7 @@ class Migration(migrations.Migration):
                 ('read_at', models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
-                'ordering': ['name'],
+                'abstract': False,
             },
         ),
         migrations.CreateModel(

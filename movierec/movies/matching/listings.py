@@ -22,7 +22,7 @@ ODDS_IF_NEW = 30.0
 ODDS_IF_MAIN_TITLE = 4.0
 ODDS_IF_SAME_WORDS = 1000.0  # Room is not The Room, though they share a key.
 SURE_ODDS = 2.5  # against all its namesakes together
-RUNTIME_SLACK = 0.2  # as a share of the film's
+RUNTIME_RATIOS = 0.92, 1.15  # of a listing's length, which may count the adverts, to its film's
 MOST_PARTS = 5
 
 _NO_FILM = re.compile(
@@ -152,6 +152,8 @@ def _match(
             return _likeliest(named, listing, reading)
         if reading.needs_director:
             continue
+        if not year:  # A new Smurfs, which the catalogue may lack, is not The Smurfs.
+            found = [f for f in found if words(f.text) != ["the", *words(reading.name)]]
         if runtime and not _NOTE.search(listing.title):  # A talk or another cut changes the length.
             found = [film for film in found if _lasts(film, runtime)]
         return _likeliest([film for film in found if film.year == year] or found, listing, reading)
@@ -171,7 +173,7 @@ def _likeliest(found: Sequence[Candidate], listing: Listing, reading: Reading) -
 
 
 def _lasts(film: Candidate, minutes: int) -> bool:
-    return not film.runtime or abs(minutes - film.runtime) <= RUNTIME_SLACK * film.runtime
+    return not film.runtime or RUNTIME_RATIOS[0] <= minutes / film.runtime <= RUNTIME_RATIOS[1]
 
 
 def _year(listing: Listing) -> int | None:

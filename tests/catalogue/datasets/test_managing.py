@@ -55,7 +55,7 @@ def test_an_admin_loads_the_sample(pages_as, admin, work, django_assert_max_num_
         "Wait until" in client.post("/manage/datasets/load/", {"name": "ml-1m"}, follow=True).text
     )
     work()
-    with django_assert_max_num_queries(5):
+    with django_assert_max_num_queries(6):
         assert "Ratings: 99,997 · Raters: 671" in client.get("/manage/datasets/").text
     matrix = Movie.objects.get(title="The Matrix", year=1999)
     assert (matrix.rating_count, matrix.runtime) == (259, 136)

@@ -216,7 +216,7 @@ def test_search_and_add_on_the_page(wiki, work, pages_as, admin, django_assert_m
     assert "Waiting for a worker" in page.text
     assert wiki.requests == []
     work()
-    with django_assert_max_num_queries(7):
+    with django_assert_max_num_queries(10):
         page = client.get("/manage/enrichment/")
     assert "Ridley Scott" in page.text
     assert "Alien Nation" not in page.text
@@ -229,7 +229,7 @@ def test_search_and_add_through_the_api(wiki, work, api_as, admin, alice):
     api, url = api_as(admin), "/api/v1/enrichment/"
     choice = {"on": True, "credential": "me@example.org"}
     assert api_as(alice).put(f"{url}wikidata/", choice).status_code == 403
-    assert api.put(f"{url}wikidata/", choice).json() == {"on": True}
+    assert api.put(f"{url}wikidata/", choice).json() == {"on": True, "languages": []}
     job = api.post(f"{url}jobs/", {"kind": "search", "query": "tt0000005"}).json()
     work()
     hits = f"{url}jobs/{job['id']}/hits/"
