@@ -136,7 +136,8 @@ class Recommender:
         items = [
             Recommendation(movie, place, estimates.get(movie.pk), reasons)
             for place, movie in enumerate(movies, page.start + 1)
-            for reasons in [[fits[movie.pk], *[each for each in own[movie] if each.id][:1]]]
+            for fit in [fits[movie.pk]]
+            for reasons in [[fit, *[r for r in own[movie] if r.id and r.id != fit.id][:1]]]
         ]
         return Recommendations(items, len(ids), bool(scorer and user.pk), chips=answer.chips())
 

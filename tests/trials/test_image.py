@@ -45,16 +45,17 @@ def test_it_serves_from_a_folder_of_any_owner(tmp_path, request):
     chroot = "--isolation=chroot"
     run("build", chroot, "--pull-never", "--format=docker", *mounts, "--tag=movierec", ROOT)
     container = run("from", "--pull-never", "movierec")
+    run("config", "--volume=/data-", container)  # Buildah would mount the image's own over ours.
 
     (folder := tmp_path / "films").mkdir()
     os.chown(folder, 1026, 100)
     port = str(free_port())
 
     def command(*options):
-        start = [*buildah, "run", chroot, f"--volume={folder}:/data", *options, container]
-        return [*start, "movierec"]
+        start = [*buildah, "run", chroot, "--cap-drop=ALL", f"--volume={folder}:/data"]
+        return [*start, *options, container, "movierec"]
 
-    refused = subprocess.run([*command(), "serve"], capture_output=True, text=True)
+    refused = subprocess.run([*command(), "check"], capture_output=True, text=True)
     assert "--user 1026:100" in refused.stderr
     assert "Traceback" not in refused.stderr
 
