@@ -12,12 +12,14 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
+from babel import Locale
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.urls import reverse
 from django.utils import translation
 from django.utils.formats import date_format
 
 from filtering.engine.registry import MODELS
+from movierec.cinemas.models import Screening
 from movierec.clubs.models import Club
 from movierec.comments.models import Comment
 from movierec.core.jobs.broker import QUEUES
@@ -112,6 +114,9 @@ def test_no_page_has_english_left(pages_as, trained_site, admin, alice):
         ),
         *ListEntry.objects.exclude(note="").values_list("note", flat=True),
         *SentFilm.objects.values_list("text", flat=True),
+        *Screening.objects.values_list("title", flat=True),
+        *Locale("vi").territories.values(),
+        "The Rex",
         *MODELS,
         *(f"{queue} 0" for queue in QUEUES),
         admin.username,

@@ -65,8 +65,8 @@ class Server:
             self.folder = self.folder or Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
             if not any(self.folder.iterdir()):
                 self.prepare()
+            cleanup.callback(lambda: hasattr(self, "process") and self.stop())
             self.start()
-            cleanup.callback(self.stop)
             self.cleanup = cleanup.pop_all()
         return self
 

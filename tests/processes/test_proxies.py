@@ -11,7 +11,7 @@ import pytest
 import trustme
 
 from tests.factories import PASSWORD
-from tests.media.payloads import jellyfin
+from tests.media.payloads import EVENING, jellyfin
 from tests.processes.conftest import skipping_if_not_installed
 from tests.processes.servers import Server, program, wait_for
 from tests.processes.sites import QUICK
@@ -101,7 +101,7 @@ def test_sign_in_rate_upload_and_receive_a_webhook(site, kind):
         hook = site.run("create_hook", "alice", "--name", "alice").stdout.strip() + "jellyfin/"
         assert browser.post(hook, json=jellyfin()).status_code == 200
         direct = site.client()
-        later = jellyfin(time=1_700_000_000)
+        later = jellyfin(time=EVENING + 10 * 86400)
         path = hook.removeprefix(f"{origin}/films")
         assert direct.post(path, json=later, headers={"Host": "movierec:8000"}).status_code == 200
         wait_for(lambda: len(site.sql("SELECT 1 FROM ratings_viewing")) == 2, "both viewings")

@@ -1,6 +1,7 @@
 """Where films can be watched: the cinemas, a Seerr, and the country for streaming."""
 
 from babel import Locale
+from babel.core import get_global
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -38,7 +39,8 @@ class CinemaForm(forms.Form):
 
 def _countries() -> list[tuple[str, str]]:
     names = Locale((get_language() or "en")[:2]).territories
-    known = sorted((name, code) for code, name in names.items() if code.isalpha())
+    codes = filter(str.isalpha, set(get_global("zone_territories").values()))
+    known = sorted((names.get(code, code), code) for code in codes)
     return [("", gettext("That of the site’s time zone")), *((code, name) for name, code in known)]
 
 
