@@ -56,7 +56,8 @@ def memory_if_alone(demo: Process) -> float:
     for process in demo.family():
         with contextlib.suppress(psutil.NoSuchProcess):
             for part in process.memory_maps():
-                anonymous += part.anonymous
+                # Forked processes share some of their own pages too, which count once.
+                anonymous += min(part.anonymous, part.pss)
                 files[part.path] = max(files[part.path], part.rss - part.anonymous)
     return (anonymous + files.total()) / MEBIBYTE
 

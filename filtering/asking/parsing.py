@@ -41,7 +41,9 @@ def _find_limits(question: Question, index: AskIndex, this_year: int) -> None:
     context = Context(this_year, *(int(of[example].sum()) for of in (index.runtimes, index.years)))
     for match, limit in find_limits(" ".join(plain), context):
         span = range(bisect_right(starts, match.start()) - 1, bisect_right(starts, match.end()))
-        if question.taken.isdisjoint(span):
+        # In a long text, "at the cinema" is mostly where they once saw something.
+        is_remark = "cinema_only" in limit and not question.is_short
+        if question.taken.isdisjoint(span) and not is_remark:
             question.add("limit", limit, span)
 
 
