@@ -44,7 +44,8 @@ def test_enter_shows_all_results_and_a_person_leads_to_their_films(page):
 
 
 def test_the_catalogue_narrows_as_filters_change(page):
-    page.get_by_label("Genre").select_option("Horror")
+    page.locator("summary", has_text="Filters").click()
+    page.get_by_role("group", name="Any of these genres").get_by_label("Horror").check()
     expect(page.locator(".film-title")).to_have_text(["Alien"])
     expect(page.locator("#film-count")).to_have_text("1 film")
     expect(page).to_have_url(re.compile(r"/films/\?genre=Horror$"))
