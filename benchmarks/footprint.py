@@ -2,9 +2,8 @@
 
 python -m benchmarks.footprint [--catalogue FILMS.csv]
 
-Memory is the sum of PSS over all of the site's processes, a minute after the last training
-and the job that follows it, which makes the collections.
-A member has rated films and opened the main pages by then, so every process has used the model.
+Memory is the sum of PSS over all of the site's processes, a minute after a member has rated films,
+opened the main pages and asked questions, so every process has used the model and the encoder.
 The site trains three times, so that the model store holds as many models as it keeps.
 """
 
@@ -25,6 +24,7 @@ from tests.processes.sites import Process, Site
 MEBIBYTE = 2**20
 PAGES = ["/", "/for-you/", "/for-you/?year_from=1990", "/films/", "/films/1/", "/taste/"]
 PAGES += ["/search/?q=star", "/collections/", "/welcome/", "/api/v1/recommendations/"]
+PAGES += ["/for-you/?ask=a+man+relives+the+same+day", "/for-you/?ask=like+Heat+but+shorter"]
 TUNED = "SELECT 1 FROM filtering_trainingrun WHERE role = 'live' AND tuned_on IS NOT NULL"
 TRAINING = "SELECT 1 FROM filtering_trainingrun WHERE state IN ('queued', 'running')"
 UNFINISHED_JOBS = re.compile(r'state="(queued|running)"} [1-9]')
@@ -91,9 +91,9 @@ def measure(site: Site, catalogue: Path | None) -> None:
     wait_for(finished, "the last training", seconds=1800)
     time.sleep(16)  # The next sweep starts the collections.
     wait_for(idle, "the jobs to end", seconds=1800)
-    trained = time.monotonic()
     use(site, keys, stars=4.5)
-    time.sleep(max(0, trained + 60 - time.monotonic()))
+    print(f"Memory, in use: {memory_if_alone(demo):.0f} MiB")
+    time.sleep(60)
 
     held = memory(demo)
     for pss, name in held:

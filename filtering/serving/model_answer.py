@@ -21,7 +21,7 @@ from filtering.serving.filters import Filters, having
 from filtering.serving.ranking import first_among
 from filtering.serving.reasons import Reason
 from filtering.serving.trained_model import TrainedModel
-from movierec.catalogue.encoding.loading import load_if_possible
+from movierec.catalogue.encoding.loading import for_questions
 from movierec.movies.models import Movie, MovieQuerySet
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class ModelAnswer(Answer):
     def __init__(self, text: str, model: TrainedModel) -> None:
         self.model, index = model, model.ask_index
         self.question = question = parse(text, index, timezone.localdate().year)
-        self._encoder = None if model.content.plots is None else load_if_possible()
+        self._encoder = None if model.content.plots is None else for_questions()
         self.ranker = Ranker(question, index, model.content, model.engine, self._encoder)
         self._hard = [part for part in question.parts if part.hard]
         self.recalls, self.narrows = question.recalls, bool(self._hard)

@@ -1,8 +1,6 @@
 """Getting the encoder into the model store, and from there into a process."""
 
 import logging
-import threading
-from functools import cache
 
 from django.conf import settings
 from django.core.files.base import ContentFile
@@ -11,14 +9,13 @@ from django.utils.translation import gettext as _
 
 from movierec.catalogue.encoding.services import is_on, needs_download
 from movierec.core import encoder
+from movierec.core.encoder_process import EncoderProcess
 from movierec.core.jobs.services import JobFailed
 
 logger = logging.getLogger(__name__)
 
 FOLDER = "encoder"
 WHOLE = f"{FOLDER}/whole"  # It is written last, so that half a download is never read.
-
-_loading = threading.Lock()
 
 
 def download() -> None:
@@ -37,28 +34,30 @@ def download() -> None:
 
 
 def load() -> encoder.Encoder:
-    """Raises JobFailed."""
+    """For a job, whose process ends with it. Raises JobFailed."""
     try:
-        with _loading:
-            return _load(settings.TEXT_ENCODER)
+        return encoder.Encoder(_read)
     except Exception as error:  # ONNX Runtime's errors share no base class but this one.
         message = _("The sentence encoder can’t be read (%(reason)s).")
         raise JobFailed(message % {"reason": error}) from error
 
 
-def load_if_possible() -> encoder.Encoder | None:
-    try:
-        return load() if is_on() else None
-    except JobFailed as error:
-        logger.warning("Questions are answered by their words alone. %s", error)
+def for_questions() -> EncoderProcess | None:
+    if not is_on():
         return None
+    try:
+        _process.wake()
+    except Exception as error:
+        logger.warning("The sentence encoder can't be read, so questions go by words: %s", error)
+        return None
+    return _process
 
 
-@cache
-def _load(source: str) -> encoder.Encoder:
-    return encoder.Encoder(_from_store if needs_download() else encoder.from_folder(source))
-
-
-def _from_store(name: str) -> bytes:
+def _read(name: str) -> bytes:
+    if not needs_download():
+        return encoder.from_folder(settings.TEXT_ENCODER)(name)
     with default_storage.open(f"{FOLDER}/{name}") as file:
         return file.read()
+
+
+_process = EncoderProcess(_read)
