@@ -20,6 +20,8 @@ from django.db import Error, connection
 from setproctitle import setproctitle
 from threadpoolctl import threadpool_limits
 
+from movierec.operations import heap
+
 logger = logging.getLogger(__name__)
 
 # Forked processes share the memory of all that their parent has imported. Only on Linux is it
@@ -118,6 +120,7 @@ def _run(service: Service) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if hasattr(os, "setpgrp"):
         os.setpgrp()  # Ctrl-C is for the parent to act on. It would cancel a running job.
+    heap.keep_small()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if START_METHOD == "spawn":
         django.setup()
