@@ -18,7 +18,7 @@ def children():
 
 def test_a_damaged_encoder_says_why_and_leaves_no_process():
     others = children()
-    with pytest.raises(RuntimeError, match="(?i)protobuf"):
+    with pytest.raises(RuntimeError, match="PROTOBUF"):
         EncoderProcess(lambda name: b"damaged").wake()
     assert set(children()) <= set(others)
 
