@@ -57,11 +57,11 @@ def community(running, serve):
 
 
 def lasting(serve):
-    """Its processes, less the workers that end when their queue is empty."""
+    """It and its services, less the processes that the workers start for their tasks."""
     found = set()
     for process in serve.family():
         with contextlib.suppress(psutil.NoSuchProcess):
-            if (command := process.cmdline()) and "ForkPoolWorker" not in " ".join(command):
+            if process.cmdline() and serve.pid in (process.pid, process.ppid()):
                 found.add(process)
     return found
 
