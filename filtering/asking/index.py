@@ -64,6 +64,7 @@ def build_index(texts: Texts, content: Content, popularity: Floats, acclaim: Flo
         "acclaim": acclaim,
         "years": content.years,
         "for_adults": np.array(texts.for_adults, dtype=bool),
+        "country_counts": np.diff(content.features[:, content.kinds == "country"].indptr),
         "runtimes": np.array(texts.runtimes, dtype=np.int32),
     }
 

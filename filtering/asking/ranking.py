@@ -35,7 +35,8 @@ USUAL_QUESTIONS = [
 USUAL_SHARE = 0.25  # of them that is taken from a short question
 # The weights were learned on long texts. In a few words, each one counts for more.
 SHORT_FACTORS = {"meaning": 1.8, "examples": 5, "acclaim": 0.6, "age": 0.3}
-FIXED = {"mood": 1.2, "unwanted": -0.8, "all_words": 2.5}
+FIXED = {"mood": 1.2, "unwanted": -0.8, "all_words": 2.5, "mainly_from": 3.0}
+LAST_YEAR_OF_GREY = 1950
 
 Encode = Callable[[Sequence[str]], Floats]
 
@@ -62,6 +63,9 @@ class Ranker:
         self.question, self.index, self.content, self.engine = question, index, content, engine
         self.encode = encode if content.plots is not None else None
         self.examples: list[int] = question.wanted("film")
+        self.places = [
+            p for p in question.parts if p.kind == "country" and p.hard and not p.negated
+        ]
 
     @property
     def table(self) -> str:
@@ -148,6 +152,10 @@ class Ranker:
                 signs = [-1 if part.negated else 1 for part in parts]
                 having = [self._marks(index.films_with(self.features(p))) for p in parts]
                 found[kind] = np.dot(signs, having) / len(parts) ** 0.5
+        if self.places:  # A film that France only helped to pay for is less French.
+            features = list({feature for part in self.places for feature in self.features(part)})
+            asked = np.bincount(index.films_with(features), minlength=len(index))
+            found["mainly_from"] = asked / np.maximum(index.arrays["country_counts"], 1)
         if years := [limit for limit in question.wanted("limit") if "year" in str(limit)]:
             early = min(limit.get("year_from", 0) for limit in years) - index.years
             late = index.years - max(limit.get("year_to", 9999) for limit in years)
@@ -155,8 +163,7 @@ class Ranker:
                 1 - np.exp(-gap.clip(0) / YEAR_SLACK) for gap in (early, late)
             )
         if moods := [part for part in question.parts if part.kind == "mood"]:
-            leanings = (self._leaning(part.value) * (-1 if part.negated else 1) for part in moods)
-            found["mood"] = np.sum(list(leanings), axis=0) * (
+            found["mood"] = np.sum([self._mood(part) for part in moods], axis=0) * (
                 1 if question.is_short else 0.3 * (not question.recalls)
             )
         found |= self._meanings()
@@ -203,8 +210,16 @@ class Ranker:
         possible[[part.value for part in named if not self.question.recalls]] = False
         return possible
 
+    def _mood(self, mood: Part) -> Floats:
+        if not mood.negated:
+            return self._leaning(mood.value)
+        # Jokes speak for a film being "not gory" only if nothing speaks against it.
+        against = self._leaning({name: weight for name, weight in mood.value.items() if weight > 0})
+        return -np.where(against > 0, against, self._leaning(mood.value))
+
     def _leaning(self, weights: dict[str, float]) -> Floats:
         total = self.index.arrays["for_adults"] * np.float32(weights.get("adults", 0))
+        total += (self.index.years <= LAST_YEAR_OF_GREY) * np.float32(weights.get("old", 0))
         for name, weight in weights.items():
             features = self.index.labelled("genre" if name[0].isupper() else "keyword", name)
             total[self.index.films_with(features)] += weight

@@ -83,12 +83,17 @@ COUNTRIES = {
 NOT_FROM_THERE = "war|revolution|resistance|empire|civil|mafia|army|dream|history|soldier|soldiers"
 
 # Plots seldom state a mood, so each stands for genres and keywords that lean towards it or away.
-# "adults" stands for a film that is rated for them alone.
+# "adults" stands for a film that is rated for them alone, and "old" for one from when colour
+# was rare.
 MOODS = {
     "slow|slowburn|quiet|meditative|contemplative|chậm": "Drama +1, Action -1.5, Comedy -.5",
     "violent|violence|gory|gore|bloody|brutal|bạo lực|máu me": (
-        "adults +2, Horror +2, Action +1, War +1, Thriller +1, Comedy -1.5"
+        "adults +2, Horror +2, Action +1, War +1, Thriller +1, Comedy -1.5, splatter horror +3, "
+        "splatter +3, slasher horror +2, slasher +2, body horror +2, zombie horror +2, zombie +2, "
+        "gangster +2, serial killer +1"
     ),
+    "for adults|grown up|for grown ups|người lớn": "adults +1, adult animation +2, Children -3",
+    "black and white|black & white|đen trắng": "old +4",
     "feel good|feelgood|uplifting|heartwarming|wholesome|cosy|cozy|cute|cheerful|light|lighter"
     "|lighthearted|fun|nhẹ nhàng|vui": (
         "Comedy +1, Children +.4, Horror -2, Thriller -1, War -1, Crime -.5"

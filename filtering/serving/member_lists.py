@@ -153,7 +153,12 @@ class Recommender:
             narrowed = filters.narrows or age_limit_of(user) is not None
             taste = scorer.joint_scores if scorer else None
             ids = answer.best(movies, n, taste, narrowed=narrowed)
-            return scorer.diversify_ids(ids, filters.adventure) if scorer else ids
+            if not (scorer and user.pk):
+                return ids
+            ids = scorer.diversify_ids(ids, filters.adventure)
+            # What fits stays on the first page, even if they are unlikely to enjoy it.
+            checked = 0 if answer.recalls else FIRST_PAGE
+            return scorer.doubtful_last(user.pk, ids[:checked]) + ids[checked:]
         if scorer and isinstance(user, User):
             return rank_member(scorer, user, filters, among)[:n]
         return popular_among(movies, n, filters.adventure)

@@ -40,7 +40,7 @@ class ModelAnswer(Answer):
         self.ranker = Ranker(question, index, model.content, model.engine, self._encoder)
         self._hard = [part for part in question.parts if part.hard]
         self.recalls, self.narrows = question.recalls, bool(self._hard)
-        soft = len(self._hard) < len(question.parts)
+        soft = len(self._hard) < len(question.parts) or self.ranker.places
         self.ranks = bool(soft or self.ranker.words or self.ranker.unwanted_words or self._nonsense)
 
     def chips(self) -> list[Chip]:

@@ -12,11 +12,14 @@ from hypothesis import strategies as st
 from filtering.engine.core.plots import cosines
 from filtering.queries import recommend
 from filtering.serving.model_cache import live_model
+from filtering.services import train_now
 from movierec.catalogue.encoding import services as encoding
 from movierec.catalogue.encoding.models import Encoding, PlotVector
 from movierec.clubs import services as clubs
 from movierec.core import encoder
+from movierec.movies.facts import Facts
 from movierec.movies.models import Movie
+from movierec.movies.services import add_movies
 from movierec.ratings.services import rate
 from movierec.users.services import set_age_limit
 
@@ -59,6 +62,24 @@ def test_the_rest_ranks(trained):
     }.items():
         assert titles(text)[0] == first, text
     assert "Daggers Drawn" not in titles("like Daggers Drawn")
+
+
+def test_a_co_production_a_gory_comedy_and_a_film_in_colour_come_after(catalogue):
+    def film(title, year, votes, **features):
+        return Facts(title, year, votes=votes, outside_rating=7.5, features=features)
+
+    places = ["France", "United Kingdom", "United States"]
+    add_movies(
+        films=[
+            film("Love Abroad", 2003, 900_000, genre=["Romance"], country=places),
+            film("Brief Meeting", 1945, 40_000, genre=["Romance"]),
+            film("The Draught", 2001, 600_000, genre=["Horror"]),
+        ]
+    )
+    train_now(may_tune=False)
+    assert titles("French romance") == ["Painted Lady", "Love Abroad"]
+    assert titles("scary but not gory") == ["The Draught", "Night Bites"]
+    assert titles("black and white romance")[0] == "Brief Meeting"
 
 
 def test_each_chip_takes_its_own_words_away(trained):
