@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from filtering.engine.core.plots import cosines
 from filtering.queries import recommend
-from filtering.serving.model_cache import live_model
 from filtering.services import train_now
+from filtering.serving.model_cache import live_model
 from movierec.catalogue.encoding import services as encoding
 from movierec.catalogue.encoding.models import Encoding, PlotVector
 from movierec.clubs import services as clubs
