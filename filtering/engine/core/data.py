@@ -34,6 +34,11 @@ class Index:
         wanted = np.asarray(ids, dtype=np.int64)
         if not len(self.ids):
             return np.full(wanted.shape, ABSENT, dtype=np.int64)
+        below, above = self.ids[0] - 1, self.ids[-1] + 1
+        if wanted.size > int(above) - int(below):  # For so many, a table is quicker than a search.
+            table = np.full(above - below + 1, ABSENT, dtype=np.int64)
+            table[self.ids - below] = np.arange(len(self.ids))
+            return table[wanted.clip(below, above) - below]
         found = np.minimum(np.searchsorted(self.ids, wanted), len(self.ids) - 1)
         return np.where(self.ids[found] == wanted, found, ABSENT)
 
@@ -182,9 +187,10 @@ class Histories:
 
     def where(self, keep: Mask) -> Histories:
         """The same members, with only the ratings that `keep` marks."""
-        return self._entries(keep, np.concatenate([[0], np.cumsum(keep)])[self.indptr])
+        entries = np.flatnonzero(keep)
+        return self._entries(entries, np.searchsorted(entries, self.indptr))
 
-    def _entries(self, entries: Ints | Mask, indptr: Ints) -> Histories:
+    def _entries(self, entries: Ints, indptr: Ints) -> Histories:
         return replace(
             self,
             indptr=indptr,

@@ -87,10 +87,10 @@ def learn_graph(data: TrainingData, config: HybridConfig) -> Arrays:
         arrays |= guesser
     biases = collaborative.learn_biases(ratings, prior, latent)
     head, places = choose_head(feedback.popularity, config.neighbours)
-    ease, transitions, audience, rating_factors = in_parallel(
+    ease = learn_ease(feedback, head, places, config.neighbours)  # It uses every core itself.
+    transitions, audience, rating_factors = in_parallel(
         lambda learn: learn(),
         [
-            partial(learn_ease, feedback, head, places, config.neighbours),
             partial(learn_transitions, feedback, head, places, config.neighbours),
             partial(collaborative.audience_factors, feedback, pivot, latent),
             partial(collaborative.rating_factors, ratings, biases.residuals, latent),

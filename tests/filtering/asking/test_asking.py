@@ -180,3 +180,14 @@ def test_cosines_of_bytes_equal_the_plain_product():
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     found = cosines(encoder.as_int8(vectors), vectors[:3])
     np.testing.assert_allclose(found, vectors @ vectors[:3].T, atol=0.005)
+
+
+def test_a_film_that_fits_but_would_be_disliked_does_not_lead(catalogue, alice):
+    crime = {"genre": ["Crime"]}
+    flop = Facts("Heist Heist", 2000, votes=9_000_000, outside_rating=2.5, features=crime)
+    add_movies(films=[flop])
+    train_now(may_tune=False)
+    for title in ["Toy Town", "Painted Lady", "Quiet Rain"]:
+        rate(user=alice, movie=Movie.objects.get(title=title), stars=4)
+    found = titles("heist", alice)
+    assert titles("heist").index("Heist Heist") < found.index("Heist Heist") == len(found) - 1
