@@ -69,12 +69,12 @@ def prepare(data: Path, rater: str) -> tuple[User, dict[str, str]]:
 
 def requester(member: User) -> Requester:
     """A function that makes a request, and gives its response and milliseconds."""
-    from django.core.wsgi import get_wsgi_application
     from django.test import Client, RequestFactory
 
     from movierec.users.tokens import create_token
+    from movierec.wsgi import application
 
-    application, client = get_wsgi_application(), Client()
+    client = Client()
     client.force_login(member)
     pages = RequestFactory(headers={"Host": "localhost"})
     pages.cookies = client.cookies
@@ -108,6 +108,7 @@ def serve(checkout: Path, home: str, data: Path, rater: str, pipe: Connection) -
         MOVIEREC_HOME=home,
         DATABASE_URL="",
         REDIS_URL="",
+        OPENBLAS_NUM_THREADS="1",  # as in a web process
     )
     import django
 
