@@ -244,7 +244,9 @@ def _lacks_details(stored: StoredList, page: slice) -> list[int]:
 
 def _add_details(stored: StoredList, scorer: MemberScorer, page: slice) -> None:
     stored.history_use = scorer.history_use()
-    if missing := _lacks_details(stored, page):
+    # Reasons are spread over the films that are explained together. Home shows only a few of them.
+    whole_page = slice(page.start, max(page.stop, FIRST_PAGE))
+    if missing := _lacks_details(stored, whole_page):
         estimates, citations = scorer.estimates(missing)[stored.user_id], scorer.explain(missing)
         friends = cite_friends(scorer.friends_likes.get(stored.user_id, []))
         for pk in missing:

@@ -4,6 +4,7 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 
 from filtering.engine.core.model import ReasonKind
+from filtering.models import StoredList
 from filtering.queries import MODELS, recommend
 from filtering.services import train_now
 from filtering.serving.reasons import SENTENCES, Citation, name_reasons
@@ -50,3 +51,12 @@ def test_every_pick_has_a_reason_and_only_liked_films_are_cited(site, alice, mod
     assert all(item.reasons for item in items)
     cited = {reason.id for item in items for reason in item.reasons if reason.kind == "film"}
     assert cited <= {site.horror[0].pk}
+
+
+def test_a_pages_reasons_are_spread_alike_if_home_showed_some_first(trained_site, alice):
+    for film in trained_site.horror[:4]:
+        rate(user=alice, movie=film, stars=5)
+    at_once = [item.reasons for item in recommend(alice).items]
+    StoredList.objects.all().delete()
+    recommend(alice, limit=4)
+    assert [item.reasons for item in recommend(alice).items] == at_once
