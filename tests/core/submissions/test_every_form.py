@@ -36,12 +36,18 @@ class Forms(HTMLParser):
             self.fields = {}
 
 
+def spelled(value):
+    """PostgreSQL gives binary columns as memory views, whose `repr` is an address."""
+    return repr(bytes(value) if isinstance(value, memoryview) else value)
+
+
 def stored_rows():
     tables = {}
     for model in apps.get_models(include_auto_created=True):
         names = [field.attname for field in model._meta.concrete_fields]
         names = [name for name in names if name not in STAMPS and not name.endswith("_at")]
-        tables[model._meta.label] = sorted(map(repr, model._base_manager.values_list(*names)))
+        rows = model._base_manager.values_list(*names)
+        tables[model._meta.label] = sorted([spelled(value) for value in row] for row in rows)
     del tables["sessions.Session"]
     return tables
 
