@@ -15,13 +15,11 @@ test: .venv/dev
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup
 
 # Tests marked `processes` start their own servers of both kinds, so `make test` covers them.
-# The engines and file readers use no database. The browser's tests, and those of what is
-# computed from a trained model, add no kind of query to the rest.
+# The engines use no database, and the browser's tests add nothing to those of the pages here.
 test-postgresql: .venv/dev
 	$(BIN)/python -m tests.processes.servers $(BIN)/pytest --numprocesses 2 \
 		-m "not processes and not browser" --ignore tests/engine --ignore tests/evaluation \
-		--ignore tests/opinions/test_engine.py --ignore tests/core/files \
-		--ignore tests/filtering/asking --ignore tests/filtering/collections
+		--ignore tests/opinions/test_engine.py $(TESTS)
 
 # As root. Needs micromamba, npm, and Debian's buildah, debootstrap and firefox-esr.
 trials: .venv/dev
