@@ -60,6 +60,10 @@ class Sentences:
         ends = np.cumsum(self.total(self.tokens.lengths)).astype(np.int64)
         return replace(self.tokens, indptr=np.append(0, ends))
 
+    def pooled(self, values: Floats, weights: Floats) -> Floats:
+        """Dividing by the root lets several sentences that agree say more than one does."""
+        return self.total(weights * values) / np.sqrt(self.total(weights).clip(min=1))
+
     def total(self, values: Floats | Ints | Mask) -> Floats:
         """The sum over each text's sentences."""
         return np.bincount(self.source, values, minlength=len(self.english)).astype(float)
@@ -122,9 +126,7 @@ class OpinionModel:
         """For each text, how far its sentences lean to praise, weighted by their subjectivity."""
         margins = POLARITY.margins(self.weights[POLARITY.name], sentences.views)
         weights = special.expit(SHARPNESS * self.subjectivity(sentences))
-        total = sentences.total(weights * (margins[:, -1] - margins[:, 0]))
-        # Dividing by the root lets several sentences that agree say more than one does.
-        return total / np.sqrt(sentences.total(weights).clip(min=1))
+        return sentences.pooled(margins[:, -1] - margins[:, 0], weights)
 
     def read(self, texts: Sequence[str]) -> list[Opinion]:
         return [
@@ -141,7 +143,7 @@ class OpinionModel:
 
         weights = special.expit(SHARPNESS * subjectivity)
         polarity = np.argmax([sentences.total(weights * column) for column in margins.T], axis=0)
-        scores, texts = self.leanings(sentences), sentences.tokens_by_text()
+        scores, texts = sentences.pooled(leaning, weights), sentences.tokens_by_text()
         if self.verdict is not None:
             scores = verdict.regressors(self.features, texts, scores) @ self.verdict
         opinionated = sentences.total(subjective) > 0
