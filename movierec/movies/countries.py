@@ -36,19 +36,27 @@ def _codes() -> dict[str, str]:
     return {name: code for code, name in Locale("en").territories.items()} | _OTHER_NAMES
 
 
+@cache
+def _language_codes() -> dict[str, str]:
+    return {name: code for code, name in Locale("en").languages.items()}
+
+
 def names_of_country(code: str) -> list[str]:
     """Each name that sources use for it. A place that has no code is given by its name."""
     return [name for name, its_code in _codes().items() if its_code == code] or [code]
 
 
+def reader_locale() -> Locale:
+    return Locale((get_language() or "en")[:2])
+
+
 def language_label(name: str) -> str:
-    codes = {english: code for code, english in Locale("en").languages.items()}
-    return Locale((get_language() or "en")[:2]).languages.get(codes.get(name), name)
+    return reader_locale().languages.get(_language_codes().get(name), name)
 
 
 def country_label(name: str) -> str:
     """Its name in the reader's language."""
-    language = (get_language() or "en")[:2]
-    if name in _TRANSLATED_HERE or language == "en":
-        return gettext(name) if name in _TRANSLATED_HERE else name
-    return Locale(language).territories.get(_codes().get(name), name)
+    if name in _TRANSLATED_HERE:
+        return gettext(name)
+    locale = reader_locale()
+    return name if locale.language == "en" else locale.territories.get(_codes().get(name), name)

@@ -8,7 +8,6 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.utils import timezone
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
@@ -16,6 +15,7 @@ from movierec.catalogue.enrichment import queries, services
 from movierec.catalogue.enrichment.models import SWITCHED_SERVICES, EnrichmentJob
 from movierec.core.jobs import services as jobs
 from movierec.core.submissions.once import once
+from movierec.movies.countries import reader_locale
 from movierec.pages.access import MemberRequest, admin_required
 from movierec.pages.refusals import refusal_as_message, valid
 from movierec.users.queries import site_is_private
@@ -100,7 +100,7 @@ def choose_languages(request: MemberRequest) -> HttpResponse:
 
 
 def _language_name(code: str) -> str:
-    return Locale.parse(code, sep="-").get_display_name((get_language() or "en")[:2]) or code
+    return Locale.parse(code, sep="-").get_display_name(reader_locale()) or code
 
 
 urlpatterns = [

@@ -1,19 +1,19 @@
 """Where films can be watched: the cinemas, a Seerr, and the country for streaming."""
 
-from babel import Locale
 from babel.core import get_global
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
-from django.utils.translation import get_language, gettext
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from movierec.cinemas import queries, services
 from movierec.cinemas.models import LONGEST_ADDRESS, Cinema
 from movierec.core.jobs import services as jobs
+from movierec.movies.countries import reader_locale
 from movierec.pages.access import MemberRequest, admin_required
 from movierec.pages.refusals import refusal_in_form
 from movierec.users.queries import site_settings
@@ -38,7 +38,7 @@ class CinemaForm(forms.Form):
 
 
 def _countries() -> list[tuple[str, str]]:
-    names = Locale((get_language() or "en")[:2]).territories
+    names = reader_locale().territories
     codes = filter(str.isalpha, set(get_global("zone_territories").values()))
     known = sorted((names.get(code, code), code) for code in codes)
     return [("", gettext("That of the site’s time zone")), *((code, name) for name, code in known)]
