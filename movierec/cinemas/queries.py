@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet
-from django.utils import timezone
 
 from movierec.cinemas.models import Cinema, Screening, ScreeningQuerySet
 from movierec.core.jobs.models import JobState
@@ -33,7 +32,7 @@ def screenings_for(user: User) -> ScreeningQuerySet:
 
 
 def cinemas_with_counts() -> QuerySet[Cinema]:
-    coming = Q(screenings__starts_at__gt=timezone.now())
+    coming = Q(screenings__in=Screening.objects.coming())
     return (
         Cinema.objects.defer("calendar")
         .annotate(

@@ -107,6 +107,12 @@ def test_taste_distance_and_time_each_count(trained_site, alice, api_as):
     assert [row["movie"]["title"] for row in picks["results"]] == ["Comedy 8"]
 
 
+def test_the_admins_count_has_what_members_see_even_if_it_has_only_a_day(admin, pages_as):
+    today = f"DTSTART;VALUE=DATE:{timezone.localdate():%Y%m%d}"
+    add(event("Heat", 2), f"BEGIN:VEVENT\r\nSUMMARY:Open day\r\n{today}\r\nEND:VEVENT")
+    assert "Coming screenings: 2 " in pages_as(admin).get("/manage/watching/").text
+
+
 def test_distance():
     assert round(Position(51.507, -0.128).km_to(Position(48.857, 2.352))) == 343
 
