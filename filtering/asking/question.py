@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from movierec.movies.titles import fold
@@ -60,7 +61,7 @@ class Question:
         tokens = [Token(m[0], fold(m[0]).strip() or ".", m.start()) for m in _TOKEN.finditer(text)]
         return cls(text, tokens)
 
-    @property
+    @cached_property
     def is_short(self) -> bool:
         return sum(token.is_word for token in self.tokens) <= SHORT
 

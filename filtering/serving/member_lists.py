@@ -133,12 +133,13 @@ class Recommender:
         found = Movie.objects.only(*SHOWN_FIELDS).in_bulk(ids[page])
         movies = [found[pk] for pk in ids[page] if pk in found]
         estimates, own, fits = self.predict(ids[page]), self.reasons(movies), answer.reasons(movies)
-        items = [
-            Recommendation(movie, place, estimates.get(movie.pk), reasons)
-            for place, movie in enumerate(movies, page.start + 1)
-            for fit in [fits[movie.pk]]
-            for reasons in [[fit, *[r for r in own[movie] if r.id and r.id != fit.id][:1]]]
-        ]
+        items = []
+        for place, movie in enumerate(movies, page.start + 1):
+            fit = fits[movie.pk]
+            personal = [reason for reason in own[movie] if reason.id and reason.id != fit.id]
+            items.append(
+                Recommendation(movie, place, estimates.get(movie.pk), [fit, *personal[:1]])
+            )
         return Recommendations(items, len(ids), bool(scorer and user.pk), chips=answer.chips())
 
     def _answer_ids(self, answer: Answer, filters: Filters, n: int) -> list[int]:
