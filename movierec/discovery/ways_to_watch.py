@@ -9,6 +9,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.utils.translation import gettext as _
 
 from movierec.media.libraries.queries import playable_copies
+from movierec.movies.facts import imdb_const
 from movierec.movies.models import Movie
 from movierec.users.models import User
 from movierec.users.queries import site_settings
@@ -38,7 +39,7 @@ def ways_to_watch(user: User | AnonymousUser, movie: Movie) -> list[Way]:
     ways.append(Way("streaming", _("Where it streams"), streams))
     ways.append(Way("trailer", _("Trailer"), f"https://www.youtube.com/results?{trailer}"))
     if movie.imdb_id or tmdb_id:
-        page = f"imdb/tt{movie.imdb_id:07}" if movie.imdb_id else f"tmdb/{tmdb_id}"
+        page = f"imdb/{imdb_const(movie.imdb_id)}" if movie.imdb_id else f"tmdb/{tmdb_id}"
         ways.append(Way("letterboxd", "Letterboxd", f"https://letterboxd.com/{page}"))
     if movie.wikipedia_url:
         ways.append(Way("wikipedia", "Wikipedia", movie.wikipedia_url))

@@ -16,6 +16,7 @@ from movierec.core.bulk import batches
 from movierec.imports.formats.archive import FORMAT
 from movierec.imports.models import FollowedDiary, ImportRow
 from movierec.lists.models import ListEntry
+from movierec.movies.facts import imdb_const
 from movierec.movies.models import Movie
 from movierec.ratings.models import ViewingTag
 from movierec.social.friends import queries as friends
@@ -153,7 +154,7 @@ def _films(user: User, movie_ids: Collection[int]) -> dict[int, Record]:
             "pk", "title", "year", "imdb_id", "tmdb_id"
         ):
             imdb_id, tmdb_id = own.get(pk, ids)
-            const = f"tt{imdb_id:07}" if imdb_id else None
+            const = imdb_const(imdb_id) if imdb_id else None
             films[pk] = {"id": pk, "title": title, "year": year}
             films[pk] |= {"imdb_id": const, "tmdb_id": tmdb_id}
     return films

@@ -10,7 +10,7 @@ from movierec.core.jobs.models import Job, JobState
 from movierec.imports.formats.entries import CHOICES, Activity, Note, QuestionKind
 from movierec.imports.formats.registry import FORMATS, Format
 from movierec.lists.models import NamedList
-from movierec.movies.facts import Facts
+from movierec.movies.facts import Facts, imdb_const
 from movierec.movies.models import Movie
 
 
@@ -193,7 +193,7 @@ class ImportRow(models.Model):
 
     def __str__(self) -> str:
         if not self.title and self.imdb_id:
-            return f"tt{self.imdb_id:07}"
+            return imdb_const(self.imdb_id)
         if not self.title and self.tmdb_id:
             return f"TMDB {self.tmdb_id}"
         return f"{self.title} ({self.year})" if self.year else self.title

@@ -220,6 +220,11 @@ FACT_COLUMNS = tuple(
 )
 
 
+def imdb_const(imdb_id: int) -> str:
+    """The id as IMDb writes it: tt0078748."""
+    return f"tt{imdb_id:07}"
+
+
 def plot_words(plot: str) -> list[str]:
     return sorted(list(dict.fromkeys(filter(is_plot_word, words(plot))))[:MOST_PLOT_WORDS])
 

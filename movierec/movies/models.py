@@ -19,7 +19,7 @@ from django.utils.translation import gettext_lazy as _
 
 from movierec.core.sql import ids_in
 from movierec.movies.countries import country_label, language_label
-from movierec.movies.facts import LIMITS, LONGEST_NAME, LONGEST_TITLE
+from movierec.movies.facts import LIMITS, LONGEST_NAME, LONGEST_TITLE, imdb_const
 from movierec.movies.genres import GENRES
 from movierec.movies.indexing import LONGEST_WORD
 from movierec.movies.sources import COUNTING_VOTES, WIKIDATA
@@ -319,7 +319,7 @@ class Movie(models.Model):
 
     @property
     def imdb_url(self) -> str:
-        return f"https://www.imdb.com/title/tt{self.imdb_id:07}/" if self.imdb_id else ""
+        return f"https://www.imdb.com/title/{imdb_const(self.imdb_id)}/" if self.imdb_id else ""
 
     @property
     def wikidata_url(self) -> str:

@@ -16,6 +16,7 @@ from movierec.media.libraries.models import ServerKind
 from movierec.media.servers import queries
 from movierec.media.servers.models import EventResult
 from movierec.media.servers.services import hooks
+from movierec.movies.facts import imdb_const
 from movierec.movies.models import Movie
 
 LARGEST_EVENT = 5 * 2**20  # Plex sends a poster along.
@@ -88,7 +89,7 @@ def _payload(request: HttpRequest) -> str | bytes:
 
 def _for_radarr(movie: Movie) -> dict[str, object]:
     """Custom Lists reads `id`, and StevenLu Custom the other two. Neither accepts a null."""
-    imdb_id = movie.imdb_id and f"tt{movie.imdb_id:07}"
+    imdb_id = movie.imdb_id and imdb_const(movie.imdb_id)
     fields = {"id": movie.tmdb_id, "title": movie.title, "imdb_id": imdb_id}
     return {name: value for name, value in fields.items() if value}
 

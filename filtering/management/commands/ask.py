@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 
 from filtering import services
+from filtering.engine.registry import DEFAULT_MODEL
 from filtering.serving.member_lists import Recommender
 from filtering.serving.model_cache import live_model
 from filtering.serving.ranking import LIST_LENGTH
@@ -20,6 +21,7 @@ from movierec.core.files.formulas import write_rows
 from movierec.core.files.texts import read_texts
 from movierec.core.jobs.console import ConsoleProgress
 from movierec.core.jobs.services import JobFailed
+from movierec.movies.facts import imdb_const
 from movierec.movies.models import Movie
 
 
@@ -51,7 +53,7 @@ class Command(BaseCommand):
             except ValidationError as error:
                 self.stderr.write(f"Row {row}: {error.messages[0]}")
                 continue
-            names = [f"tt{imdb_ids[pk]:07}" if pk in imdb_ids else f"site:{pk}" for pk in ids]
+            names = [imdb_const(imdb_ids[pk]) if pk in imdb_ids else f"site:{pk}" for pk in ids]
             write_rows(self.stdout, [(row, name, rank) for rank, name in enumerate(names, 1)])
 
     def prepare(self) -> None:
@@ -67,12 +69,10 @@ class Command(BaseCommand):
         parts = ("catalogue_version", "plot_vectors", "crowd")
         if not (live and live_model()) or any(live.census.get(p) != census[p] for p in parts):  # type: ignore[literal-required]
             try:
-                run = services.train_now(echo=ConsoleProgress(), **self.same_method())
+                name = live.model_name if live else DEFAULT_MODEL
+                run = services.train_now(model_name=name, echo=ConsoleProgress())
             except ValidationError as error:  # An A/B test keeps the model as it is.
                 self.stderr.write(error.messages[0])
             else:
                 if run.error:
                     raise CommandError(run.error)
-
-    def same_method(self) -> dict[str, Any]:
-        return {"model_name": live.model_name} if (live := live_run()) else {}

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from movierec.catalogue.curation.listing import DECISIONS
-from movierec.movies.facts import IDS, SINGLE_FACTS, STATED_KINDS, Facts
+from movierec.movies.facts import IDS, SINGLE_FACTS, STATED_KINDS, Facts, imdb_const
 from movierec.movies.genres import GENRES
 from movierec.movies.models import Movie, genre_label
 
@@ -59,7 +59,7 @@ class MovieForm(forms.ModelForm):
         }
 
     def __init__(self, data: Any, facts: Facts) -> None:
-        imdb_id = f"tt{facts.imdb_id:07}" if facts.imdb_id else ""
+        imdb_id = imdb_const(facts.imdb_id) if facts.imdb_id else ""
         ids = {"imdb_id": imdb_id, "wikidata_id": facts.wikidata_id and f"Q{facts.wikidata_id}"}
         super().__init__(data, initial={**vars(facts), **facts.features, **ids})
         self.fields.update({kind: LinesField(_(label)) for kind, label in STATED_KINDS.items()})

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from movierec.core.files.text import tidy
 from movierec.core.http import Client, ServiceError
-from movierec.movies.facts import LONGEST_PLOT
+from movierec.movies.facts import LONGEST_PLOT, imdb_const
 from movierec.movies.models import Movie
 
 ADDRESS = "https://api.themoviedb.org/3"
@@ -25,7 +25,10 @@ def artwork(client: Client, movie: Movie) -> Artwork:
     """The IMDb id comes first, since MovieLens's TMDB ids are sometimes stale or repeated."""
     try:
         if movie.imdb_id:
-            url, params = f"{ADDRESS}/find/tt{movie.imdb_id:07}", {"external_source": "imdb_id"}
+            url, params = (
+                f"{ADDRESS}/find/{imdb_const(movie.imdb_id)}",
+                {"external_source": "imdb_id"},
+            )
             return client.request("GET", url, _first_found, INTERVAL, params=params)
         return client.request("GET", f"{ADDRESS}/movie/{movie.tmdb_id}", _artwork, INTERVAL)
     except ServiceError as error:

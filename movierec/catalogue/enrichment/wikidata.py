@@ -28,7 +28,7 @@ from movierec.core import http
 from movierec.core.bulk import batches
 from movierec.core.http import Client, RateLimited, ServiceError
 from movierec.core.jobs.services import JobFailed
-from movierec.movies.facts import Facts
+from movierec.movies.facts import Facts, imdb_const
 
 INTERVAL = 1.0  # seconds between queries
 FILMS_PER_QUERY = 100
@@ -96,7 +96,7 @@ class Wikidata:
         return sorted(links, key=lambda item: (-links[item], item))
 
     def by_imdb_id(self, imdb_ids: Collection[int]) -> set[str]:
-        values = " ".join(f'"tt{each:07}"' for each in imdb_ids)
+        values = " ".join(f'"{imdb_const(each)}"' for each in imdb_ids)
         query = f"SELECT ?item WHERE {{ VALUES ?imdb {{ {values} }} ?item wdt:P345 ?imdb }}"
         return {row["item"] for row in self._select(query)} if imdb_ids else set()
 

@@ -12,7 +12,7 @@ from movierec.core.files.dates import evident_order, parse_moment
 from movierec.core.files.errors import BadValue, FileError
 from movierec.core.files.tables import BLANKS, Row, find_table
 from movierec.movies.certificates import minimum_age
-from movierec.movies.facts import IDS, RUNTIMES, Facts
+from movierec.movies.facts import IDS, RUNTIMES, Facts, imdb_const
 from movierec.movies.titles import YEARS, parse_title
 
 T = TypeVar("T")
@@ -56,7 +56,9 @@ class MetadataRow:
 
     @property
     def film(self) -> str:
-        return f"tt{self.facts.imdb_id:07}" if self.source_id is None else str(self.source_id)
+        return (
+            imdb_const(self.facts.imdb_id or 0) if self.source_id is None else str(self.source_id)
+        )
 
 
 def read_metadata(path: Path, problems: Problems) -> list[MetadataRow]:
