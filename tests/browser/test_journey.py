@@ -50,3 +50,5 @@ def test_sign_up_rate_see_the_list_change_and_retrain(tmp_path, open_browser):
         member.reload()
         expect(member.locator(".pick").first).to_contain_text("Western")
         assert "Traceback" not in site.logs()
+        for page in (member, admin):  # The dashboard polls, and the site is about to stop.
+            page.close()
