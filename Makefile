@@ -11,6 +11,8 @@ demo: .venv/demo
 unexport PYTHONDONTWRITEBYTECODE
 
 # More workers than cores, since many tests wait for a server or a timer.
+# OpenBLAS's idle threads would spin on those cores, so they are told to sleep at once.
+test: export OPENBLAS_THREAD_TIMEOUT := 4
 test: .venv/dev
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup
 
