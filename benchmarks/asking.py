@@ -1,6 +1,6 @@
 """Asking in words: accuracy by five-fold cross-validation, and the built-in weights.
 
-    python -m benchmarks.asking DATA/asking [--write] [--rival]
+    python -m benchmarks.asking DATA/asking [--write] [--rival] [--short]
 
 It uses the site in MOVIEREC_HOME, on which `movierec ask` must have been run once.
 """
@@ -9,7 +9,9 @@ import argparse
 import csv
 import json
 import os
+import re
 import time
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -124,6 +126,36 @@ def report(found: list[Case]) -> None:
         print(f"  {source}:", ", ".join(f"{label} {mean:.3f}" for label, mean in means), flush=True)
 
 
+def short_questions(folder: Path) -> dict[str, list[tuple[str, list[int]]]]:
+    """MovieLens's tags with the films that people gave them to, and each request's title."""
+    release, tagged = folder.parent / "ml-latest-small", defaultdict(set)
+    with (release / "links.csv").open() as links, (release / "tags.csv").open() as tags:
+        imdb = {row["movieId"]: int(row["imdbId"]) for row in csv.DictReader(links)}
+        for row in csv.DictReader(tags):
+            tagged[row["tag"].lower()].add(imdb[row["movieId"]])
+    known = set(Movie.objects.values_list("imdb_id", flat=True))
+    found = [(tag, sorted(films & known)) for tag, films in tagged.items()]
+    return {
+        "titles": [(re.split(r"(?<=[.?!]) ", t)[0], ids) for t, ids in read(folder, "requests")],
+        "tags of several films": [case for case in found if len(case[1]) > 1],
+        "tags of one film": [case for case in found if len(case[1]) == 1],
+    }
+
+
+def report_short(folder: Path) -> None:
+    model, discounts = live_model(), 1 / np.log2(np.arange(10) + 2)
+    assert model
+    imdb = dict(Movie.objects.values_list("pk", "imdb_id"))
+    for source, questions in short_questions(folder).items():
+        movies, figures = Movie.objects.filter(year__lte=2020 if source == "titles" else 2018), []
+        for text, wanted in questions:
+            if (answer := ModelAnswer(text, model)).question.is_short and answer.ranks:
+                ids = answer.best(answer.narrow(movies, []), 10, None, narrowed=True)
+                gain = np.isin([imdb[pk] for pk in ids], wanted) @ discounts[: len(ids)]
+                figures.append(gain / discounts[: len(wanted)].sum())
+        print(f"{len(figures)} {source}: nDCG@10 {np.mean(figures):.3f}", flush=True)
+
+
 def race(folder: Path) -> None:
     """Against bm25s and the encoder added together, with both indexes built beforehand."""
     import bm25s
@@ -153,7 +185,10 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--write", action="store_true", help="replace the built-in weights")
     parser.add_argument("--rival", action="store_true", help="only time the answers")
+    parser.add_argument("--short", action="store_true", help="only score short questions")
     options = parser.parse_args()
+    if options.short:
+        return report_short(options.folder)
     if options.rival:
         return race(options.folder)
     tables = dict(ranking.built_in_weights())  # They choose the candidates.

@@ -34,7 +34,10 @@ USUAL_QUESTIONS = [
 ]
 USUAL_SHARE = 0.25  # of them that is taken from a short question
 # The weights were learned on long texts. In a few words, each one counts for more.
-SHORT_FACTORS = {"meaning": 1.8, "examples": 5, "acclaim": 0.6, "age": 0.3}
+SHORT_FACTORS = {"meaning": 1.8, "examples": 5, "age": 0.3}
+# A film whose meaning is this many standard deviations above the mean is of the kind asked for.
+# Only this share of the rest counts, so that the better of two heists beats the more literal.
+CLOSE_ENOUGH, SHARE_BEYOND = 3.0, 0.3
 FIXED = {"mood": 1.2, "unwanted": -0.8, "all_words": 2.5, "mainly_from": 3.0}
 LAST_YEAR_OF_GREY = 1950
 
@@ -162,11 +165,15 @@ class Ranker:
             found["too_early"], found["too_late"] = (
                 1 - np.exp(-gap.clip(0) / YEAR_SLACK) for gap in (early, late)
             )
-        if moods := [part for part in question.parts if part.kind == "mood"]:
-            found["mood"] = np.sum([self._mood(part) for part in moods], axis=0) * (
-                1 if question.is_short else 0.3 * (not question.recalls)
-            )
         found |= self._meanings()
+        if "meaning" in found and question.is_short and not question.recalls:
+            found["meaning"] -= (1 - SHARE_BEYOND) * (found["meaning"] - CLOSE_ENOUGH).clip(0)
+        if moods := [part for part in question.parts if part.kind == "mood"]:
+            mood = np.sum([self._mood(part) for part in moods], axis=0)
+            if self.free_words and question.is_short:
+                fit = np.maximum(found["all_words"], found.get("meaning", 0) / CLOSE_ENOUGH)
+                mood = _within_subject(mood, fit.clip(0, 1))
+            found["mood"] = mood * (1 if question.is_short else 0.3 * (not question.recalls))
         return {name: np.asarray(values, dtype=np.float32) for name, values in found.items()}
 
     def features(self, part: Part) -> list[int]:
@@ -235,6 +242,16 @@ class Ranker:
         weights = weights | FIXED
         terms = (weights.get(name, 0) * factors.get(name, 1) * v for name, v in values.items())
         return np.asarray(sum(terms), dtype=np.float32)
+
+
+def _within_subject(mood: Floats, fit: Floats) -> Floats:
+    """A mood orders the films that fit the subject, and lifts no others above them.
+
+    So "zombies, not too gory" gets the mildest zombies, and not just any comedy.
+    """
+    if (fit == 1).any():
+        mood = mood - mood[fit == 1].mean()
+    return np.minimum(mood, mood * fit**4)
 
 
 def z_scores(values: np.ndarray, least: float = 1e-6, most: float = np.inf) -> Floats:

@@ -82,6 +82,15 @@ def test_a_co_production_a_gory_comedy_and_a_film_in_colour_come_after(catalogue
     assert titles("black and white romance")[0] == "Brief Meeting"
 
 
+def test_a_mood_orders_the_films_on_the_subject_and_lifts_no_others(catalogue):
+    gory = {"genre": ["Horror", "Action"], "keyword": ["splatter"]}
+    add_movies(films=[Facts("Red Streets", 2005, votes=900_000, plot="Zombies.", features=gory)])
+    train_now(may_tune=False)
+    for text in ["zombies, not too gory", "cosy zombies"]:
+        assert titles(text)[0] == "Night Bites", text
+    assert set(titles("a cosy heist")[:2]) == {"The Vault", "Small Change"}
+
+
 def test_each_chip_takes_its_own_words_away(trained):
     assert chips("90s heist, no horror, under 100 minutes") == {
         "1990–1999": "heist, no horror, under 100 minutes",
