@@ -3,7 +3,9 @@
 import re
 import zlib
 from collections.abc import Sequence
-from datetime import timedelta
+from contextlib import suppress
+from datetime import date, timedelta
+from typing import NamedTuple
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -16,10 +18,11 @@ from movierec.core.jobs import services as jobs
 from movierec.core.jobs.models import UNFINISHED, JobState
 from movierec.imports.formats.entries import Activity, ImportEntry, Unrecognised
 from movierec.imports.formats.letterboxd_feed import LARGEST_FEED, FeedItem, read_feed
-from movierec.imports.models import FollowedDiary
+from movierec.imports.models import FollowedDiary, ImportRow
 from movierec.imports.services import import_entries
 from movierec.ratings.models import MarkKind
 from movierec.ratings.precedence import Score
+from movierec.ratings.services import move_viewing
 from movierec.users.models import User
 from movierec.users.queries import site_settings
 
@@ -81,7 +84,9 @@ def read_diary(diary: FollowedDiary, progress: jobs.Progress) -> None:
         if oldest and diary.read_at and oldest > diary.read_at and could_overflow:
             diary.missed_at = now
         states = [[item.id, *_state(item.entry.activity)] for item in items]
-        if entries := _news(items, {key: state for key, *state in diary.delivered}):
+        delivered = {key: _State(*state) for key, *state in diary.delivered}
+        _move_viewings(diary.user, items, delivered)
+        if entries := _news(items, delivered):
             import_entries(user=diary.user, source="diary_feed", name=diary.name, entries=entries)
         ids = {item.id for item in items}
         kept = [state for state in diary.delivered if state[0] not in ids] + states
@@ -101,14 +106,35 @@ def _fetch(name: str) -> list[FeedItem]:
         raise jobs.JobFailed(_("Letterboxd’s reply was not a feed that can be read.")) from None
 
 
-def _state(activity: Activity) -> list[int]:
-    """What a member can edit in an entry: its half stars, its heart and its review."""
+class _State(NamedTuple):
+    """What a member can edit in an entry."""
+
+    half_stars: int
+    liked: bool
+    review: int  # a checksum
+    day: str
+
+
+def _state(activity: Activity) -> _State:
     review = zlib.crc32("".join(review.body for review in activity.reviews).encode())
     stars = activity.score.half_stars if activity.score else 0
-    return [stars, MarkKind.LIKED in activity.marks, review]
+    day = max(activity.viewings, default="")
+    return _State(stars, MarkKind.LIKED in activity.marks, review, day)
 
 
-def _news(items: Sequence[FeedItem], delivered: dict[str, list[int]]) -> list[ImportEntry]:
+def _move_viewings(user: User, items: Sequence[FeedItem], delivered: dict[str, _State]) -> None:
+    """Follow corrected dates, or the next export would add each of those viewings again."""
+    for key, _published, entry in items:
+        old, new = delivered[key].day if key in delivered else "", _state(entry.activity).day
+        if old and new and old != new:
+            rows = ImportRow.objects.filter(job__user=user, key=entry.key)
+            for viewing in user.viewings.filter(movie__in=rows.values("movie"), date=old):
+                with suppress(ValidationError):  # The diary has it on that day already.
+                    to = date.fromisoformat(new)
+                    move_viewing(user=user, movie=viewing.movie, date=viewing.date, to=to)
+
+
+def _news(items: Sequence[FeedItem], delivered: dict[str, _State]) -> list[ImportEntry]:
     """New entries, and the edited parts of old ones. So what was undone here is not sent again."""
     by_day = sorted(items, key=lambda item: max(item.entry.activity.viewings, default=""))
     last_rated = {item.entry.key: item.id for item in by_day if item.entry.activity.score}
@@ -116,13 +142,12 @@ def _news(items: Sequence[FeedItem], delivered: dict[str, list[int]]) -> list[Im
     for key, _published, entry in items:
         if key in delivered:
             whole, edits = entry.activity, Activity()
-            stars, liked, review = _state(whole)
-            old_stars, was_liked, old_review = delivered[key]
-            if stars and stars != old_stars and last_rated[entry.key] == key:
-                edits.score = Score(stars, int(timezone.now().timestamp()))
-            if liked and not was_liked:
+            new, old = _state(whole), delivered[key]
+            if new.half_stars not in (0, old.half_stars) and last_rated[entry.key] == key:
+                edits.score = Score(new.half_stars, int(timezone.now().timestamp()))
+            if new.liked and not old.liked:
                 edits.marks[MarkKind.LIKED] = whole.marks[MarkKind.LIKED]
-            if review != old_review:
+            if new.review != old.review:
                 edits.reviews = whole.reviews
             entry.activity = edits
         if entry.activity:

@@ -104,6 +104,28 @@ def test_an_edited_rating_follows_and_an_unchanged_one_yields(sync, alice, alien
     assert (history(alice)[0], alice.imports.count()) == ([5], 2)
 
 
+@pytest.mark.parametrize("first", ["feed", "export"])
+def test_a_corrected_date_moves_the_viewing_and_no_export_doubles_it(sync, alice, first):
+    def export(day):
+        files = {name: text.replace("2024-03-01", day) for name, text in EXPORT.items()}
+        import_now(user=alice, file=io.BytesIO(zipped(files)), name="a.zip")
+
+    if first == "export":
+        export("2024-03-01")
+    sync(feed(item()))
+    sync(feed(item(day="2024-02-20")))
+    export("2024-02-20")
+    export("2024-03-01")
+    assert history(alice) == ([4], ["2024-02-20"], *WHOLE[2:])
+
+
+def test_a_corrected_date_brings_no_deleted_viewing_back(sync, alice):
+    sync(feed(item()))
+    alice.viewings.all().delete()
+    sync(feed(item(day="2024-02-20")))
+    assert not alice.viewings.exists()
+
+
 def test_a_series_is_not_taken_for_a_film(sync, alice):
     sync(feed(item(tag="tvId")))
     assert history(alice) == ([], [], 0, [])
