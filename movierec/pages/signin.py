@@ -66,7 +66,7 @@ def invitation(request: Request, key: str) -> HttpResponseBase:
             return render(request, "account/become_admin.html")
         accept_invitation(invitation=link, user=request.user)
         messages.success(request, _("You are now this site’s admin."))
-        return redirect("manage_catalogue")
+        return redirect("home")
     request.session[INVITATION] = key
     return SignupView.as_view(extra_context={"invitation": link})(request)
 

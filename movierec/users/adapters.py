@@ -89,12 +89,11 @@ class AccountAdapter(DefaultAccountAdapter):
     def pre_login(self, request: HttpRequest, user: User, **details: Any) -> HttpResponse | None:
         if not user.is_member:
             return self.respond_user_inactive(request, user)
-        vars(request)["first_login"] = user.last_login is None
         return super().pre_login(request, user, **details)
 
     def post_login(self, request: HttpRequest, user: User, **details: Any) -> HttpResponse:
-        if user.is_staff and getattr(request, "first_login", False):
-            details["redirect_url"] = details["redirect_url"] or reverse("manage_catalogue")
+        if user.is_staff and details["signup"]:  # Home has the checklist for setting up.
+            details["redirect_url"] = details["redirect_url"] or reverse("home")
         if language := request.session.pop(CHOSEN_LANGUAGE, None):
             user.language = language
             user.save(update_fields=["language"])

@@ -103,9 +103,7 @@ def test_expired_revoked_and_closed_out_invitations_fail(pages_as, admin, settin
     assert pages_as(None).get(closed_out.get_absolute_url()).status_code == 404
 
 
-def test_a_new_admin_lands_on_the_set_up_page_once(pages_as):
-    assert sign_up(pages_as(None), "ada", at=first_admin_path()).url == reverse("manage_catalogue")
-    User.objects.create_superuser("grace", password=PASSWORD)
-    form = {"login": "grace", "password": PASSWORD}
-    landings = [pages_as(None).post(reverse("account_login"), form).url for _ in range(2)]
-    assert landings == [reverse("manage_catalogue"), "/"]
+def test_a_new_admin_lands_on_the_checklist(pages_as):
+    browser = pages_as(None)
+    landing = sign_up(browser, "ada", at=first_admin_path()).url
+    assert (landing, "Set up for your" in browser.get(landing).text) == ("/", True)
