@@ -16,7 +16,7 @@ from movierec.core.files.errors import gettext_noop
 from movierec.core.files.text import tidy
 from movierec.movies.certificates import AGES
 from movierec.movies.genres import genre_name
-from movierec.movies.sources import FILE, may_replace
+from movierec.movies.sources import DATASET, FILE, WIKIDATA, WIKIPEDIA, may_replace
 from movierec.movies.titles import YEARS, words
 
 LONGEST_TITLE = 300
@@ -43,6 +43,7 @@ STATED_KINDS = {
 }
 # Of these kinds a film keeps what every source says. Of the others it keeps one source's list.
 ACCUMULATING_KINDS = ("genre", "keyword")
+ADDED_GENRES = f"{DATASET}:genre"  # In `filled`: a data set or a merge added to the genres.
 # Each outside figure, and the fact that names its source.
 FIGURES = {"votes": "votes_source", "outside_rating": "rating_source"}
 
@@ -121,7 +122,9 @@ class Facts:
     def completed_by(self, other: "Facts") -> "Facts":
         """These facts, with blanks filled from the other's, and its titles and features added."""
         combined = self._combined(other, revising=False, accumulating=STATED_KINDS)
-        return replace(combined, **_best_figures(other, self))
+        added = set(combined.features["genre"]) - set(self.features.get("genre", ()))
+        filled = (*self.filled, ADDED_GENRES) if added and self.main_source else self.filled
+        return replace(combined, **_best_figures(other, self), filled=filled)
 
     def corrected_by(self, other: "Facts") -> "Facts":
         """These facts, with whatever the other states taking their place."""
@@ -136,7 +139,10 @@ class Facts:
         revising = other.main_source == FILE or (
             bool(self.main_source) and may_replace(other.main_source, self.main_source)
         )
-        combined = self._combined(other, revising=revising, accumulating=ACCUMULATING_KINDS)
+        # Anyone can edit Wikidata, so it may take back genres that no other source has added to.
+        alone = {*self.sources, self.main_source, other.main_source} <= {WIKIDATA, WIKIPEDIA}
+        kept = ["keyword"] if alone and ADDED_GENRES not in self.filled else ACCUMULATING_KINDS
+        combined = self._combined(other, revising=revising, accumulating=kept)
         stated = [name for name in SINGLE_FACTS if _is_stated(getattr(other, name))]
         if revising:
             filled = [mark for mark in self.filled if mark.partition(":")[2] not in stated]

@@ -9,7 +9,7 @@ from movierec.catalogue.curation.services import save_movie
 from movierec.movies.facts import Facts
 from movierec.movies.models import Movie
 from movierec.movies.queries import catalogue_version, facts_of
-from movierec.movies.sources import FILE, IMDB, WIKIDATA
+from movierec.movies.sources import DATASET, FILE, IMDB, MEDIA_SERVER, WIKIDATA
 from movierec.ratings.services import rate
 from tests.factories import make_movie
 
@@ -62,6 +62,21 @@ def test_a_source_revises_its_own_films_but_only_fills_the_blanks_of_others():
     facts = stored()
     assert (facts.year, facts.runtime, facts.features["cast"]) == (1980, 100, ("S. Weaver",))
     assert (facts.imdb_id, facts.minimum_age, facts.votes) == (78748, 17, 900_000)
+
+
+@pytest.mark.parametrize("other", [None, MEDIA_SERVER, DATASET])
+def test_wikidata_takes_back_a_genre_unless_it_may_be_anothers(other):
+    def with_genres(*names):
+        return replace(ALIEN, features={"genre": names})
+
+    join(WIKIDATA, with_genres("Horror", "Children"))
+    if other is not None:
+        combine = Facts.completed_by if other == DATASET else Facts.updated_by
+        join_films(source=other, films=[with_genres("Sci-Fi")], combine=combine)
+    join(WIKIDATA, with_genres("Horror"))
+    join(WIKIDATA, with_genres())
+    expected = {"Horror"} if other is None else {"Horror", "Children", "Sci-Fi"}
+    assert set(stored().features["genre"]) == expected
 
 
 def test_an_admins_corrections_outlast_every_source():
