@@ -16,6 +16,7 @@ import numpy as np
 from filtering.asking.index import AskIndex
 from filtering.asking.question import Part, Question
 from filtering.asking.vocabulary import STOP_WORDS
+from filtering.engine.core.arrays import z_scores
 from filtering.engine.core.data import Content, Floats, Ints, Mask
 from filtering.engine.core.model import Model, best
 from filtering.engine.core.plots import cosines, mean_plot
@@ -166,14 +167,8 @@ class Ranker:
                 1 - np.exp(-gap.clip(0) / YEAR_SLACK) for gap in (early, late)
             )
         found |= self._meanings()
-        if "meaning" in found and question.is_short and not question.recalls:
-            found["meaning"] -= (1 - SHARE_BEYOND) * (found["meaning"] - CLOSE_ENOUGH).clip(0)
         if moods := [part for part in question.parts if part.kind == "mood"]:
-            mood = np.sum([self._mood(part) for part in moods], axis=0)
-            if self.free_words and question.is_short:
-                fit = np.maximum(found["all_words"], found.get("meaning", 0) / CLOSE_ENOUGH)
-                mood = _within_subject(mood, fit.clip(0, 1))
-            found["mood"] = mood * (1 if question.is_short else 0.3 * (not question.recalls))
+            found["mood"] = self._moods(moods, found)
         return {name: np.asarray(values, dtype=np.float32) for name, values in found.items()}
 
     def features(self, part: Part) -> list[int]:
@@ -206,8 +201,11 @@ class Ranker:
             vectors |= zip(("usual_memory", "usual_request"), _usual(self.encode), strict=True)
         if not vectors:
             return {}
-        found = cosines(plots, np.array(list(vectors.values())))
-        return {name: z_scores(column) for name, column in zip(vectors, found.T, strict=True)}
+        columns = cosines(plots, np.array(list(vectors.values()))).T
+        found = {name: z_scores(column) for name, column in zip(vectors, columns, strict=True)}
+        if self.words and question.is_short and not question.recalls:
+            found["meaning"] -= (1 - SHARE_BEYOND) * (found["meaning"] - CLOSE_ENOUGH).clip(0)
+        return found
 
     def _possible(self, allowed: Mask | None) -> Mask:
         possible = np.ones(len(self.index), dtype=bool) if allowed is None else allowed.copy()
@@ -216,6 +214,21 @@ class Ranker:
         named = [part for part in self.question.parts if part.kind == "film"]
         possible[[part.value for part in named if not self.question.recalls]] = False
         return possible
+
+    def _moods(self, moods: list[Part], signals: dict[str, Floats]) -> Floats:
+        """Beside a subject, they order the films that fit it, and lift no others above those.
+
+        So "zombies, not too gory" gets the mildest zombies, and not just any comedy.
+        """
+        mood = np.sum([self._mood(part) for part in moods], axis=0)
+        if not self.question.is_short:
+            return mood * (0 if self.question.recalls else 0.3)
+        if not self.free_words:
+            return mood
+        fit = np.maximum(signals["all_words"], signals.get("meaning", 0) / CLOSE_ENOUGH).clip(0, 1)
+        if (fit == 1).any():
+            mood = mood - mood[fit == 1].mean()
+        return np.minimum(mood, mood * fit**4)
 
     def _mood(self, mood: Part) -> Floats:
         if not mood.negated:
@@ -242,17 +255,3 @@ class Ranker:
         weights = weights | FIXED
         terms = (weights.get(name, 0) * factors.get(name, 1) * v for name, v in values.items())
         return np.asarray(sum(terms), dtype=np.float32)
-
-
-def _within_subject(mood: Floats, fit: Floats) -> Floats:
-    """A mood orders the films that fit the subject, and lifts no others above them.
-
-    So "zombies, not too gory" gets the mildest zombies, and not just any comedy.
-    """
-    if (fit == 1).any():
-        mood = mood - mood[fit == 1].mean()
-    return np.minimum(mood, mood * fit**4)
-
-
-def z_scores(values: np.ndarray, least: float = 1e-6, most: float = np.inf) -> Floats:
-    return ((values - values.mean()) / np.clip(values.std(), least, most)).astype(np.float32)

@@ -12,8 +12,9 @@ from django.utils import timezone
 
 from filtering.asking.parsing import parse
 from filtering.asking.question import Part
-from filtering.asking.ranking import Ranker, built_in_weights, z_scores
+from filtering.asking.ranking import Ranker, built_in_weights
 from filtering.asking.vocabulary import STOP_WORDS
+from filtering.engine.core.arrays import z_scores
 from filtering.serving.answer_wording import chips_of, reasons_for
 from filtering.serving.answers import Answer, Chip
 from filtering.serving.eligibility import ids_of

@@ -34,6 +34,12 @@ def ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
     return np.divide(top, bottom, out=result, where=np.not_equal(bottom, 0))
 
 
+def z_scores(values: np.ndarray, least: float = 1e-6, most: float = np.inf) -> Floats:
+    """With the standard deviation held between `least` and `most`."""
+    centred = values - values.mean(dtype=np.float64)  # so that equal values give exactly 0
+    return (centred / np.clip(values.std(), least, most)).astype(np.float32)
+
+
 def block_rows(width: int) -> int:
     """How many rows of this width to work on at once."""
     return max(1, BLOCK_CELLS // max(1, width))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
+from filtering.engine.core.arrays import z_scores
 from filtering.engine.core.data import Floats, Ints
 
 VARIED_PLACES = 60
@@ -23,8 +24,8 @@ def diversify(scores: Floats, popularity: Ints, features: sparse.csr_array, amou
         return np.arange(len(scores))
     # The best films stand far above the rest, so a small amount must already count for much.
     strength = amount**0.6
-    fame = _z_scores(np.log1p(popularity))
-    relevance = _z_scores(scores) - strength * NOVELTY_WEIGHT * fame
+    fame = z_scores(np.log1p(popularity))
+    relevance = z_scores(scores) - strength * NOVELTY_WEIGHT * fame
     shared = (features @ features.T).toarray()
     lengths = np.sqrt(np.maximum(shared.diagonal(), 1))
     similarity = strength * SIMILARITY_WEIGHT * shared / np.outer(lengths, lengths)
@@ -37,7 +38,3 @@ def diversify(scores: Floats, popularity: Ints, features: sparse.csr_array, amou
         redundancy = SIMILARITY_DECAY * redundancy + similarity[film]
     rest = np.argsort(-relevance, kind="stable")[: len(scores) - len(chosen)]
     return np.concatenate([chosen, rest])
-
-
-def _z_scores(values: np.ndarray) -> np.ndarray:
-    return (values - values.mean(dtype=np.float64)) / (values.std() or 1)
