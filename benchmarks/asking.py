@@ -25,6 +25,7 @@ django.setup()
 from django.contrib.auth.models import AnonymousUser  # noqa: E402
 
 from filtering.asking import ranking  # noqa: E402
+from filtering.evaluation import metrics  # noqa: E402
 from filtering.queries import Recommender  # noqa: E402
 from filtering.serving.eligibility import ids_of  # noqa: E402
 from filtering.serving.model_answer import ModelAnswer  # noqa: E402
@@ -108,18 +109,20 @@ def learn(found: list[Case]) -> dict[str, np.ndarray]:
     }
 
 
+def ndcg(hits: np.ndarray, wanted: int, n: int) -> float:
+    """A list that is shorter than n counts as missing the rest."""
+    first = np.pad(hits, (0, n))[None, :n]
+    return metrics.ndcg(first, np.array([wanted]))[0]
+
+
 def report(found: list[Case]) -> None:
-    discounts = 1 / np.log2(np.arange(100) + 2)
     figures: dict[str, list[list[float]]] = {source: [] for source in LAST_YEAR}
     for fold in range(FOLDS):
         tables = learn([case for case in found if case.fold != fold])
         for case in (case for case in found if case.fold == fold):
             hits = case.hits[np.argsort(-(case.values @ tables[case.table] + case.fixed))][:100]
-            ndcg = [
-                hits[:k] @ discounts[: len(hits[:k])] / discounts[: min(k, case.wanted)].sum()
-                for k in (10, 100)
-            ]
-            figures[case.source].append([*ndcg, hits[:10].any(), case.table[:4] == case.source[:4]])
+            row = [ndcg(hits, case.wanted, n) for n in (10, 100)]
+            figures[case.source].append([*row, hits[:10].any(), case.table[:4] == case.source[:4]])
     for source, rows in figures.items():
         labels = ["nDCG@10", "@100", "a hit in the top ten", "taken for what it is"]
         means = zip(labels, np.mean(rows, axis=0), strict=True)
@@ -143,7 +146,7 @@ def short_questions(folder: Path) -> dict[str, list[tuple[str, list[int]]]]:
 
 
 def report_short(folder: Path) -> None:
-    model, discounts = live_model(), 1 / np.log2(np.arange(10) + 2)
+    model = live_model()
     assert model
     imdb = dict(Movie.objects.values_list("pk", "imdb_id"))
     for source, questions in short_questions(folder).items():
@@ -151,8 +154,7 @@ def report_short(folder: Path) -> None:
         for text, wanted in questions:
             if (answer := ModelAnswer(text, model)).question.is_short and answer.ranks:
                 ids = answer.best(answer.narrow(movies, []), 10, None, narrowed=True)
-                gain = np.isin([imdb[pk] for pk in ids], wanted) @ discounts[: len(ids)]
-                figures.append(gain / discounts[: len(wanted)].sum())
+                figures.append(ndcg(np.isin([imdb[pk] for pk in ids], wanted), len(wanted), 10))
         print(f"{len(figures)} {source}: nDCG@10 {np.mean(figures):.3f}", flush=True)
 
 
