@@ -1,5 +1,6 @@
 """A pretrained sentence encoder, run through ONNX Runtime. Knows no Django."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -12,6 +13,8 @@ FILES = MODEL_FILE, TOKENIZER_FILE = "onnx/model_quantized.onnx", "tokenizer.jso
 DIMENSIONS = 384
 MOST_TOKENS = 128
 INT8_SCALE = 400  # A vector of length 1 is stored as bytes, each this many times its number.
+# As in "Heat is a 1995 crime film", which is how Wikipedia's introductions begin.
+OPENING_TITLE = re.compile(r"^.{1,200}? is (?=an? (?:\d{4}|upcoming) )")
 
 
 def from_hub(name: str) -> bytes:
@@ -27,7 +30,7 @@ def from_folder(folder: str) -> Callable[[str], bytes]:
 
 def film_text(plot: str, kinds: Sequence[str]) -> str:
     """With its genres and keywords. Its title would make Heat most like Body Heat."""
-    return f"{plot} {', '.join(kinds).lower()}"
+    return f"{OPENING_TITLE.sub('', plot)} {', '.join(kinds).lower()}"
 
 
 def as_int8(vectors: NDArray[np.float32]) -> NDArray[np.int8]:

@@ -184,6 +184,19 @@ def test_the_encoder_finds_a_plot_by_its_meaning(catalogue, settings, tmp_path, 
     assert len(before.items() - set(PlotVector.objects.values_list("pk", "digest"))) == 1
 
 
+@pytest.mark.parametrize(
+    ("plot", "encoded"),
+    [
+        ("Heat is a 1995 film. It is a 1989 remake.", "a 1995 film. It is a 1989 remake."),
+        ("Life Is Sweet (or Sweet) is a 1990 comedy.", "a 1990 comedy."),
+        ("Dune 3 is an upcoming film.", "an upcoming film."),
+        ("Neil is a thief in the heat of the city.", "Neil is a thief in the heat of the city."),
+    ],
+)
+def test_a_plot_is_encoded_without_the_title_that_opens_it(plot, encoded):
+    assert encoder.film_text(plot, ["Crime"]) == f"{encoded} crime"
+
+
 def test_cosines_of_bytes_equal_the_plain_product():
     vectors = np.random.default_rng(0).normal(size=(700, 384)).astype("f")
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
