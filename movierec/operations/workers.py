@@ -23,7 +23,7 @@ def work(queue: str) -> None:
         pool = {"pool": "solo", "concurrency": 1}
     else:
         pool = {
-            "pool": "prefork",
+            "pool": "movierec.operations.pool:TaskPool",
             "pool_start_method": START_METHOD,
             # Two trainings at once would need twice the memory.
             "autoscale": (1 if queue == "training" else settings.JOBS_AT_ONCE, 0),
