@@ -10,7 +10,7 @@ from filtering.engine.registry import DEFAULT_MODEL
 from movierec.core.jobs.models import UNFINISHED, Job
 
 # Raise it when any model's arrays or tuning change shape. Older models are then trained afresh.
-MODEL_FORMAT = 7
+MODEL_FORMAT = 8
 
 
 class Trigger(models.TextChoices):

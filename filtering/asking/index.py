@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -26,6 +25,8 @@ FEWEST_FILMS = {"director": 2, "writer": 6, "cast": 6}  # to be known by a surna
 
 _SUBTITLE = re.compile(r": | - | and the | Part | Vol\b")
 _COMPANY_WORDS = {"studio", "studios", "pictures", "animation", "films", "productions", "walt"}
+
+Pairs = list[tuple[int, int]]  # a key, and its film or feature
 
 
 class Texts(NamedTuple):
@@ -53,12 +54,14 @@ def build_index(texts: Texts, content: Content, popularity: Floats, acclaim: Flo
     reach = by_feature @ np.sqrt(popularity)
     by_feature.data[np.repeat(content.kinds == "word", np.diff(by_feature.indptr))] = 0
     by_feature.eliminate_zeros()
+    names, surnames = _names(texts, content, np.diff(by_feature.indptr))
     return {
         "terms": terms,
         **pack("bm25", weights),
         **pack("by_feature", by_feature),
         **_table("title", titles, popularity),
-        **_table("name", _names(texts, content, np.diff(by_feature.indptr)), reach),
+        **_table("name", names + surnames, reach),
+        **_table("surname", surnames, reach),
         **_table("label", labels, reach),
         "popularity": popularity,
         "acclaim": acclaim,
@@ -137,21 +140,23 @@ def _bm25(texts: Texts, content: Content) -> tuple[Ints, sparse.csr_array]:
     return terms, counts
 
 
-def _names(texts: Texts, content: Content, film_counts: Ints) -> list[tuple[int, int]]:
-    """People, studios and series under their full names, and the better known under short ones."""
+def _names(texts: Texts, content: Content, film_counts: Ints) -> tuple[Pairs, Pairs]:
+    """The names of people, studios and series, and the surnames of the better-known people."""
     named = np.isin(content.kinds, NAMED_KINDS) & (film_counts >= 2 - (content.kinds == "director"))
-    found: Mapping[int, set[int]] = defaultdict(set)
+    names, surnames = [], []
     for n in np.flatnonzero(named).tolist():
         kind, parts = content.kinds[n], words(texts.feature_names[n])
-        found[n].add(name_key(parts))
+        names.append((name_key(parts), n))
         if kind == "studio":
-            found[n].add(name_key(part for part in parts if part not in _COMPANY_WORDS))
+            names.append((name_key(part for part in parts if part not in _COMPANY_WORDS), n))
         elif film_counts[n] >= FEWEST_FILMS.get(kind, np.inf):
-            found[n].add(name_key(parts[-1:]))
-    return [(key, n) for n, keys in found.items() for key in keys]
+            surnames.append((name_key(parts[-1:]), n))
+            if len(parts) > 2:  # De Niro
+                surnames.append((name_key(parts[-2:]), n))
+    return names, surnames
 
 
-def _table(name: str, pairs: list[tuple[int, int]], fame: Floats) -> Arrays:
+def _table(name: str, pairs: Pairs, fame: Floats) -> Arrays:
     keys, values = np.array(list(set(pairs)), dtype=np.int64).reshape(-1, 2).T
     order = np.lexsort((values, -fame[values], keys))
     return {f"{name}_keys": keys[order], f"{name}_values": values[order].astype(np.int32)}

@@ -59,19 +59,21 @@ def find_people(question: Question, index: AskIndex) -> None:
         for span in _spans(question, LONGEST_NAME)
         if tokens[span[-1]].plain not in STOP_WORDS and len(tokens[span[0]].plain) > 1
     }
-    known = index.look_up("name", list(phrases.values()))
+    known, surnames = (index.look_up(of, list(phrases.values())) for of in ("name", "surname"))
     for span, key in phrases.items():
         if key not in known or not question.taken.isdisjoint(span):
             continue
         features = known[key]
         if tokens[span.start].plain in STOP_WORDS and not _in_capitals(question, span[:1]):
             continue
-        if len(span) == 1:
-            word, features = tokens[span.start].plain, _one_person(index, features)
-            # Wood and King are people, but far more often just words.
-            rare = len(index.films_saying(word)) <= 3 * len(index.films_with(features))
+        if len(span) == 1 or key in surnames:
+            said = [tokens[n].plain for n in span if tokens[n].is_word]
+            features = _one_person(index, features)
+            # Wood and King are people, but far more often just words. So is "old man".
+            rarest = min(len(index.films_saying(word)) for word in said)
+            rare = rarest <= 3 * len(index.films_with(features))
             plausible = question.is_short or _in_capitals(question, span)
-            if word in FIXED_PHRASES or not (rare and plausible):
+            if " ".join(said) in FIXED_PHRASES or not (rare and plausible):
                 continue
         question.add("name", features, span)
 

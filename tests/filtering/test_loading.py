@@ -103,4 +103,4 @@ def test_the_default_models_layout_is_that_of_its_format(trained_site):
     stored = live_run().manifest["arrays"]
     layout = sorted((name, len(shape)) for name, (_, shape, *_) in stored.items())
     digest = zlib.crc32(json.dumps([layout, stored["model/weights"][1]]).encode())
-    assert (MODEL_FORMAT, digest) == (7, 1140132952)
+    assert (MODEL_FORMAT, digest) == (8, 139334820)

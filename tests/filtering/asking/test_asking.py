@@ -91,6 +91,19 @@ def test_a_mood_orders_the_films_on_the_subject_and_lifts_no_others(catalogue):
     assert set(titles("a cosy heist")[:2]) == {"The Vault", "Small Change"}
 
 
+def test_a_surname_may_be_typed_in_parts_but_common_words_make_none(catalogue):
+    plots = ["An old man rides a mower.", *(f"An old man has {n} cats." for n in range(9))]
+    films = [Facts(f"Tale {n}", 1999, plot=plot) for n, plot in enumerate(plots)]
+    for name in ["Gus Oldman", "Leo DiMarco", "Rob De Nero"]:
+        films += [Facts(f"{name[0]}{n}", 2000, features={"director": [name]}) for n in (1, 2)]
+    add_movies(films=films)
+    train_now(may_tune=False)
+    assert titles("an old man rides a mower")[0] == "Tale 0"
+    assert set(titles("oldman")) == {"G1", "G2"}
+    assert set(titles("di marco")) == {"L1", "L2"}
+    assert list(chips("de nero")) == list(chips("denero")) == ["Rob De Nero"]
+
+
 def test_each_chip_takes_its_own_words_away(trained):
     assert chips("90s heist, no horror, under 100 minutes") == {
         "1990–1999": "heist, no horror, under 100 minutes",
