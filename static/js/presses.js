@@ -92,6 +92,15 @@ function inPage(element) {
   return element?.isConnected ? element : document.getElementById(element?.id);
 }
 
+// A poll's answer is out of date if its element was replaced while it was on the way.
+document.addEventListener("htmx:beforeSend", ({ target }) => {
+  if (target.matches("[hx-trigger^=every]")) target.addEventListener("htmx:beforeOnLoad", dropIfGone);
+});
+
+function dropIfGone(event) {
+  if (!event.target.isConnected) event.preventDefault();
+}
+
 // Presses of plain forms
 
 window.addEventListener("submit", (event) => {

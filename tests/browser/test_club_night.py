@@ -73,6 +73,20 @@ def test_ticks_from_two_phones_and_the_close_of_a_night(slow_page, site, alice, 
     assert host.club.nights.get().attendees.count() == 2
 
 
+def test_a_poll_that_a_press_overtakes_is_dropped(page_as, site, alice, console_errors):
+    host = services.create_club(user=alice, name="Fridays")
+    services.shortlist(by=host, movie=site.horror[0])
+    page, polls, held = page_as(alice), "**/tally/*", []
+    page.route(polls, lambda route: held.append(route))
+    with page.expect_request(polls):
+        page.goto(host.club.get_absolute_url())
+    page.get_by_role("button", name="Vote for Horror 0").click()
+    expect(page.get_by_role("button", name="1 vote")).to_be_visible()
+    with page.expect_request(polls), page.expect_request_finished():
+        held[0].continue_()
+    assert console_errors == []
+
+
 def test_commenting_needs_no_javascript(page_as, alice):
     film = make_movie()
     page = page_as(alice, java_script_enabled=False)
