@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from email.utils import parsedate_to_datetime
+from functools import cache
 from typing import Any, Self, TypeVar
 
 import httpx
@@ -24,6 +25,9 @@ MOST_REDIRECTS = 5
 USUAL_WAIT = 10.0  # after a 429 that doesn't say how long to wait
 LONGEST_WAIT = 65.0  # A longer wait ends the job, so that it doesn't hold a worker.
 LONGEST_RETRY_AFTER = 24 * 3600.0
+
+# Reading the root certificates can take longer than a request, and a job may make thousands.
+_tls = cache(httpx.create_ssl_context)
 
 
 class ServiceError(JobFailed):
@@ -57,7 +61,7 @@ class Client:
         before_request: Callable[[str], None] = lambda url: None,
         on_pause: Callable[[str, float], None] = lambda url, seconds: None,
     ) -> None:
-        self.http = httpx.Client(headers=headers, timeout=_timeout())
+        self.http = httpx.Client(headers=headers, timeout=_timeout(), verify=_tls())
         self.follow_redirects = follow_redirects
         self.before_request = before_request
         self.on_pause = on_pause
@@ -151,7 +155,7 @@ def download(url: str, agent: str = "movierec") -> Iterator[Download]:
     headers = {"Accept-Encoding": "identity", "User-Agent": agent}
     try:
         with httpx.stream(
-            "GET", url, headers=headers, timeout=_timeout(), follow_redirects=True
+            "GET", url, headers=headers, timeout=_timeout(), verify=_tls(), follow_redirects=True
         ) as response:
             if not response.is_success:
                 response.read()
