@@ -11,7 +11,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.presses import slow_page  # noqa: F401
 
-PROGRAMS = ["chromium", "chromium-browser", "google-chrome"]
+# The shell is Chromium without its windows, and takes a third less time.
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
