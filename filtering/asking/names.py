@@ -45,8 +45,7 @@ def find_films(question: Question, index: AskIndex) -> None:
         points = math.log10(index.popularity[film] + FEWEST_VOTES) + fame
         points += _evidence(question, span) + CUED * cued + DATED * bool(dated)
         if points + IN_A_SHORT_REQUEST * (short and cued) >= ENOUGH:
-            years = [n for n in range(span.stop, span.stop + len(after)) if dated]
-            ends = [n + 1 for n in years if tokens[n].plain == str(year)]
+            ends = [n for n, word in enumerate(after, span.stop + 1) if dated and word == str(year)]
             question.add("film", film, range(span.start, max(ends, default=span.stop)))
             after_film = span.stop
 

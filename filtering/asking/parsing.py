@@ -89,8 +89,7 @@ def _find_negations(question: Question) -> None:
 
 def _tells_story(question: Question, negation: int) -> bool:
     """As the "no" does in "a woman wakes up with no memory"."""
-    before = [question.tokens[n].plain for n in question.free() if n < negation]
-    told = sum(word not in STOP_WORDS for word in before)
+    told = sum(n < negation for n in question.telling())
     return told >= 2 and question.tokens[negation - 1].plain in _BEFORE_A_STORYS_NEGATION
 
 
@@ -101,13 +100,12 @@ def _recalls(question: Question) -> bool:
     remembering = len(phrases.MEMORY_CUES.intersection(plain))
     if not question.is_short:
         return remembering + len(plain) / 200 > asking + 0.3
-    story = [n for n in question.free() if question.tokens[n].plain not in STOP_WORDS]
     only_a_story = not any(part.kind in ("film", "mood") for part in question.parts)
     return (
         only_a_story
         and not asking
         and "something" not in plain
-        and len(story) >= FEWEST_PLOT_WORDS
+        and len(question.telling()) >= FEWEST_PLOT_WORDS
         and len(plain) > 3
     )
 

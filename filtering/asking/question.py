@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from filtering.asking.vocabulary import STOP_WORDS
 from movierec.movies.titles import fold
 
 SHORT = 14  # words. In a longer text, a genre or a year may be only a remark.
@@ -79,6 +80,10 @@ class Question:
             for n, token in enumerate(self.tokens)
             if token.is_word and n not in self.taken and (n in self.negated) == negated
         ]
+
+    def telling(self, *, negated: bool = False) -> list[int]:
+        """The free words, less the small ones."""
+        return [n for n in self.free(negated=negated) if self.tokens[n].plain not in STOP_WORDS]
 
     def without(self, tokens: Iterable[int]) -> str:
         """The text with these tokens cut out."""

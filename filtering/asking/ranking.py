@@ -78,8 +78,7 @@ class Ranker:
 
     @cached_property
     def free_words(self) -> list[str]:
-        plain = (self.question.tokens[n].plain for n in self.question.free())
-        return list(dict.fromkeys(word for word in plain if word not in STOP_WORDS))
+        return list(dict.fromkeys(self.question.tokens[n].plain for n in self.question.telling()))
 
     @cached_property
     def words(self) -> list[str]:
@@ -92,8 +91,8 @@ class Ranker:
 
     @cached_property
     def unwanted_words(self) -> list[str]:
-        plain = (self.question.tokens[n].plain for n in self.question.free(negated=True))
-        return [word for word in plain if word not in STOP_WORDS] if self.question.is_short else []
+        unwanted = self.question.telling(negated=True) if self.question.is_short else []
+        return [self.question.tokens[n].plain for n in unwanted]
 
     def rank(self, allowed: Mask | None, weights: dict[str, float]) -> tuple[Ints, Floats]:
         """The films that fit best, in order, and their scores."""
@@ -160,7 +159,8 @@ class Ranker:
             features = list({feature for part in self.places for feature in self.features(part)})
             asked = np.bincount(index.films_with(features), minlength=len(index))
             found["mainly_from"] = asked / np.maximum(index.arrays["country_counts"], 1)
-        if years := [limit for limit in question.wanted("limit") if "year" in str(limit)]:
+        limits = question.wanted("limit")
+        if years := [limit for limit in limits if limit.keys() & {"year_from", "year_to"}]:
             early = min(limit.get("year_from", 0) for limit in years) - index.years
             late = index.years - max(limit.get("year_to", 9999) for limit in years)
             found["too_early"], found["too_late"] = (

@@ -32,8 +32,7 @@ def chips_of(ranker: Ranker, model: TrainedModel) -> list[Chip]:
         gone = list(_with_small_words(question, tokens))
         chips.append(Chip(_negated(label) if same[0].negated else label, question.without(gone)))
     for negated in (False, True) if question.is_short else (False,):
-        free = question.free(negated=negated)
-        if kept := [n for n in free if question.tokens[n].plain not in STOP_WORDS]:
+        if kept := question.telling(negated=negated):
             label = " ".join(question.tokens[n].text for n in kept)
             label = label if len(label) <= LONGEST_LABEL else label[:LONGEST_LABEL] + "…"
             gone = [n for each in kept for n in _with_small_words(question, range(each, each + 1))]

@@ -13,7 +13,6 @@ from django.utils import timezone
 from filtering.asking.parsing import parse
 from filtering.asking.question import Part
 from filtering.asking.ranking import Ranker, built_in_weights
-from filtering.asking.vocabulary import STOP_WORDS
 from filtering.engine.core.arrays import z_scores
 from filtering.serving.answer_wording import chips_of, reasons_for
 from filtering.serving.answers import Answer, Chip
@@ -83,16 +82,15 @@ class ModelAnswer(Answer):
     @cached_property
     def _nonsense(self) -> bool:
         question = self.question
-        words = [question.tokens[n].plain for n in question.free()]
         if question.parts or self.ranker.unwanted_words:
             return False
-        index, content = self.ranker.index, [word for word in words if word not in STOP_WORDS]
+        index, content = self.ranker.index, [question.tokens[n].plain for n in question.telling()]
         known = sum(
             len(word) > 1
             and bool(len(index.films_saying(word)) or (self._encoder and self._encoder.knows(word)))
             for word in content
         )
-        return not words or known < LEAST_KNOWN_SHARE * len(content)
+        return not question.free() or known < LEAST_KNOWN_SHARE * len(content)
 
     def _having(self, part: Part) -> Q:
         return having(self.model.features.ids[self.ranker.features(part)].tolist())
