@@ -10,6 +10,7 @@ from movierec.core.jobs.models import Job
 from movierec.movies.facts import LONGEST_TITLE
 from movierec.movies.models import Movie
 
+LONGEST_NAME = 100
 LONGEST_ADDRESS = 1000
 
 
@@ -19,7 +20,7 @@ class Cinema(Job):
     task = "movierec.cinemas.tasks.read_programme"
     retry_after = timedelta(hours=3)
 
-    name = models.CharField(_("Name"), max_length=100, unique=True)
+    name = models.CharField(_("Name"), max_length=LONGEST_NAME, unique=True)
     address = models.CharField(max_length=LONGEST_ADDRESS, blank=True)
     # An uploaded calendar, in place of an address. It is kept, so that its repeats roll on.
     calendar = models.TextField(blank=True)

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from movierec.cinemas.models import LONGEST_ADDRESS, Cinema, Screening
+from movierec.cinemas.models import LONGEST_ADDRESS, LONGEST_NAME, Cinema, Screening
 from movierec.cinemas.positions import read_position
 from movierec.core import http
 from movierec.core.files.errors import FileError
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from movierec.cinemas.calendars import Programme
 
 LARGEST_CALENDAR = 5 * 2**20
-LONGEST_NAME = 100
 READ_EVERY = timedelta(days=1)
 
 

@@ -97,10 +97,8 @@ def programme(
     if when:
         start, end = _span(When(when))
         screenings = [each for each in screenings if _is_within(each, start, end)]
-    km = {
-        each.cinema_id: near and near.km_to(Position(each.cinema.latitude, each.cinema.longitude))
-        for each in screenings
-    }
+    cinemas = {each.cinema for each in screenings}
+    km = {each.pk: near and near.km_to(Position(each.latitude, each.longitude)) for each in cinemas}
     if within_km is not None:
         screenings = [each for each in screenings if (km[each.cinema_id] or 0) <= within_km]
     recommender, now = Recommender(user), timezone.now()

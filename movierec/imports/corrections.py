@@ -9,7 +9,6 @@ from movierec.imports.formats.entries import ImportEntry, Note
 from movierec.imports.ledger import lock_rows, open_ledger
 from movierec.imports.matching import MAYBE_TELEVISION
 from movierec.imports.models import ImportRow, Outcome
-from movierec.imports.queries import choosable_movies
 from movierec.movies.models import Movie
 from movierec.movies.queries import current_ids
 from movierec.movies.services import MovieGone
@@ -71,7 +70,7 @@ def _check(row: ImportRow, named_alike: QuerySet[ImportRow], choice: str) -> Non
 
 def _chosen_film(user: User, movie_id: int | None) -> int:
     pk = current_ids([movie_id]).get(movie_id) if movie_id else None
-    if not pk or not choosable_movies(user).filter(pk=pk).exists():
+    if not pk or not Movie.objects.visible_to(user).filter(pk=pk).exists():
         raise ValidationError({"movie": _("Choose a film from the catalogue.")})
     return pk
 

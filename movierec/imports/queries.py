@@ -56,11 +56,6 @@ def rows_of(job: Import, outcome: str | None = None) -> QuerySet[ImportRow]:
     return rows.filter(outcome=outcome) if outcome else rows
 
 
-def choosable_movies(user: User) -> QuerySet[Movie]:
-    """The films that a row may go to."""
-    return Movie.objects.visible_to(user)
-
-
 def accented_titles(job: Import) -> list[str]:
     """A few titles by which the member can see whether the file's encoding was guessed right."""
     titles = job.rows.filter(title__regex=r"[^ -~]").order_by("pk").values_list("title", flat=True)
@@ -72,7 +67,7 @@ def with_candidates(user: User, rows: Iterable[ImportRow]) -> list[ReportRow]:
     if not (candidates := {pk for row in rows for pk in row.candidates}):
         return [ReportRow(row, []) for row in rows]
     current = current_ids(candidates)
-    movies = choosable_movies(user).filter(pk__in=current.values())
+    movies = Movie.objects.visible_to(user).filter(pk__in=current.values())
     found = {candidate.movie.pk: candidate for candidate in as_candidates(movies)}
     report = []
     for row in rows:

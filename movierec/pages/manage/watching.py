@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from movierec.cinemas import queries, services
-from movierec.cinemas.models import LONGEST_ADDRESS, Cinema
+from movierec.cinemas.models import LONGEST_ADDRESS, LONGEST_NAME, Cinema
 from movierec.core.jobs import services as jobs
 from movierec.movies.countries import reader_locale
 from movierec.pages.access import MemberRequest, admin_required
@@ -21,7 +21,7 @@ from movierec.users.services import change_site_settings
 
 
 class CinemaForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=services.LONGEST_NAME)
+    name = forms.CharField(label=_("Name"), max_length=LONGEST_NAME)
     address = forms.CharField(
         label=_("Its calendar’s address"),
         help_text=_("An iCalendar feed, which is read every day."),
