@@ -1,7 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Most modules are never imported, and Python compiles the rest as it goes.
-INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 .PHONY: demo test test-postgresql trials lint peers messages pins
 
@@ -61,8 +60,9 @@ pins:
 	$(INSTALL) --editable ".[demo]"
 	@touch $@
 
+# Most of the tools' modules are never imported, and Python compiles the rest as it goes.
 .venv/dev: .venv/demo
 	@echo "Installing the test tools"
 	$(INSTALL) "pip>=25.1"
-	$(INSTALL) --editable ".[demo,s3]" --group dev
+	$(INSTALL) --no-compile --editable ".[demo,s3]" --group dev
 	@touch $@
